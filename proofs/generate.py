@@ -5,9 +5,9 @@ from fractions import Fraction
 from pathlib import Path
 
 from fibnim.api.inputs import SUITE_FACTORS
-from fibnim.engines.certification import certify
 from fibnim.numerals.recurrence import find_recurrence
 from fibnim.report.certificates import SHARED_LEMMAS, factor_files, general_files
+from fibnim.running.certification import certify
 from fibnim.writing import write_file
 
 GENERATED = Path(__file__).parent / "generated"

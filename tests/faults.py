@@ -15,19 +15,19 @@ from dataclasses import dataclass
 
 import pytest
 
-from fibnim.claims import written_rule
-from fibnim.claims.tree import apply
-from fibnim.engines import runner  # noqa: F401 (every engine must be loaded to be patched)
 from fibnim.engines.exhaustive.lookups import Lookups
 from fibnim.games.caps import Factor
+from fibnim.language import written_rule
+from fibnim.language.tree import apply
 from fibnim.numerals.system import Numerals
+from fibnim.running import runner  # noqa: F401 (every engine must be loaded to be patched)
 
 PAIR_RULE = "wins(heap, cap) == (smallest(heap) <= cap)"
 
 _LISTED = 400
 # These hold solvers, digits or tables. The others hold nothing that a fault here can spoil.
 _CACHING = (
-    "fibnim.claims.model",
+    "fibnim.language.model",
     "fibnim.engines.exhaustive.compiler",
     "fibnim.engines.exhaustive.tables",
     "fibnim.numerals.moves",

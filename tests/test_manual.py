@@ -8,8 +8,8 @@ import pytest
 
 from fibnim import limits
 from fibnim.claims.files import catalogue, read_claims
-from fibnim.claims.functions import FUNCTIONS
 from fibnim.engines.induction.library import definitions
+from fibnim.language.functions import FUNCTIONS
 from fibnim.reading import read_size
 
 ROOT = Path(__file__).parents[1]

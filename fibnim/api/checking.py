@@ -10,16 +10,16 @@ from fibnim.api.inputs import DEFAULT_FACTOR, SUITE_FACTORS, FactorLike, SizeLik
 from fibnim.api.run_options import Factors, RunOptions, read_rules, read_settings
 from fibnim.claims.claim import Claim
 from fibnim.claims.files import catalogue, catalogue_claim, read_claim_file
-from fibnim.claims.functions import Source
-from fibnim.claims.statement import read_spans, read_statement, require_names
+from fibnim.claims.strategy import beating_game, read_strategy, strategy_claim
 from fibnim.claims.verdicts import Run
-from fibnim.engines.rows import Row, select_rows
-from fibnim.engines.runner import run_rows
-from fibnim.engines.strategy import beating_game, read_strategy, strategy_claim
 from fibnim.errors import InvalidInput, LimitExceeded
 from fibnim.games.caps import Factor, Rule
+from fibnim.language.functions import Source
+from fibnim.language.statement import read_spans, read_statement, require_names
 from fibnim.progress import silent
 from fibnim.reading import read_factor
+from fibnim.running.rows import Row, select_rows
+from fibnim.running.runner import run_rows
 
 VERIFY_HEAP, VERIFY_SAMPLES = 10**7, 100
 CHECK_HEAP, CHECK_SAMPLES = 10**6, 200

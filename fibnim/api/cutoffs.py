@@ -7,11 +7,11 @@ from math import floor
 
 from fibnim.api.inputs import FactorLike, SizeLike
 from fibnim.engines.cutoffs import check_chain, check_windows
-from fibnim.engines.executors import Workers, run_units
 from fibnim.numerals.cutoffs import find_intervals, require_listable
 from fibnim.numerals.recurrence import Recurrence
 from fibnim.progress import Progress, silent
 from fibnim.reading import read_factor, read_size
+from fibnim.running.executors import Workers, run_units
 
 _FACTORS_A_UNIT = 10
 # Below this bound, starting other processes takes longer than it saves.

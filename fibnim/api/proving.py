@@ -8,16 +8,16 @@ from pathlib import Path
 from fibnim.answers import NotYesOrNo
 from fibnim.api.inputs import FactorLike
 from fibnim.claims.verdicts import Result, Verdict
-from fibnim.engines.certification import certify
-from fibnim.engines.window import WindowRejected
 from fibnim.errors import InternalError
 from fibnim.games.caps import Factor
+from fibnim.kernel.window import WindowRejected
 from fibnim.numerals.growth import ALGEBRA_LAG, Algebra, algebra, growth_root
 from fibnim.numerals.recurrence import find_recurrence, require_provable
 from fibnim.numerals.system import numerals_of
 from fibnim.progress import Progress, silent
 from fibnim.reading import read_factor
 from fibnim.report.certificates import CERTIFICATE, GENERATED, factor_files
+from fibnim.running.certification import certify
 from fibnim.writing import require_replaceable_folder, write_folder
 
 

@@ -8,9 +8,8 @@ from pathlib import Path
 from fibnim.answers import NotYesOrNo
 from fibnim.claims.verdicts import Result
 from fibnim.digests import digest
-from fibnim.engines.certification import certify
-from fibnim.engines.window import WindowRejected
 from fibnim.errors import Exit, InvalidInput
+from fibnim.kernel.window import WindowRejected
 from fibnim.numerals.recurrence import Recurrence, require_provable
 from fibnim.progress import Progress, silent
 from fibnim.reading import read_text
@@ -22,6 +21,7 @@ from fibnim.report.certificates import (
     factor_files,
     read_certificate,
 )
+from fibnim.running.certification import certify
 
 _NAMES_SHOWN = 5
 

@@ -9,11 +9,11 @@ from fibnim.api.checking import suite_rows
 from fibnim.api.inputs import SUITE_FACTORS
 from fibnim.claims.claim import Claim
 from fibnim.claims.files import catalogue, read_claims
-from fibnim.claims.statement import Span, require_names
-from fibnim.engines.rows import Row, select_rows
 from fibnim.errors import InvalidInput
 from fibnim.games.caps import Factor, Rule
+from fibnim.language.statement import Span, require_names
 from fibnim.reading import did_you_mean, quoted, read_text
+from fibnim.running.rows import Row, select_rows
 
 
 @dataclass(frozen=True)

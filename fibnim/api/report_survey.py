@@ -8,7 +8,6 @@ from fibnim.api.cutoffs import cutoffs
 from fibnim.api.grundy import heap_values
 from fibnim.api.inputs import DEFAULT_FACTOR
 from fibnim.engines.census import first_heap_with_a_gap
-from fibnim.engines.certification import certify
 from fibnim.games.caps import Factor
 from fibnim.games.grundy import grundy_reach
 from fibnim.games.least_win import LeastWins
@@ -17,6 +16,7 @@ from fibnim.numerals.recurrence import find_recurrence
 from fibnim.numerals.system import Numerals
 from fibnim.progress import Progress
 from fibnim.report.written.document import Survey
+from fibnim.running.certification import certify
 
 _CUTOFFS_UP_TO = 10
 _MAP_HEAP = 60

@@ -13,12 +13,11 @@ from fibnim.api.inputs import SUITE_FACTORS
 from fibnim.api.report_claims import ClaimFile, open_claim_file, report_rows
 from fibnim.api.report_survey import take_survey
 from fibnim.api.run_options import Factors, RunOptions, read_rules, read_settings
-from fibnim.claims.statement import read_spans
 from fibnim.claims.verdicts import Run
 from fibnim.engines.lean import require_lean
-from fibnim.engines.runner import run_rows
 from fibnim.errors import Exit, InvalidInput, LimitExceeded, Refused, ToolMissing
 from fibnim.integers import decimal
+from fibnim.language.statement import read_spans
 from fibnim.progress import silent
 from fibnim.report.wording import headline
 from fibnim.report.written.differences import document_differences, form_differences, ordered_like
@@ -33,6 +32,7 @@ from fibnim.report.written.document import (
 from fibnim.report.written.forms import html_page, markdown_page
 from fibnim.report.written.pictures import OUTDATED
 from fibnim.report.written.stored import damaged, read_report, require_report_folder
+from fibnim.running.runner import run_rows
 from fibnim.writing import write_folder
 
 DEFAULT_FOLDER = "reports"

@@ -9,13 +9,13 @@ from fibnim import limits
 from fibnim.api.inputs import FactorLike, SizeLike, read_rule
 from fibnim.claims.files import read_expectation
 from fibnim.claims.verdicts import SUPPORT
-from fibnim.engines.executors import Workers
-from fibnim.engines.runner import ENGINES, Settings
 from fibnim.errors import InvalidInput, LimitExceeded
 from fibnim.games.caps import Factor, Rule
 from fibnim.integers import brief
 from fibnim.progress import Progress
 from fibnim.reading import did_you_mean, quoted, read_factors, read_size
+from fibnim.running.executors import Workers
+from fibnim.running.runner import ENGINES, Settings
 
 Factors: TypeAlias = FactorLike | Iterable[FactorLike]
 

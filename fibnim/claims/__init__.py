@@ -1,1 +1,1 @@
-"""The claim language, the catalogue and verdicts."""
+"""Claims, claim files, the catalogue, evidence and verdicts."""

@@ -3,14 +3,14 @@
 from dataclasses import dataclass
 from fractions import Fraction
 
-from fibnim.claims.functions import Source
-from fibnim.claims.interpreter import evaluate
-from fibnim.claims.model import Model
-from fibnim.claims.statement import Statement
-from fibnim.claims.tree import Tree
 from fibnim.claims.verdicts import Verdict
 from fibnim.errors import InvalidInput
 from fibnim.games.caps import Rule
+from fibnim.language.functions import Source
+from fibnim.language.interpreter import evaluate
+from fibnim.language.model import Model
+from fibnim.language.statement import Statement
+from fibnim.language.tree import Tree
 from fibnim.reading import quoted
 
 

@@ -9,11 +9,11 @@ from os import PathLike
 
 from fibnim import limits
 from fibnim.claims.claim import Claim
-from fibnim.claims.functions import Kind
-from fibnim.claims.statement import read_expression, read_span, read_statement
-from fibnim.claims.tree import Tree, free_names
 from fibnim.claims.verdicts import SUPPORT, Verdict
 from fibnim.errors import InvalidInput, LimitExceeded
+from fibnim.language.functions import Kind
+from fibnim.language.statement import read_expression, read_span, read_statement
+from fibnim.language.tree import Tree, free_names
 from fibnim.reading import did_you_mean, quoted, read_factors, read_text
 
 FORMAT = 1

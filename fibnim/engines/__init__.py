@@ -1,1 +1,1 @@
-"""The engines that gather evidence about a claim, and the runner that drives them."""
+"""The engines that gather evidence about a claim. All untrusted search lives here."""

@@ -11,12 +11,20 @@ from contextlib import suppress
 from dataclasses import dataclass
 from itertools import pairwise
 
-from fibnim.claims.definedness import defined
-from fibnim.claims.interpreter import evaluate
-from fibnim.claims.model import Model
-from fibnim.claims.parser import parse
-from fibnim.claims.statement import Statement, read_statement
-from fibnim.claims.tree import (
+from fibnim.claims.verdicts import Evidence, Verdict
+from fibnim.engines.replay import judge, replay
+from fibnim.engines.task import Finding, Task
+from fibnim.errors import LimitExceeded, Undefined
+from fibnim.games.caps import Rule
+from fibnim.integers import brief, decimal, from_decimal
+from fibnim.kernel.smt.encoding import script
+from fibnim.kernel.smt.solvers import Query, ask
+from fibnim.language.definedness import defined
+from fibnim.language.interpreter import evaluate
+from fibnim.language.model import Model
+from fibnim.language.parser import parse
+from fibnim.language.statement import Statement, read_statement
+from fibnim.language.tree import (
     TRUE,
     Apply,
     Name,
@@ -30,15 +38,7 @@ from fibnim.claims.tree import (
     substitute,
     with_children,
 )
-from fibnim.claims.verdicts import Evidence, Verdict
-from fibnim.claims.written_rule import reply_tree
-from fibnim.engines.replay import judge, replay
-from fibnim.engines.smt.encoding import script
-from fibnim.engines.smt.solvers import Query, ask
-from fibnim.engines.task import Finding, Task
-from fibnim.errors import LimitExceeded, Undefined
-from fibnim.games.caps import Rule
-from fibnim.integers import brief, decimal, from_decimal
+from fibnim.language.written_rule import reply_tree
 
 ENGINE = "bounded-step"
 DIGITS = 64

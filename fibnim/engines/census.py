@@ -4,9 +4,9 @@ from fractions import Fraction
 from math import floor
 
 from fibnim.engines.exhaustive.positions import REFERENCE_HEAP, compare_positions
-from fibnim.engines.window import check_window
 from fibnim.errors import Refused
 from fibnim.games.caps import Rule
+from fibnim.kernel.window import check_window
 from fibnim.numerals.census import CensusRow, tally
 from fibnim.numerals.recurrence import Recurrence, find_recurrence
 from fibnim.numerals.system import Numerals

@@ -5,8 +5,8 @@ from fractions import Fraction
 
 import numpy as np
 
-from fibnim.engines.window import WindowRejected, check_window
 from fibnim.games.compiled import INT64_MAX, Int64s, Kernel
+from fibnim.kernel.window import WindowRejected, check_window
 from fibnim.numerals.recurrence import Recurrence
 
 # Windows this long in all are checked in less time than it takes to load numba.

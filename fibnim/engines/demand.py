@@ -10,12 +10,12 @@ from math import isqrt
 from typing import TypeAlias
 
 from fibnim import limits
-from fibnim.claims.functions import FUNCTIONS, Source, fibonacci
-from fibnim.claims.interpreter import extra_steps, multiply, power
-from fibnim.claims.model import nim_in_reach, wythoff_in_reach
-from fibnim.claims.tree import Apply, Name, Number, Over, Tree, Truth
-from fibnim.claims.written_rule import reply_tree
 from fibnim.errors import LimitExceeded, Undefined
+from fibnim.language.functions import FUNCTIONS, Source, fibonacci
+from fibnim.language.interpreter import extra_steps, multiply, power
+from fibnim.language.model import nim_in_reach, wythoff_in_reach
+from fibnim.language.tree import Apply, Name, Number, Over, Tree, Truth
+from fibnim.language.written_rule import reply_tree
 from fibnim.numerals.system import Numerals
 
 Interval: TypeAlias = tuple[int, int]

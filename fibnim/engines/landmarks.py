@@ -5,16 +5,16 @@ from contextlib import suppress
 from itertools import islice, product
 from math import floor
 
-from fibnim.claims.functions import Kind
-from fibnim.claims.interpreter import evaluate
-from fibnim.claims.kinds import kind_of
-from fibnim.claims.model import Model
-from fibnim.claims.statement import Statement
-from fibnim.claims.tree import Tree, apply, free_names, has_loop, walk
-from fibnim.claims.written_rule import WrittenRule
 from fibnim.engines.demand import demand_of
 from fibnim.engines.specialise import specialise
 from fibnim.errors import LimitExceeded, Undefined
+from fibnim.language.functions import Kind
+from fibnim.language.interpreter import evaluate
+from fibnim.language.kinds import kind_of
+from fibnim.language.model import Model
+from fibnim.language.statement import Statement
+from fibnim.language.tree import Tree, apply, free_names, has_loop, walk
+from fibnim.language.written_rule import WrittenRule
 
 _CONSTANTS = 12
 _LOOP_STEPS = 10_000

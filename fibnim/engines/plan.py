@@ -7,14 +7,14 @@ from itertools import permutations
 from math import prod
 
 from fibnim import limits
-from fibnim.claims.model import Model
-from fibnim.claims.statement import Statement, read_statement
-from fibnim.claims.tree import Tree
 from fibnim.engines.demand import Demand, Interval, demand_of, listed_top
 from fibnim.engines.specialise import specialise
 from fibnim.errors import LimitExceeded
 from fibnim.games.caps import Rule
 from fibnim.integers import brief
+from fibnim.language.model import Model
+from fibnim.language.statement import Statement, read_statement
+from fibnim.language.tree import Tree
 
 # These are what lets a winner be read from a numeral, so they are never checked that way.
 _SHORTCUT_THEOREMS = (

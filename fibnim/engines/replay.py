@@ -5,16 +5,16 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from fractions import Fraction
 
-from fibnim.claims.functions import FUNCTIONS, Source, Value
-from fibnim.claims.interpreter import Case, OutsideDomain, evaluate, evaluator
-from fibnim.claims.model import Model
-from fibnim.claims.printing import text_of
-from fibnim.claims.statement import Statement
-from fibnim.claims.tree import COMPARISONS, TRUE, Apply, Over, Tree, all_of, children, free_names
 from fibnim.claims.verdicts import Counterexample, Evidence, Verdict
 from fibnim.errors import InternalError, InvalidInput, LimitExceeded, Undefined
 from fibnim.games.caps import Rule
 from fibnim.integers import brief, decimal
+from fibnim.language.functions import FUNCTIONS, Source, Value
+from fibnim.language.interpreter import Case, OutsideDomain, evaluate, evaluator
+from fibnim.language.model import Model
+from fibnim.language.printing import text_of
+from fibnim.language.statement import Statement
+from fibnim.language.tree import COMPARISONS, TRUE, Apply, Over, Tree, all_of, children, free_names
 
 BY_THEOREM = "winners past the rules' reach were read from the numerals, by the proved theorems"
 _TERMS_SHOWN = 12

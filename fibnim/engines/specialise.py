@@ -3,11 +3,12 @@
 from contextlib import suppress
 from fractions import Fraction
 
-from fibnim.claims.functions import Kind
-from fibnim.claims.interpreter import evaluate
-from fibnim.claims.kinds import kind_of
-from fibnim.claims.model import Model
-from fibnim.claims.tree import (
+from fibnim.errors import InternalError, LimitExceeded, Undefined
+from fibnim.language.functions import Kind
+from fibnim.language.interpreter import evaluate
+from fibnim.language.kinds import kind_of
+from fibnim.language.model import Model
+from fibnim.language.tree import (
     COMPARISONS,
     Apply,
     Number,
@@ -18,7 +19,6 @@ from fibnim.claims.tree import (
     has_loop,
     with_children,
 )
-from fibnim.errors import InternalError, LimitExceeded, Undefined
 
 
 def specialise(tree: Tree, model: Model) -> Tree:

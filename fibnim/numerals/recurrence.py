@@ -1,4 +1,4 @@
-"""Finding a factor's recurrence. This is search: `engines.certification` certifies it."""
+"""Finding a factor's recurrence. This is search: `running.certification` certifies it."""
 
 from dataclasses import dataclass
 from fractions import Fraction

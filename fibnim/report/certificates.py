@@ -8,12 +8,12 @@ from fractions import Fraction
 from pathlib import Path
 
 from fibnim.digests import digest
-from fibnim.engines.certification import Certification
-from fibnim.engines.induction.kernel import Theorem
 from fibnim.errors import InvalidInput
+from fibnim.kernel.induction.checker import Theorem
 from fibnim.numerals.recurrence import Recurrence
 from fibnim.reading import quoted, read_factor, read_text
 from fibnim.report.proof_text import factor_proof, lemma_proofs, lemmas_of
+from fibnim.running.certification import Certification
 
 FORMAT = 1
 CERTIFICATE = "certificate.json"

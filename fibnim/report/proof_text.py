@@ -3,16 +3,16 @@
 from collections.abc import Iterator
 from math import floor
 
-from fibnim.claims.printing import text_of
-from fibnim.claims.tree import TRUE
-from fibnim.engines.certification import Certification
-from fibnim.engines.induction.kernel import Theorem
 from fibnim.engines.induction.library import definitions
-from fibnim.engines.induction.proof import HYPOTHESIS, Fact
 from fibnim.games.caps import Factor
+from fibnim.kernel.induction.checker import Theorem
+from fibnim.kernel.induction.proof import HYPOTHESIS, Fact
+from fibnim.language.printing import text_of
+from fibnim.language.tree import TRUE
 from fibnim.numerals.growth import decimal_text, growth_root
 from fibnim.numerals.recurrence import Recurrence
 from fibnim.numerals.system import numerals_of
+from fibnim.running.certification import Certification
 
 _ROWS_SHOWN = 60
 

@@ -5,8 +5,8 @@ import pytest
 
 from fibnim.api.checking import check_file
 from fibnim.claims.files import catalogue_claim, read_claim_file, read_claims
-from fibnim.claims.statement import read_statement
 from fibnim.errors import InvalidInput
+from fibnim.language.statement import read_statement
 
 STORED = Path(__file__).parents[1] / "stored" / "claims-format-1.toml"
 TEXT = STORED.read_text("utf-8")

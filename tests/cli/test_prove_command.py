@@ -10,7 +10,7 @@ import pytest
 from fibnim import writing
 from fibnim.api.inputs import SUITE_FACTORS
 from fibnim.digests import digest
-from fibnim.engines.smt.solvers import Query, ask
+from fibnim.kernel.smt.solvers import Query, ask
 
 ROOT = Path(__file__).parents[2]
 
@@ -69,7 +69,7 @@ def test_every_written_obligation_is_unsatisfiable_as_it_stands(proof):
 
 
 def test_recheck_accepts_a_proof_without_searching(cli, proof, monkeypatch):
-    for module in ("fibnim.numerals.recurrence", "fibnim.claims.model"):
+    for module in ("fibnim.numerals.recurrence", "fibnim.language.model"):
         monkeypatch.setattr(f"{module}.find_recurrence", None)
     monkeypatch.setattr("fibnim.engines.induction.engine.search_proof", None)
     ran = cli("recheck", proof, "--json")

@@ -4,7 +4,7 @@ from xml.etree import ElementTree
 import pytest
 
 from fibnim.claims import files
-from fibnim.claims.statement import read_statement
+from fibnim.language.statement import read_statement
 from fibnim.numerals.system import Numerals
 
 QUICK = ("--max-heap", 2000, "--jobs", 1)

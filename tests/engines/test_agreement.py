@@ -10,23 +10,23 @@ import z3
 from expressions import FACTORS, RULES, Writer
 from faults import planted
 
-from fibnim.claims.functions import FUNCTIONS, Kind, Source
-from fibnim.claims.interpreter import evaluate
-from fibnim.claims.kinds import kind_of
-from fibnim.claims.model import Model
-from fibnim.claims.parser import parse
-from fibnim.claims.statement import read_statement, statement_of
-from fibnim.claims.tree import Apply, Name, Number, Truth, apply, free_names, operations, walk
-from fibnim.claims.written_rule import read_written_rule
 from fibnim.engines import demand
 from fibnim.engines.exhaustive import tables
 from fibnim.engines.exhaustive.cases import case_at, cases_from
 from fibnim.engines.exhaustive.lookups import Lookups
 from fibnim.engines.exhaustive.sweep import Sweep, plan_sweep
-from fibnim.engines.smt.encoding import script
 from fibnim.engines.specialise import specialise
 from fibnim.errors import LimitExceeded, Undefined
 from fibnim.games.caps import Factor
+from fibnim.kernel.smt.encoding import script
+from fibnim.language.functions import FUNCTIONS, Kind, Source
+from fibnim.language.interpreter import evaluate
+from fibnim.language.kinds import kind_of
+from fibnim.language.model import Model
+from fibnim.language.parser import parse
+from fibnim.language.statement import read_statement, statement_of
+from fibnim.language.tree import Apply, Name, Number, Truth, apply, free_names, operations, walk
+from fibnim.language.written_rule import read_written_rule
 
 RULE = Factor(Fraction(2))
 BOX = {"n": (-2, 14), "q": (-2, 4)}

@@ -4,13 +4,13 @@ import pytest
 from faults import PAIR_RULE, planted, shifted_cap, skipped_digit, wrong_digit
 
 from fibnim.api.checking import check
-from fibnim.claims.statement import read_statement
-from fibnim.claims.written_rule import read_written_rule
 from fibnim.engines import bounded_step
 from fibnim.engines.bounded_step import bounded_step_tasks
-from fibnim.engines.smt.solvers import Answer
 from fibnim.games.caps import Factor
 from fibnim.games.reference import take_away_solver
+from fibnim.kernel.smt.solvers import Answer
+from fibnim.language.statement import read_statement
+from fibnim.language.written_rule import read_written_rule
 from fibnim.numerals.system import Numerals
 
 TWO = Factor(Fraction(2))

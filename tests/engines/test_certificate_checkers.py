@@ -13,8 +13,8 @@ import pytest
 from fibnim import limits
 from fibnim.engines import cutoffs
 from fibnim.engines.cutoffs import check_chain, check_windows, passes_compiled
-from fibnim.engines.window import WindowRejected, check_window
 from fibnim.errors import LimitExceeded
+from fibnim.kernel.window import WindowRejected, check_window
 from fibnim.numerals.recurrence import Recurrence, find_recurrence, require_provable
 
 

@@ -8,8 +8,8 @@ from kernels import check_bounds
 from fibnim.api import cutoffs as api
 from fibnim.engines import cutoffs as checking
 from fibnim.engines.cutoffs import check_chain, check_windows, passes_compiled
-from fibnim.engines.window import WindowRejected, check_window
 from fibnim.errors import Undecided
+from fibnim.kernel.window import WindowRejected, check_window
 from fibnim.numerals import cutoffs as search
 from fibnim.numerals.cutoffs import cutoff_factors, find_intervals
 from fibnim.numerals.recurrence import find_recurrence

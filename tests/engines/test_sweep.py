@@ -7,9 +7,6 @@ from faults import planted, skipped_digit
 
 from fibnim import limits
 from fibnim.api.checking import check, verify
-from fibnim.claims.model import Model
-from fibnim.claims.statement import read_statement
-from fibnim.claims.written_rule import read_written_rule
 from fibnim.engines.exhaustive import compiler, pair_rule, pair_sweep, sweep, tables
 from fibnim.engines.plan import may_use_theorems
 from fibnim.engines.replay import replay
@@ -17,6 +14,9 @@ from fibnim.engines.task import Finding
 from fibnim.errors import InternalError, LimitExceeded
 from fibnim.games.caps import Factor
 from fibnim.games.least_win import LeastWins
+from fibnim.language.model import Model
+from fibnim.language.statement import read_statement
+from fibnim.language.written_rule import read_written_rule
 
 TWO = Factor(Fraction(2))
 PAIR_RULE = "wins(heap, cap) == (smallest(heap) <= cap)"

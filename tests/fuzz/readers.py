@@ -8,11 +8,11 @@ from expressions import Writer
 
 from fibnim.api.term_lists import read_terms
 from fibnim.claims.files import read_claim_file
-from fibnim.claims.parser import parse
-from fibnim.claims.printing import text_of
-from fibnim.claims.statement import read_span, read_statement
-from fibnim.claims.written_rule import read_written_rule
 from fibnim.integers import decimal
+from fibnim.language.parser import parse
+from fibnim.language.printing import text_of
+from fibnim.language.statement import read_span, read_statement
+from fibnim.language.written_rule import read_written_rule
 from fibnim.reading import read_factor, read_factors, read_integer, read_text
 from fibnim.report.certificates import read_certificate
 

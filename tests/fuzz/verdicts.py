@@ -7,8 +7,8 @@ from expressions import FACTORS, RULES, Writer
 from oracle import UNDEFINED, OutOfReach, oracle_for
 
 from fibnim.api.checking import check
-from fibnim.claims.statement import read_statement
-from fibnim.engines.runner import ENGINES
+from fibnim.language.statement import read_statement
+from fibnim.running.runner import ENGINES
 
 _EMPTY = "premise not met"
 

@@ -6,11 +6,6 @@ from fractions import Fraction
 import pytest
 
 from fibnim.claims.files import catalogue_claim
-from fibnim.claims.parser import parse
-from fibnim.claims.statement import read_statement
-from fibnim.claims.tree import Name, Number
-from fibnim.claims.written_rule import WrittenRule
-from fibnim.engines.induction.kernel import Checker, NotProved, Theorem
 from fibnim.engines.induction.library import (
     checker,
     definitions,
@@ -19,10 +14,15 @@ from fibnim.engines.induction.library import (
     with_certificate,
     written_proof,
 )
-from fibnim.engines.induction.proof import Definition, Fact, Lemma, Proof, Scope, Use
-from fibnim.engines.smt.solvers import Answer, ask
 from fibnim.errors import Undecided
 from fibnim.games.caps import Factor
+from fibnim.kernel.induction.checker import Checker, NotProved, Theorem
+from fibnim.kernel.induction.proof import Definition, Fact, Lemma, Proof, Scope, Use
+from fibnim.kernel.smt.solvers import Answer, ask
+from fibnim.language.parser import parse
+from fibnim.language.statement import read_statement
+from fibnim.language.tree import Name, Number
+from fibnim.language.written_rule import WrittenRule
 
 TWO = Factor(Fraction(2))
 REGULAR_RULE = WrittenRule(parse("2*t + 1"), proved_regular=True)

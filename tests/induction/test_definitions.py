@@ -6,15 +6,15 @@ from itertools import product
 
 import pytest
 
-from fibnim.claims.interpreter import evaluator
-from fibnim.claims.model import ReferenceModel
-from fibnim.claims.parser import parse
-from fibnim.claims.tree import implies
-from fibnim.claims.written_rule import read_written_rule
-from fibnim.engines.induction.kernel import rule_definition
 from fibnim.engines.induction.library import definitions
-from fibnim.engines.induction.proof import Scope
 from fibnim.games.caps import Factor
+from fibnim.kernel.induction.checker import rule_definition
+from fibnim.kernel.induction.proof import Scope
+from fibnim.language.interpreter import evaluator
+from fibnim.language.model import ReferenceModel
+from fibnim.language.parser import parse
+from fibnim.language.tree import implies
+from fibnim.language.written_rule import read_written_rule
 
 FACTORS = [Factor(Fraction(text)) for text in ("1", "3/2", "2", "7/2", "8")]
 RULES = [read_written_rule(text) for text in ("2*t - 1", "t + 1", "t**2")]

@@ -5,14 +5,14 @@ from itertools import product
 
 import pytest
 
-from fibnim.claims.interpreter import evaluate
-from fibnim.claims.model import Model
-from fibnim.claims.parser import parse
-from fibnim.claims.tree import Number, Truth, all_of, apply, substitute
-from fibnim.engines.smt.encoding import script
-from fibnim.engines.smt.solvers import Query, ask
 from fibnim.errors import InternalError
 from fibnim.games.caps import Factor
+from fibnim.kernel.smt.encoding import script
+from fibnim.kernel.smt.solvers import Query, ask
+from fibnim.language.interpreter import evaluate
+from fibnim.language.model import Model
+from fibnim.language.parser import parse
+from fibnim.language.tree import Number, Truth, all_of, apply, substitute
 
 MODEL = Model(Factor(Fraction(5, 2)))
 PAIRS = list(product([-7, -1, 0, 1, 3], [-3, -1, 1, 3]))

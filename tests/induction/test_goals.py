@@ -6,15 +6,15 @@ from itertools import product
 import pytest
 from oracle import UNDEFINED, oracle_for
 
-from fibnim.claims.definedness import defined
-from fibnim.claims.interpreter import evaluate
-from fibnim.claims.model import Model
-from fibnim.claims.parser import parse
-from fibnim.claims.statement import read_statement
-from fibnim.claims.tree import FALSE, TRUE, has_loop
-from fibnim.engines.induction.goals import goal_of
 from fibnim.errors import Undecided
 from fibnim.games.caps import Factor
+from fibnim.kernel.induction.goals import goal_of
+from fibnim.language.definedness import defined
+from fibnim.language.interpreter import evaluate
+from fibnim.language.model import Model
+from fibnim.language.parser import parse
+from fibnim.language.statement import read_statement
+from fibnim.language.tree import FALSE, TRUE, has_loop
 
 MODEL = Model(Factor(Fraction(2)))
 VALUES = range(-3, 7)

@@ -6,8 +6,8 @@ import pytest
 
 from fibnim import limits
 from fibnim.engines.induction import library
-from fibnim.engines.smt import solvers
-from fibnim.engines.smt.solvers import Query, ask
+from fibnim.kernel.smt import solvers
+from fibnim.kernel.smt.solvers import Query, ask
 
 UNSAT = "(set-logic ALL)(declare-const x Int)(assert (< x x))(check-sat)"
 CUBES = """(set-logic ALL)(declare-const x Int)(declare-const y Int)(declare-const z Int)

@@ -5,17 +5,17 @@ from fractions import Fraction
 
 import pytest
 
-from fibnim.claims.interpreter import evaluate
-from fibnim.claims.model import Model
-from fibnim.claims.parser import parse
-from fibnim.claims.statement import read_statement
-from fibnim.claims.tree import FALSE, TRUE
-from fibnim.claims.written_rule import WrittenRule
-from fibnim.engines.induction.kernel import Checker, NotProved, rule_definition
 from fibnim.engines.induction.library import checker, definitions, lemmas, read_lemmas
-from fibnim.engines.induction.proof import Definition, Fact, Proof, Scope, Use
-from fibnim.engines.smt.solvers import Answer, ask
 from fibnim.games.caps import Factor
+from fibnim.kernel.induction.checker import Checker, NotProved, rule_definition
+from fibnim.kernel.induction.proof import Definition, Fact, Proof, Scope, Use
+from fibnim.kernel.smt.solvers import Answer, ask
+from fibnim.language.interpreter import evaluate
+from fibnim.language.model import Model
+from fibnim.language.parser import parse
+from fibnim.language.statement import read_statement
+from fibnim.language.tree import FALSE, TRUE
+from fibnim.language.written_rule import WrittenRule
 
 TWO = Factor(Fraction(2))
 

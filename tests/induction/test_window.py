@@ -3,8 +3,8 @@ from fractions import Fraction
 
 import pytest
 
-from fibnim.engines.window import WindowRejected, check_window
 from fibnim.games.caps import Factor
+from fibnim.kernel.window import WindowRejected, check_window
 from fibnim.numerals.growth import algebra, growth_root
 from fibnim.numerals.recurrence import Recurrence, find_recurrence
 from fibnim.numerals.system import Numerals

@@ -7,9 +7,9 @@ import pytest
 
 from fibnim import limits
 from fibnim.claims.files import catalogue_claim
-from fibnim.claims.statement import read_statement
 from fibnim.engines.lean import THEOREMS
 from fibnim.engines.lean.toolchain import SECONDS, VERSION
+from fibnim.language.statement import read_statement
 
 ROOT = Path(__file__).parents[2]
 MANUAL = (ROOT / "docs" / "lean.md").read_text(encoding="utf-8")

@@ -7,13 +7,13 @@ from pathlib import Path
 
 import pytest
 
-from fibnim.claims.functions import FUNCTIONS, Source
-from fibnim.claims.model import ReferenceModel
-from fibnim.claims.written_rule import read_written_rule
 from fibnim.engines.lean import THEOREMS
 from fibnim.engines.lean.toolchain import Lake
 from fibnim.engines.lean.workspace import bundled_project, workspace
 from fibnim.games.caps import Factor
+from fibnim.language.functions import FUNCTIONS, Source
+from fibnim.language.model import ReferenceModel
+from fibnim.language.written_rule import read_written_rule
 
 pytestmark = pytest.mark.lean
 

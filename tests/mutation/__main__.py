@@ -24,12 +24,12 @@ TARGETS = {
     "numerals.system": ["numerals/test_system.py"],
     "numerals.moves": ["numerals/test_moves.py"],
     "numerals.recurrence": _WINDOW,
-    "engines.window": _WINDOW,
+    "kernel.window": _WINDOW,
     "engines.cutoffs": _WINDOW,
-    "engines.induction.kernel": ["induction/test_checker.py", "induction/test_theorems.py"],
-    "engines.induction.goals": _GOALS,
-    "claims.definedness": _GOALS,
-    "engines.smt.encoding": ["induction/test_encoded_values.py"],
+    "kernel.induction.checker": ["induction/test_checker.py", "induction/test_theorems.py"],
+    "kernel.induction.goals": _GOALS,
+    "language.definedness": _GOALS,
+    "kernel.smt.encoding": ["induction/test_encoded_values.py"],
 }
 _HERE = Path(__file__).parent
 _OPTIONS = [

@@ -14,7 +14,7 @@ from pathlib import Path
 
 import pytest
 
-from fibnim.engines.smt import solvers
+from fibnim.kernel.smt import solvers
 from mutation.mutants import mutants_of
 
 _MEMORY_BYTES = 3 * 2**30

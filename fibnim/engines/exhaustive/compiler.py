@@ -8,8 +8,10 @@ from dataclasses import dataclass
 from enum import IntEnum
 from functools import lru_cache
 
-from fibnim.claims.definedness import requirement
-from fibnim.claims.tree import (
+from fibnim.engines.exhaustive.lookups import Lookups
+from fibnim.engines.exhaustive.machine import BIT, WORD, Code, Machine
+from fibnim.language.definedness import requirement
+from fibnim.language.tree import (
     COMPARISONS,
     TRUE,
     Apply,
@@ -21,8 +23,6 @@ from fibnim.claims.tree import (
     free_names,
     with_children,
 )
-from fibnim.engines.exhaustive.lookups import Lookups
-from fibnim.engines.exhaustive.machine import BIT, WORD, Code, Machine
 
 CONSTANTS = "constants"
 # Compiled code does not hear Ctrl-C, so one call does no more work than this.

@@ -5,8 +5,6 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from fibnim.claims.files import catalogue_claim
-from fibnim.claims.model import Model, ReferenceModel
-from fibnim.claims.statement import Statement, read_statement
 from fibnim.claims.verdicts import Evidence, Verdict
 from fibnim.engines.demand import listed_top
 from fibnim.engines.exhaustive.positions import REFERENCE_HEAP, compare_positions
@@ -16,6 +14,8 @@ from fibnim.engines.task import Finding, Task
 from fibnim.errors import InternalError, LimitExceeded, Undefined
 from fibnim.games.caps import Rule
 from fibnim.integers import brief, counted, decimal
+from fibnim.language.model import Model, ReferenceModel
+from fibnim.language.statement import Statement, read_statement
 from fibnim.limits import RULE_DIGITS
 from fibnim.numerals.system import numerals_of
 

@@ -6,11 +6,7 @@ from itertools import islice
 from math import prod
 
 from fibnim import limits
-from fibnim.claims.model import Model, ReferenceModel
-from fibnim.claims.statement import Statement
-from fibnim.claims.tree import Name, operations
 from fibnim.claims.verdicts import Evidence, Verdict
-from fibnim.claims.written_rule import reply_tree
 from fibnim.engines.exhaustive.cases import case_at, cases_from
 from fibnim.engines.exhaustive.positions import REFERENCE_HEAP
 from fibnim.engines.plan import Means, Plan, make_plan, may_use_theorems, rules_reach
@@ -19,6 +15,10 @@ from fibnim.engines.task import Finding, Task
 from fibnim.errors import LimitExceeded, Undefined
 from fibnim.games.caps import Rule
 from fibnim.integers import brief, counted, decimal
+from fibnim.language.model import Model, ReferenceModel
+from fibnim.language.statement import Statement
+from fibnim.language.tree import Name, operations
+from fibnim.language.written_rule import reply_tree
 
 ENGINE = "exhaustive"
 

@@ -8,14 +8,14 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from fibnim.claims.functions import fibonacci
-from fibnim.claims.tree import Name, operations
-from fibnim.claims.written_rule import reply_tree
 from fibnim.engines.demand import MACHINE_RANGE, Demand, demand_of, listed_top
 from fibnim.engines.exhaustive.compiler import CALL_STEPS, Stop, compile_replies
 from fibnim.errors import LimitExceeded, Undefined
 from fibnim.games.caps import Rule
 from fibnim.games.least_win import LeastWins
+from fibnim.language.functions import fibonacci
+from fibnim.language.tree import Name, operations
+from fibnim.language.written_rule import reply_tree
 from fibnim.limits import RULE_DIGITS
 from fibnim.numerals.system import numerals_of
 

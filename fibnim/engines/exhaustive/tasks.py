@@ -1,10 +1,10 @@
 """Which exhaustive checks a statement gets."""
 
-from fibnim.claims.statement import Statement
 from fibnim.engines.exhaustive.pair_rule import is_pair_rule, plan_pair_rule
 from fibnim.engines.exhaustive.sweep import plan_reference_sweep, plan_sweep
 from fibnim.engines.task import Task
 from fibnim.games.caps import Rule
+from fibnim.language.statement import Statement
 
 
 def exhaustive_tasks(statement: Statement, rule: Rule, max_heap: int) -> list[Task]:

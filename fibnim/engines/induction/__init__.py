@@ -1,1 +1,1 @@
-"""The induction engine. `kernel` checks proofs; the other modules store or search for them."""
+"""The induction engine: written proofs, and the search for others. The kernel checks them."""

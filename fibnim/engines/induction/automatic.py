@@ -9,13 +9,28 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from fibnim.claims.functions import FUNCTIONS, Kind, Source
-from fibnim.claims.interpreter import evaluate
-from fibnim.claims.kinds import kind_of, sources
-from fibnim.claims.model import Model
-from fibnim.claims.parser import parse
-from fibnim.claims.statement import Statement
-from fibnim.claims.tree import (
+from fibnim.engines.induction.instances import instances
+from fibnim.engines.induction.library import definitions, facts_within, lemmas, with_certificate
+from fibnim.errors import InvalidInput
+from fibnim.games.caps import Rule
+from fibnim.integers import from_decimal
+from fibnim.kernel.induction.checker import (
+    COMPUTED_REACH,
+    NOT_COMPUTED,
+    instance_of,
+    rule_definition,
+)
+from fibnim.kernel.induction.goals import goal_of
+from fibnim.kernel.induction.proof import HYPOTHESIS, Fact, Proof, Scope, Use
+from fibnim.kernel.smt.encoding import declarations, term
+from fibnim.kernel.smt.solvers import Answer, Query, ask
+from fibnim.language.functions import FUNCTIONS, Kind, Source
+from fibnim.language.interpreter import evaluate
+from fibnim.language.kinds import kind_of, sources
+from fibnim.language.model import Model
+from fibnim.language.parser import parse
+from fibnim.language.statement import Statement
+from fibnim.language.tree import (
     Apply,
     Name,
     Tree,
@@ -26,21 +41,6 @@ from fibnim.claims.tree import (
     substitute,
     walk,
 )
-from fibnim.engines.induction.goals import goal_of
-from fibnim.engines.induction.instances import instances
-from fibnim.engines.induction.kernel import (
-    COMPUTED_REACH,
-    NOT_COMPUTED,
-    instance_of,
-    rule_definition,
-)
-from fibnim.engines.induction.library import definitions, facts_within, lemmas, with_certificate
-from fibnim.engines.induction.proof import HYPOTHESIS, Fact, Proof, Scope, Use
-from fibnim.engines.smt.encoding import declarations, term
-from fibnim.engines.smt.solvers import Answer, Query, ask
-from fibnim.errors import InvalidInput
-from fibnim.games.caps import Rule
-from fibnim.integers import from_decimal
 
 _SHALLOW, _DEEP = (30, 40), (30, 70, 100)
 _SHARE_OF_EFFORT = 0.08

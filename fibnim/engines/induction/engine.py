@@ -4,22 +4,22 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import chain
 
-from fibnim.claims.functions import Source
-from fibnim.claims.interpreter import Case, evaluator
-from fibnim.claims.model import Model
-from fibnim.claims.statement import Statement
-from fibnim.claims.tree import operations
 from fibnim.claims.verdicts import Evidence, Verdict
 from fibnim.engines.induction.automatic import premise_model, search_proof
-from fibnim.engines.induction.kernel import NotProved, Theorem
 from fibnim.engines.induction.library import checker, with_certificate, written_proof
-from fibnim.engines.induction.proof import Scope
 from fibnim.engines.landmarks import cases_among, landmarks, small_cases
 from fibnim.engines.plan import may_use_theorems
 from fibnim.engines.replay import judge, replay
 from fibnim.errors import InvalidInput, LimitExceeded, Undecided, Undefined
 from fibnim.games.caps import Rule
 from fibnim.integers import counted
+from fibnim.kernel.induction.checker import NotProved, Theorem
+from fibnim.kernel.induction.proof import Scope
+from fibnim.language.functions import Source
+from fibnim.language.interpreter import Case, evaluator
+from fibnim.language.model import Model
+from fibnim.language.statement import Statement
+from fibnim.language.tree import operations
 
 ENGINE = "induction"
 _REACH = 10_000

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator
 from itertools import islice, product
 
-from fibnim.claims.functions import FUNCTIONS
-from fibnim.claims.tree import Apply, Name, Number, Tree, children, walk
-from fibnim.engines.induction.kernel import instance_of
-from fibnim.engines.induction.proof import Fact, Use
+from fibnim.kernel.induction.checker import instance_of
+from fibnim.kernel.induction.proof import Fact, Use
+from fibnim.language.functions import FUNCTIONS
+from fibnim.language.tree import Apply, Name, Number, Tree, children, walk
 
 _TERMS_PER_PATTERN = 24
 _LARGEST_TERM = 40

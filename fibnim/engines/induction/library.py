@@ -8,12 +8,8 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
-from fibnim.claims.functions import Kind
-from fibnim.claims.parser import parse
-from fibnim.claims.statement import Statement, read_statement
-from fibnim.claims.tree import Name, Number, Tree, apply, children, substitute
-from fibnim.engines.induction.kernel import Checker
-from fibnim.engines.induction.proof import (
+from fibnim.kernel.induction.checker import Checker
+from fibnim.kernel.induction.proof import (
     HYPOTHESIS,
     THIS_RULE,
     Definition,
@@ -23,6 +19,10 @@ from fibnim.engines.induction.proof import (
     Scope,
     Use,
 )
+from fibnim.language.functions import Kind
+from fibnim.language.parser import parse
+from fibnim.language.statement import Statement, read_statement
+from fibnim.language.tree import Name, Number, Tree, apply, children, substitute
 
 _LEMMA_FILES = ("numerals", "play", "factors")
 
@@ -46,7 +46,7 @@ class WrittenProof:
 def definitions() -> dict[str, Definition]:
     read = (
         Definition(_fact(head, entry), Scope[entry["scope"].upper()], entry.get("needs"))
-        for head, entry in _table("definitions").items()
+        for head, entry in _table("definitions", "kernel/axioms").items()
     )
     return {definition.fact.name: definition for definition in read}
 
@@ -117,8 +117,8 @@ def with_certificate(proof: Proof, lag: int, start: int) -> Proof:
     return replace(proof, uses=(*proof.uses, *uses), computed=(*proof.computed, *window, *before))
 
 
-def _table(name: str) -> dict[str, Any]:
-    path = files("fibnim.engines.induction").joinpath(*f"{name}.toml".split("/"))
+def _table(name: str, folder: str = "engines/induction") -> dict[str, Any]:
+    path = files("fibnim").joinpath(*f"{folder}/{name}.toml".split("/"))
     return tomllib.loads(path.read_text(encoding="utf-8"))
 
 

@@ -3,11 +3,11 @@
 from fractions import Fraction
 from functools import lru_cache
 
-from fibnim.claims.statement import statement_of
-from fibnim.claims.tree import Name, all_of, apply, substitute
-from fibnim.claims.written_rule import WrittenRule, read_written_rule
 from fibnim.errors import LimitExceeded, Undecided
 from fibnim.games.caps import Factor
+from fibnim.language.statement import statement_of
+from fibnim.language.tree import Name, all_of, apply, substitute
+from fibnim.language.written_rule import WrittenRule, read_written_rule
 
 _TRIED_FIRST = 200
 

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from functools import cache
 
-from fibnim.claims.statement import read_statement
 from fibnim.claims.verdicts import Evidence, Verdict
 from fibnim.engines.lean import Audit
 from fibnim.engines.lean.theorems import THEOREMS, Theorem
-from fibnim.engines.rows import Row
+from fibnim.language.statement import read_statement
+from fibnim.running.rows import Row
 
 ENGINE = "lean"
 _HOLDS_FOR = {

@@ -6,10 +6,10 @@ Uniform integers almost never land near a digit, so most heaps are built from di
 from collections.abc import Iterator
 from itertools import accumulate
 
-from fibnim.claims.statement import Statement, Variable
 from fibnim.engines.demand import listed_top
 from fibnim.engines.plan import Plan
 from fibnim.engines.search.drawing import SCALE, Shape
+from fibnim.language.statement import Statement, Variable
 from fibnim.numerals.system import Numerals
 
 

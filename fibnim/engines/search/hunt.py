@@ -4,9 +4,6 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 
-from fibnim.claims.functions import Source
-from fibnim.claims.model import Model
-from fibnim.claims.statement import Statement
 from fibnim.claims.verdicts import Evidence, Verdict
 from fibnim.engines.landmarks import cases_among, landmarks, small_cases
 from fibnim.engines.plan import Means, Plan, make_plan, may_use_theorems, rules_reach
@@ -17,6 +14,9 @@ from fibnim.engines.task import Finding, Task
 from fibnim.errors import LimitExceeded, Undefined
 from fibnim.games.caps import Factor, Rule
 from fibnim.integers import brief, counted, decimal, from_decimal
+from fibnim.language.functions import Source
+from fibnim.language.model import Model
+from fibnim.language.statement import Statement
 
 ENGINE = "search"
 

@@ -10,16 +10,16 @@ from typing import Any, TypeAlias
 
 from fibnim import limits
 from fibnim.claims.verdicts import Run, Verdict
-from fibnim.engines.certification import Certification
-from fibnim.engines.rows import Row
-from fibnim.engines.smt.solvers import EFFORT
 from fibnim.games.caps import Factor
 from fibnim.integers import decimal
+from fibnim.kernel.smt.solvers import EFFORT
 from fibnim.numerals.census import CensusRow
 from fibnim.numerals.growth import decimal_text, growth_root
 from fibnim.numerals.recurrence import Recurrence
 from fibnim.numerals.system import numerals_of
 from fibnim.report.documents import census_document, result_document, verdict_counts
+from fibnim.running.certification import Certification
+from fibnim.running.rows import Row
 
 Json: TypeAlias = Mapping[str, Any]
 

@@ -3,7 +3,6 @@
 import shlex
 from collections.abc import Iterator
 
-from fibnim.engines.runner import ENGINES
 from fibnim.integers import counted
 from fibnim.report.written.blocks import (
     Block,
@@ -27,6 +26,7 @@ from fibnim.report.written.first_screen import first_screen
 from fibnim.report.written.pictures import Pictures, pictures
 from fibnim.report.written.unestablished import TITLE as UNESTABLISHED
 from fibnim.report.written.unestablished import unestablished
+from fibnim.running.runner import ENGINES
 
 TITLE = "Fibonacci Nim and its kin: what is known, and how far"
 _ROOT_PLACES = 12

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
-from fibnim.engines.runner import ENGINES
 from fibnim.report.written.blocks import Line, code, listed, strong
 from fibnim.report.written.document import Json
 from fibnim.report.written.findings import (
@@ -18,6 +17,7 @@ from fibnim.report.written.findings import (
     reach,
     size,
 )
+from fibnim.running.runner import ENGINES
 
 TITLE = "What is not established"
 

@@ -5,15 +5,15 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 from fibnim import limits
-from fibnim.claims.functions import Kind
-from fibnim.claims.interpreter import evaluator
-from fibnim.claims.kinds import sources
-from fibnim.claims.printing import text_of
-from fibnim.claims.statement import read_expression
-from fibnim.claims.tree import Tree, apply, free_names, has_loop, substitute
 from fibnim.errors import InternalError, InvalidInput, LimitExceeded, Undefined
 from fibnim.games.caps import Rule
 from fibnim.integers import brief
+from fibnim.language.functions import Kind
+from fibnim.language.interpreter import evaluator
+from fibnim.language.kinds import sources
+from fibnim.language.printing import text_of
+from fibnim.language.statement import read_expression
+from fibnim.language.tree import Tree, apply, free_names, has_loop, substitute
 from fibnim.reading import quoted
 
 _REMEMBERED = 10_000

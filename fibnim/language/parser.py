@@ -11,10 +11,11 @@ from functools import lru_cache, reduce
 from itertools import islice, pairwise
 
 from fibnim import limits
-from fibnim.claims.functions import FUNCTIONS, Function, Kind
-from fibnim.claims.kinds import KEEP_FRACTIONS, kind_of
-from fibnim.claims.syntax import pointing, read_syntax, too_deep
-from fibnim.claims.tree import (
+from fibnim.errors import InvalidInput, LimitExceeded
+from fibnim.language.functions import FUNCTIONS, Function, Kind
+from fibnim.language.kinds import KEEP_FRACTIONS, kind_of
+from fibnim.language.syntax import pointing, read_syntax, too_deep
+from fibnim.language.tree import (
     Apply,
     Name,
     Number,
@@ -25,7 +26,6 @@ from fibnim.claims.tree import (
     substitute,
     walk,
 )
-from fibnim.errors import InvalidInput, LimitExceeded
 from fibnim.reading import did_you_mean, read_integer
 
 _OPERATORS: dict[type, str] = {

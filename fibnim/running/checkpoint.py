@@ -9,12 +9,12 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from fibnim.claims.statement import Statement
-from fibnim.claims.tree import Name, Number, Over, Tree, Truth, children
 from fibnim.digests import digest
 from fibnim.engines.task import Finding
 from fibnim.errors import InvalidInput
 from fibnim.integers import decimal, from_decimal
+from fibnim.language.statement import Statement
+from fibnim.language.tree import Name, Number, Over, Tree, Truth, children
 from fibnim.writing import require_writable_file, write_file
 
 FORMAT = 1

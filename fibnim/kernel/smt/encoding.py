@@ -6,11 +6,11 @@ the asserted formulas say of it.
 
 from collections.abc import Sequence
 
-from fibnim.claims.functions import FUNCTIONS, Kind, Source
-from fibnim.claims.kinds import kind_of
-from fibnim.claims.tree import Apply, Name, Number, Over, Tree, Truth, free_names, walk
 from fibnim.errors import InternalError
 from fibnim.integers import decimal
+from fibnim.language.functions import FUNCTIONS, Kind, Source
+from fibnim.language.kinds import kind_of
+from fibnim.language.tree import Apply, Name, Number, Over, Tree, Truth, free_names, walk
 
 _SORTS = {Kind.TRUTH: "Bool", Kind.INTEGER: "Int", Kind.RATIO: "Real"}
 _BUILT_IN = {

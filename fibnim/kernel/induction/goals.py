@@ -3,11 +3,13 @@
 from contextlib import suppress
 from itertools import count
 
-from fibnim.claims.definedness import defined
-from fibnim.claims.interpreter import evaluate
-from fibnim.claims.kinds import sources
-from fibnim.claims.statement import Statement
-from fibnim.claims.tree import (
+from fibnim.errors import InvalidInput, Undecided
+from fibnim.kernel.induction.proof import Fact
+from fibnim.language.definedness import defined
+from fibnim.language.interpreter import evaluate
+from fibnim.language.kinds import sources
+from fibnim.language.statement import Statement
+from fibnim.language.tree import (
     FALSE,
     TRUE,
     Apply,
@@ -23,8 +25,6 @@ from fibnim.claims.tree import (
     substitute,
     with_children,
 )
-from fibnim.engines.induction.proof import Fact
-from fibnim.errors import InvalidInput, Undecided
 
 _UNROLLED = 24
 

@@ -6,13 +6,13 @@ import pytest
 from expressions import Writer
 
 import fibnim
-from fibnim.claims.functions import Kind
-from fibnim.claims.interpreter import evaluate
-from fibnim.claims.kinds import kind_of
-from fibnim.claims.parser import parse
-from fibnim.claims.printing import text_of
-from fibnim.claims.tree import Name, Number, apply, free_names, substitute
 from fibnim.errors import InvalidInput
+from fibnim.language.functions import Kind
+from fibnim.language.interpreter import evaluate
+from fibnim.language.kinds import kind_of
+from fibnim.language.parser import parse
+from fibnim.language.printing import text_of
+from fibnim.language.tree import Name, Number, apply, free_names, substitute
 
 
 @pytest.mark.parametrize(

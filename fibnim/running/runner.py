@@ -8,16 +8,16 @@ from pathlib import Path
 from fibnim.claims.verdicts import SUPPORT, Evidence, Result, Run, Verdict
 from fibnim.digests import digest
 from fibnim.engines.bounded_step import bounded_step_tasks
-from fibnim.engines.checkpoint import Checkpoint, fingerprint
-from fibnim.engines.executors import Pool, Workers
 from fibnim.engines.exhaustive.tasks import exhaustive_tasks
 from fibnim.engines.induction.engine import induction_evidence
 from fibnim.engines.induction.library import written_proof
-from fibnim.engines.rows import Row
 from fibnim.engines.search.hunt import search_tasks
 from fibnim.engines.task import Finding, Task
 from fibnim.errors import LimitExceeded
 from fibnim.progress import Progress, silent
+from fibnim.running.checkpoint import Checkpoint, fingerprint
+from fibnim.running.executors import Pool, Workers
+from fibnim.running.rows import Row
 
 ENGINES = ("exhaustive", "search", "bounded-step", "induction")
 _BEST = dict(zip(ENGINES, map(Verdict, ("checked", "sampled", "checked", "proved")), strict=True))

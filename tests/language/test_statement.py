@@ -1,7 +1,7 @@
 import pytest
 
-from fibnim.claims.statement import read_span, read_statement
 from fibnim.errors import InvalidInput
+from fibnim.language.statement import read_span, read_statement
 
 
 @pytest.mark.parametrize(

@@ -7,19 +7,19 @@ from dataclasses import dataclass, replace
 
 from fibnim.claims.claim import Claim
 from fibnim.claims.files import catalogue_claim
-from fibnim.claims.statement import read_statement
-from fibnim.claims.tree import Name
 from fibnim.claims.verdicts import Evidence, Result, Verdict
 from fibnim.engines.induction.engine import not_proved, prove, proved
-from fibnim.engines.induction.kernel import Theorem
 from fibnim.engines.induction.library import checker, with_certificate
-from fibnim.engines.induction.proof import Proof, Use
-from fibnim.engines.rows import Row
-from fibnim.engines.window import check_window
 from fibnim.errors import Undecided
 from fibnim.games.caps import Factor
+from fibnim.kernel.induction.checker import Theorem
+from fibnim.kernel.induction.proof import Proof, Use
+from fibnim.kernel.window import check_window
+from fibnim.language.statement import read_statement
+from fibnim.language.tree import Name
 from fibnim.numerals.recurrence import Recurrence
 from fibnim.progress import Progress, silent
+from fibnim.running.rows import Row
 
 _CLAIMS = ("pair-rule", "opener-loses-on-digits", "least-gap-is-floor-of-factor")
 RECURRENCE_CLAIM = "certified-recurrence"

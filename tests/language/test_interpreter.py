@@ -6,18 +6,18 @@ from expressions import FACTORS, RULES, Writer
 from oracle import UNDEFINED, OutOfReach, oracle_for
 
 from fibnim import limits
-from fibnim.claims.definedness import defined
-from fibnim.claims.functions import FUNCTIONS, Kind
-from fibnim.claims.interpreter import OutsideDomain, evaluate, evaluator
-from fibnim.claims.kinds import kind_of
-from fibnim.claims.model import Model, ReferenceModel
-from fibnim.claims.parser import parse
-from fibnim.claims.tree import has_loop, operations
-from fibnim.claims.written_rule import read_written_rule
 from fibnim.errors import InvalidInput, LimitExceeded, Undefined
 from fibnim.games.caps import Factor
 from fibnim.games.least_win import NO_TAKE, LeastWins
 from fibnim.games.reference import take_away_solver
+from fibnim.language.definedness import defined
+from fibnim.language.functions import FUNCTIONS, Kind
+from fibnim.language.interpreter import OutsideDomain, evaluate, evaluator
+from fibnim.language.kinds import kind_of
+from fibnim.language.model import Model, ReferenceModel
+from fibnim.language.parser import parse
+from fibnim.language.tree import has_loop, operations
+from fibnim.language.written_rule import read_written_rule
 
 TWO = Factor(Fraction(2))
 

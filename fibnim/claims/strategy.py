@@ -3,17 +3,17 @@
 from collections.abc import Iterator
 
 from fibnim.claims.claim import Claim
-from fibnim.claims.definedness import defined
-from fibnim.claims.functions import Kind
-from fibnim.claims.interpreter import evaluate
-from fibnim.claims.model import Model
-from fibnim.claims.parser import parse
-from fibnim.claims.printing import text_of
-from fibnim.claims.statement import read_expression, statement_of
-from fibnim.claims.tree import TRUE, Tree, all_of, free_names, substitute
 from fibnim.errors import InvalidInput
 from fibnim.games.caps import Rule
 from fibnim.integers import brief
+from fibnim.language.definedness import defined
+from fibnim.language.functions import Kind
+from fibnim.language.interpreter import evaluate
+from fibnim.language.model import Model
+from fibnim.language.parser import parse
+from fibnim.language.printing import text_of
+from fibnim.language.statement import read_expression, statement_of
+from fibnim.language.tree import TRUE, Tree, all_of, free_names, substitute
 from fibnim.reading import did_you_mean, quoted
 
 _WON = "cap <= heap and wins(heap, cap)"

@@ -1,8 +1,8 @@
 """Where a tree has a value."""
 
-from fibnim.claims.functions import FUNCTIONS
-from fibnim.claims.parser import parse
-from fibnim.claims.tree import (
+from fibnim.language.functions import FUNCTIONS
+from fibnim.language.parser import parse
+from fibnim.language.tree import (
     TRUE,
     Apply,
     Name,

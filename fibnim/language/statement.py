@@ -7,12 +7,14 @@ from functools import cached_property
 from typing import TypeAlias
 
 from fibnim import limits
-from fibnim.claims.functions import FUNCTIONS, Kind, Source
-from fibnim.claims.interpreter import evaluate
-from fibnim.claims.kinds import sources
-from fibnim.claims.parser import parse
-from fibnim.claims.printing import text_of
-from fibnim.claims.tree import (
+from fibnim.errors import InvalidInput, LimitExceeded, Undefined
+from fibnim.integers import brief
+from fibnim.language.functions import FUNCTIONS, Kind, Source
+from fibnim.language.interpreter import evaluate
+from fibnim.language.kinds import sources
+from fibnim.language.parser import parse
+from fibnim.language.printing import text_of
+from fibnim.language.tree import (
     TRUE,
     Apply,
     Name,
@@ -24,8 +26,6 @@ from fibnim.claims.tree import (
     substitute,
     with_children,
 )
-from fibnim.errors import InvalidInput, LimitExceeded, Undefined
-from fibnim.integers import brief
 from fibnim.reading import did_you_mean, quoted, read_integer
 
 Span: TypeAlias = tuple[int, int | None]

@@ -6,12 +6,12 @@ from functools import partial
 from typing import Any, TypeAlias
 
 from fibnim import limits
-from fibnim.claims.definedness import requirement
-from fibnim.claims.functions import FUNCTIONS, Value
-from fibnim.claims.model import Model
-from fibnim.claims.printing import text_of
-from fibnim.claims.tree import TRUE, Apply, Name, Number, Over, Tree, Truth, all_of
 from fibnim.errors import LimitExceeded, Undefined
+from fibnim.language.definedness import requirement
+from fibnim.language.functions import FUNCTIONS, Value
+from fibnim.language.model import Model
+from fibnim.language.printing import text_of
+from fibnim.language.tree import TRUE, Apply, Name, Number, Over, Tree, Truth, all_of
 
 Case: TypeAlias = Mapping[str, int]
 Evaluator: TypeAlias = Callable[[Case], Any]

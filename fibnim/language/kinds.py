@@ -1,7 +1,7 @@
 """What can be read off a tree without evaluating it: its kind, and what it depends on."""
 
-from fibnim.claims.functions import FUNCTIONS, Kind, Source
-from fibnim.claims.tree import COMPARISONS, Apply, Over, Tree, Truth, operations
+from fibnim.language.functions import FUNCTIONS, Kind, Source
+from fibnim.language.tree import COMPARISONS, Apply, Over, Tree, Truth, operations
 
 KEEP_FRACTIONS = ("+", "-", "*", "%", "neg", "min", "max", "abs")
 

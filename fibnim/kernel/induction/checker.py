@@ -12,13 +12,28 @@ The premise and the instances must also have a model, so that nothing follows fr
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import InitVar, dataclass
 
-from fibnim.claims.functions import Kind, Source
-from fibnim.claims.interpreter import Case, evaluate
-from fibnim.claims.kinds import kind_of, sources
-from fibnim.claims.model import Model
-from fibnim.claims.printing import text_of
-from fibnim.claims.statement import Statement
-from fibnim.claims.tree import (
+from fibnim.errors import InvalidInput, Undecided
+from fibnim.games.caps import Rule
+from fibnim.kernel.induction.goals import goal_of
+from fibnim.kernel.induction.proof import (
+    HYPOTHESIS,
+    THIS_RULE,
+    Definition,
+    Fact,
+    Lemma,
+    Proof,
+    Scope,
+    Use,
+)
+from fibnim.kernel.smt.encoding import script
+from fibnim.kernel.smt.solvers import SOLVERS, Answer, Query, ask
+from fibnim.language.functions import Kind, Source
+from fibnim.language.interpreter import Case, evaluate
+from fibnim.language.kinds import kind_of, sources
+from fibnim.language.model import Model
+from fibnim.language.printing import text_of
+from fibnim.language.statement import Statement
+from fibnim.language.tree import (
     Apply,
     Name,
     Tree,
@@ -29,22 +44,7 @@ from fibnim.claims.tree import (
     operations,
     substitute,
 )
-from fibnim.claims.written_rule import reply_tree
-from fibnim.engines.induction.goals import goal_of
-from fibnim.engines.induction.proof import (
-    HYPOTHESIS,
-    THIS_RULE,
-    Definition,
-    Fact,
-    Lemma,
-    Proof,
-    Scope,
-    Use,
-)
-from fibnim.engines.smt.encoding import script
-from fibnim.engines.smt.solvers import SOLVERS, Answer, Query, ask
-from fibnim.errors import InvalidInput, Undecided
-from fibnim.games.caps import Rule
+from fibnim.language.written_rule import reply_tree
 
 COMPUTED_REACH = 100_000
 # The lag and the start are about all indices, and large Grundy values come from compiled code.

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import IntEnum
 
-from fibnim.claims.tree import TRUE, Tree
+from fibnim.language.tree import TRUE, Tree
 
 HYPOTHESIS = "hypothesis"
 THIS_RULE = "this_rule"

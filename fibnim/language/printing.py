@@ -2,8 +2,8 @@
 
 from itertools import pairwise
 
-from fibnim.claims.tree import COMPARISONS, Apply, Name, Number, Over, Tree, Truth
 from fibnim.integers import decimal
+from fibnim.language.tree import COMPARISONS, Apply, Name, Number, Over, Tree, Truth
 
 # How tightly each operator binds, as in Python.
 _BINDING = {
@@ -25,7 +25,7 @@ _ZEROS_SHOWN = 40
 
 
 def text_of(tree: Tree) -> str:
-    """>>> from fibnim.claims.parser import parse
+    """>>> from fibnim.language.parser import parse
     >>> text_of(parse("(wins(n,q))==(1<=smallest(n)<=q)"))
     'wins(n, q) == (1 <= smallest(n) <= q)'
     """

@@ -1,0 +1,1 @@
+"""All that can make a theorem or a counterexample. It imports no search."""

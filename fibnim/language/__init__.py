@@ -1,0 +1,1 @@
+"""The claim language: its tree, parser, printer, theory and interpreter."""

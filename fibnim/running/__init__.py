@@ -1,0 +1,1 @@
+"""Putting claims through the engines, on local cores or a cluster."""
