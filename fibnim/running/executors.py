@@ -53,21 +53,24 @@ class Pool:
         self._closing.close()
 
     def run(
-        self, units: Iterable[tuple[Tag, Callable[[], T]]], *, count: int
+        self, units: Iterable[tuple[Tag, Callable[[], T]] | None], *, count: int
     ) -> Iterator[tuple[Tag, T]]:
         """Yield each unit's tag and result as it ends. There are at most `count` units.
 
         `units` is read only a little ahead, so it may leave out work that a result made needless.
+        It gives None when it has nothing to start until a running unit ends.
         """
-        waiting = iter(units)
+        source = iter(units)
         if self._executor is None and self._workers.jobs != 1 and count > 1:
             self._start_locally()
         if self._executor is None:
-            yield from ((tag, unit()) for tag, unit in waiting)
+            yield from ((tag, unit()) for tag, unit in filter(None, source))
             return
         running: dict[Future[T], Tag] = {}
         while True:
-            for tag, unit in islice(waiting, 2 * self._width - len(running)):
+            for tag, unit in islice(
+                iter(lambda: next(source, None), None), 2 * self._width - len(running)
+            ):
                 with _interrupts_held():
                     running[self._executor.submit(unit)] = tag
             if not running:
