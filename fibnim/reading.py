@@ -4,11 +4,13 @@ import codecs
 import re
 from collections.abc import Iterable
 from fractions import Fraction
-from os import PathLike, fspath
+from os import PathLike, fsdecode
+from pathlib import Path
 
 from fibnim import limits
 from fibnim.errors import InvalidInput, LimitExceeded
 from fibnim.integers import brief, from_decimal
+from fibnim.progress import Progress, silent
 
 _WHOLE = r"(?:[0-9]{1,3}(?:,[0-9]{3})+|[0-9]+(?:_[0-9]+)*)"
 _DECIMAL = re.compile(rf"({_WHOLE})(?:\.([0-9]*))?(?:[eE]([+-]?[0-9]+))?")
@@ -24,6 +26,45 @@ def quoted(text: object) -> str:
     except (ValueError, RecursionError):
         return "a value too large to show"
     return repr(text if len(text) <= 60 else text[:57] + "...")
+
+
+def printable(text: object) -> str:
+    """A path or other text in full, with its control characters spelt out."""
+    return "".join(c if c.isprintable() else repr(c)[1:-1] for c in str(text))
+
+
+def read_flag(value: object, what: str) -> bool:
+    """True or False. None is False, and so is 0; text such as "no" is refused, not guessed at."""
+    is_numpy_flag = type(value).__module__ == "numpy" and type(value).__name__.startswith("bool")
+    if value is None or is_numpy_flag or (isinstance(value, int) and value in (0, 1)):
+        return bool(value)
+    raise InvalidInput(
+        f"{what} must be True or False, not the {type(value).__name__} {quoted(value)}"
+    )
+
+
+def read_path(value: object, what: str) -> Path:
+    try:
+        text = fsdecode(value)  # type: ignore[arg-type]
+    except TypeError:
+        raise InvalidInput(
+            f"{what} must be a path, as text or a Path, not the {type(value).__name__} "
+            f"{quoted(value)}"
+        ) from None
+    if "\0" in text:
+        raise InvalidInput(f"{what} {quoted(text)} holds a null character; check the path")
+    return Path(text)
+
+
+def read_progress(value: object) -> Progress:
+    """A function to call with (doing, done, total). None and False ask for none."""
+    if value is None or value is False:
+        return silent
+    if not callable(value):
+        raise InvalidInput(
+            f"progress must be a function of (doing, done, total), not {quoted(value)}"
+        )
+    return value
 
 
 def did_you_mean(word: str, choices: Iterable[str]) -> str:
@@ -117,7 +158,7 @@ def read_factor(value: object, what: str = "the factor") -> Fraction:
     if isinstance(value, str):
         factor = _factor_from_text(value.strip(), what)
     elif isinstance(value, Fraction):
-        factor = value
+        factor = Fraction(int(value.numerator), int(value.denominator))
     else:
         factor = Fraction(read_integer(value, what))
     if _is_longer(max(abs(factor.numerator), factor.denominator), limits.FACTOR_PLACES):
@@ -171,8 +212,10 @@ def read_factors(values: object) -> list[Fraction]:
 
 def read_text(path: str | PathLike[str], *, limit: int = limits.FILE_BYTES) -> str:
     """A text file, whatever its byte-order mark, encoding and line ends."""
+    place = read_path(path, "the file")
+    path = printable(place)
     try:
-        with open(fspath(path), "rb") as file:
+        with place.open("rb") as file:
             data = file.read(limit + 1)
     except (OSError, ValueError) as error:
         cause = getattr(error, "strerror", None) or error

@@ -1,127 +1,272 @@
-"""Writing files and folders whole or not at all."""
+"""The one place that writes for a user. It replaces only what fibnim can show that it wrote.
 
+This file decides what may be touched; `replacing` makes the change whole or not at all.
+"""
+
+import errno
 import os
-import shutil
-import signal
-import threading
-import uuid
-from collections.abc import Iterator, Mapping
+import re
+import stat
+import sys
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeAlias
 
+from fibnim.digests import digest
 from fibnim.errors import InvalidInput
+from fibnim.reading import printable, read_text
+from fibnim.replacing import DRAFT, replace_file, replace_folder
+
+Inputs: TypeAlias = Iterable[str | os.PathLike[str] | None]
+
+CERTIFICATE = "certificate.json"
+_HEAD_BYTES = 4096
+_LARGEST_OWN_FILE = 1 << 28
 
 
-def require_writable_file(path: Path) -> None:
-    """Refuse now, rather than after the work that would fill `path`."""
+@dataclass(frozen=True)
+class FileKind:
+    """`signature` is a regular expression that matches the start of every such file."""
+
+    name: str
+    signature: str
+
+    def recognises(self, path: Path) -> bool:
+        with path.open("rb") as file:
+            head = file.read(_HEAD_BYTES).decode("utf-8-sig", errors="replace")
+        return re.match(self.signature, head, re.DOTALL) is not None
+
+
+@dataclass(frozen=True)
+class FolderKind:
+    """`written(folder)` names the files there that fibnim can show it wrote, `marker` included."""
+
+    name: str
+    marker: str
+    written: Callable[[Path], Collection[str]]
+
+
+def own_text(path: Path) -> str:
+    """The text of a file that may be fibnim's, or nothing if it cannot be."""
+    with suppress(InvalidInput):
+        if path.is_file() and not path.is_symlink():
+            return read_text(path, limit=_LARGEST_OWN_FILE)
+    return ""
+
+
+def _listed_in_certificate(folder: Path) -> set[str]:
+    """The digests are read as text, so that a certificate cut short can be written over."""
+    text = own_text(folder / CERTIFICATE)
+    if not re.search(r'"kind"\s*:\s*"fibnim ', text):
+        return set()
+    listed = re.findall(r'"([^"\\\n]{1,300})"\s*:\s*"([0-9a-f]{16})"', text)
+    return {CERTIFICATE} | {
+        name
+        for name, stored in listed
+        if _stays_inside(folder, name) and digest(own_text(folder / name)) == stored
+    }
+
+
+JUNIT = FileKind("JUnit file", r'<\?xml[^>]*>\s*<testsuites[^>]*>\s*<testsuite name="fibnim"')
+CHECKPOINT = FileKind("checkpoint", r'\{[^\n]*"kind": "fibnim checkpoint"')
+PROOF_FOLDER = FolderKind("proof", CERTIFICATE, _listed_in_certificate)
+
+
+def require_writable_file(path: Path, kind: FileKind | None = None, *, inputs: Inputs = ()) -> None:
+    """Refuse now, rather than after the work that would fill `path`.
+
+    `inputs` are the run's other files, whether or not they exist yet.
+    """
     with _explained(path):
         if path.is_dir():
-            raise InvalidInput(f"{path} is a folder; name a file")
-        if not _is_device(path):
-            _require_room(path)
-
-
-def require_replaceable_folder(folder: Path, marker: str) -> None:
-    """Refuse a folder that is neither empty nor an earlier output, which holds `marker`."""
-    with _explained(folder):
-        if folder.exists() and not folder.is_dir():
-            raise InvalidInput(f"{folder} is a file; name a folder")
-        if folder.is_dir() and any(folder.iterdir()) and not (folder / marker).is_file():
-            raise InvalidInput(
-                f"{folder} holds other files and no {marker}; name a new or empty folder"
-            )
-        _require_room(folder)
-
-
-def write_file(path: Path, text: str) -> None:
-    with _explained(path):
-        if _is_device(path):
-            path.write_text(text, encoding="utf-8")
+            raise InvalidInput(f"{printable(path)} is a folder; name a file")
+        if _is_stream(path):
             return
-        path = _resolved(path)
-        draft = _beside(path)
-        try:
-            _write(draft, text)
-            draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
+        _require_not_input(path, inputs)
+        _require_room(_resolved(path).parent, path)
+        if path.exists():
+            _require_not_read_only(path)
+            if kind is not None and path.stat().st_size and not kind.recognises(path):
+                raise InvalidInput(
+                    f"{printable(path)} is not a fibnim {kind.name}, and is left as it is; "
+                    "name a new file"
+                )
+
+
+def write_file(path: Path, text: str, kind: FileKind | None = None, *, inputs: Inputs = ()) -> None:
+    require_writable_file(path, kind, inputs=inputs)
+    with _explained(path):
+        if _is_stream(path):
+            _append(path, text)
+        else:
+            replace_file(_resolved(path), _encoded(text))
+
+
+def append_to_file(path: Path, text: str, *, keeping: int | None = None) -> None:
+    """Add to a file that this run wrote or has read as its own, after its first `keeping` bytes."""
+    with _explained(path):
+        if keeping is not None:
+            os.truncate(path, keeping)
+        _append(path, text)
+
+
+def require_replaceable_folder(folder: Path, kind: FolderKind, *, inputs: Inputs = ()) -> None:
+    """Refuse a folder that is neither new, nor empty, nor an earlier output of this kind."""
+    if isinstance(kind, str):
+        kind = _by_marker(kind, ())
+    with _explained(folder):
+        _require_not_input(folder, inputs)
+        if folder.exists() and not folder.is_dir():
+            raise InvalidInput(f"{printable(folder)} is a file; name a folder")
+        _require_room(_resolved(folder), folder)
+        if not folder.exists() or all(path.name == DRAFT for path in folder.iterdir()):
+            return
+        if kind.marker not in kind.written(folder):
+            raise InvalidInput(
+                f"{printable(folder)} holds other files and no {kind.marker} that fibnim wrote; "
+                "name a new or empty folder"
+            )
+        _require_not_read_only(folder / kind.marker)
 
 
 def write_folder(
-    folder: Path, files: Mapping[str, str | bytes], *, marker: str, stale: tuple[str, ...] = ()
+    folder: Path,
+    files: Mapping[str, str | bytes],
+    kind: FolderKind | None = None,
+    *,
+    inputs: Inputs = (),
+    marker: str = "",
+    stale: tuple[str, ...] = (),
 ) -> None:
-    """Put `files` in `folder`, which stays as it was if anything fails.
+    """Put `files` in `folder`, in place of the earlier output. Anything else there is kept."""
+    kind = kind or _by_marker(marker, (*stale, *files))
+    inputs = list(inputs)
+    contents = {name: _encoded(content) for name, content in files.items()}
 
-    Files that match a `stale` pattern are from an earlier run and go. Any others are kept.
-    """
-    require_replaceable_folder(folder, marker)
+    def leaving() -> list[str]:
+        require_replaceable_folder(folder, kind, inputs=inputs)
+        ours = {name for name in kind.written(folder) if _stays_inside(folder, name)}
+        for name, content in contents.items():
+            _require_replaceable(folder, name, content, name in ours, inputs)
+        return [
+            name
+            for name in sorted(ours | contents.keys())
+            if (path := folder / name).is_file()
+            and not (path.is_symlink() or _is_read_only(path) or _is_input(path, inputs))
+        ]
+
+    require_replaceable_folder(folder, kind, inputs=inputs)
     with _explained(folder):
-        folder = _resolved(folder)
-        draft, earlier = _beside(folder), _beside(folder)
-        try:
-            for name, content in files.items():
-                _write(draft / name, content)
-            outdated = [path for pattern in stale for path in folder.glob(pattern)]
-            with _uninterrupted():
-                if folder.exists():
-                    _swap_in(folder, draft, earlier, list(files), outdated)
-                else:
-                    draft.rename(folder)
-        finally:
-            with _uninterrupted():
-                shutil.rmtree(draft, ignore_errors=True)
+        replace_folder(_resolved(folder), contents, kind.marker, leaving, kind.written)
 
 
-def _swap_in(
-    folder: Path, draft: Path, earlier: Path, names: list[str], outdated: list[Path]
-) -> None:
-    """Only renames, so a full disk cannot stop it half way; any other failure is undone."""
-    leaving = {*outdated, *(folder / name for name in names if (folder / name).exists())}
-    moves = [(path, earlier / path.relative_to(folder)) for path in sorted(leaving)]
-    moves += [(draft / name, folder / name) for name in names]
-    made: list[tuple[Path, Path]] = []
-    new_folders = {up for name in names for up in (folder / name).parents if not up.exists()}
+def _by_marker(marker: str, patterns: tuple[str, ...]) -> FolderKind:
+    def written(folder: Path) -> set[str]:
+        found = (path for pattern in (marker, *patterns) for path in folder.glob(pattern))
+        return {path.relative_to(folder).as_posix() for path in found}
+
+    return FolderKind("output", marker, written)
+
+
+def _require_replaceable(folder: Path, name: str, new: bytes, ours: bool, inputs: Inputs) -> None:
+    path = folder / name
+    if not _stays_inside(folder, name):
+        raise InvalidInput(
+            f"cannot write {printable(path)}: it is reached by a link, or lies outside the folder; "
+            "remove the link, or name another folder"
+        )
+    _require_not_input(path, inputs)
+    _require_room(path.parent, path)
+    if not path.exists():
+        return
+    _require_not_read_only(path)
+    size = path.stat().st_size if path.is_file() else None
+    if not (ours or size == 0 or (size == len(new) and path.read_bytes() == new)):
+        raise InvalidInput(
+            f"{printable(path)} was changed, or was not written by fibnim, so nothing was "
+            "replaced; move it away, or name another folder"
+        )
+
+
+def _stays_inside(folder: Path, name: str) -> bool:
+    """Names come from stored files too, so one may be anything."""
+    inner = Path(name)
+    if inner.anchor or ".." in inner.parts or DRAFT in inner.parts or not inner.parts:
+        return False
     try:
-        for _, target in moves:
-            target.parent.mkdir(parents=True, exist_ok=True)
-        for source, target in moves:
-            source.rename(target)
-            made.append((source, target))
-    except OSError:
-        for source, target in reversed(made):
-            target.rename(source)
-        for empty in sorted(new_folders, reverse=True):
-            with suppress(OSError):
-                empty.rmdir()
-        shutil.rmtree(earlier, ignore_errors=True)
-        raise
-    shutil.rmtree(earlier, ignore_errors=True)
+        return not any((folder / part).is_symlink() for part in (inner, *inner.parents[:-1]))
+    except (OSError, ValueError):
+        return False
 
 
-def _write(path: Path, content: str | bytes) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_bytes(content.encode(errors="replace") if isinstance(content, str) else content)
+def _is_input(path: Path, inputs: Inputs) -> bool:
+    for other in filter(None, inputs):
+        with suppress(OSError, ValueError):
+            if os.path.realpath(path) == os.path.realpath(other) or path.samefile(other):
+                return True
+    return False
+
+
+def _require_not_input(path: Path, inputs: Inputs) -> None:
+    if _is_input(path, inputs):
+        raise InvalidInput(
+            f"{printable(path)} has another use in this run, and is left as it is; "
+            "name another place for the output"
+        )
+
+
+def _is_read_only(path: Path) -> bool:
+    """The mode is read too, since the system lets its administrator write anywhere."""
+    writable = stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH
+    return not (path.stat().st_mode & writable and os.access(path, os.W_OK))
+
+
+def _require_not_read_only(path: Path) -> None:
+    if _is_read_only(path):
+        raise InvalidInput(
+            f"{printable(path)} is read-only, and is left as it is; "
+            "make it writable, or name another place"
+        )
+
+
+def _require_room(folder: Path, wanted: Path) -> None:
+    nearest = next(up for up in (folder, *folder.parents) if up.exists())
+    if not nearest.is_dir() or _is_read_only(nearest):
+        cause = "is read-only" if nearest.is_dir() else "is a file"
+        raise InvalidInput(
+            f"cannot write {printable(wanted)}: {printable(nearest)} {cause}, not a writable "
+            "folder; name another place"
+        )
+
+
+def _is_stream(path: Path) -> bool:
+    """A device, a pipe, or the file that the shell has made this process's own output."""
+    if not path.exists():
+        return False
+    for stream in (sys.__stdout__, sys.__stderr__):
+        with suppress(OSError, ValueError):
+            named = path.parts[1:2] in (("dev",), ("proc",))
+            if named and stream and os.path.samestat(path.stat(), os.fstat(stream.fileno())):
+                return True
+    return not path.is_file()
+
+
+def _append(path: Path, text: str) -> None:
+    with path.open("ab") as file:
+        file.write(_encoded(text))
+
+
+def _encoded(content: str | bytes) -> bytes:
+    return content.encode(errors="replace") if isinstance(content, str) else content
 
 
 def _resolved(path: Path) -> Path:
     try:
         return path.resolve()
     except RuntimeError:
-        raise InvalidInput(f"cannot write {path}: its links form a loop; mend them") from None
-
-
-def _beside(path: Path) -> Path:
-    return path.with_name(f".{path.name[:50]}.{uuid.uuid4().hex[:8]}.tmp")
-
-
-def _is_device(path: Path) -> bool:
-    return path.exists() and not path.is_file()
-
-
-def _require_room(path: Path) -> None:
-    parent = next((up for up in _resolved(path).parents if up.exists()), None)
-    if parent is None or not parent.is_dir() or not os.access(parent, os.W_OK):
-        raise InvalidInput(f"cannot write {path}: {parent} is not a writable folder")
+        raise OSError(errno.ELOOP, os.strerror(errno.ELOOP)) from None
 
 
 @contextmanager
@@ -129,27 +274,12 @@ def _explained(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
+        remedy = {
+            errno.ENOSPC: "free some space, or ",
+            errno.EDQUOT: "free some space, or ",
+            errno.EACCES: "make it writable, or ",
+            errno.ELOOP: "mend its links, or ",
+        }.get(error.errno or 0, "")
         raise InvalidInput(
-            f"cannot write {path}: {error.strerror or error}; free some space or name another place"
+            f"cannot write {printable(path)}: {error.strerror or error}; {remedy}name another place"
         ) from None
-
-
-@contextmanager
-def _uninterrupted() -> Iterator[None]:
-    """Hold Ctrl-C and SIGTERM until the block ends."""
-    if threading.current_thread() is not threading.main_thread():
-        yield
-        return
-    held: list[int] = []
-    before = {
-        number: signal.signal(number, lambda number, _: held.append(number))
-        for number in (signal.SIGINT, signal.SIGTERM)
-    }
-    try:
-        yield
-    finally:
-        for number, handler in before.items():
-            with suppress(TypeError):
-                signal.signal(number, handler)
-        for held_number in held:
-            signal.raise_signal(held_number)

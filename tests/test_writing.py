@@ -68,7 +68,7 @@ def test_a_folder_loses_its_stale_files_and_keeps_any_others(root):
     ("method", "turn", "trouble"),
     [
         *(("write_bytes", turn, why) for turn in range(3) for why in (FULL_DISK, None)),
-        *(("rename", turn, FULL_DISK) for turn in range(6)),
+        *(("replace", turn, FULL_DISK) for turn in range(5)),
     ],
 )
 def test_a_folder_stays_as_it_was_when_writing_stops(root, monkeypatch, method, turn, trouble):
@@ -79,9 +79,9 @@ def test_a_folder_stays_as_it_was_when_writing_stops(root, monkeypatch, method, 
     assert contents(root) == before
 
 
-@pytest.mark.parametrize("turn", range(6))
+@pytest.mark.parametrize("turn", range(5))
 def test_an_interrupt_waits_for_the_swap_to_end(root, monkeypatch, turn):
-    fail_at(monkeypatch, "rename", turn, None)
+    fail_at(monkeypatch, "replace", turn, None)
     with pytest.raises(KeyboardInterrupt):
         write_new(root)
     assert contents(root) == REPLACED

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from fractions import Fraction
 from os import PathLike
-from pathlib import Path
 
 from fibnim.answers import NotYesOrNo
 from fibnim.api.inputs import FactorLike
@@ -15,10 +14,10 @@ from fibnim.numerals.growth import ALGEBRA_LAG, Algebra, algebra, growth_root
 from fibnim.numerals.recurrence import find_recurrence, require_provable
 from fibnim.numerals.system import numerals_of
 from fibnim.progress import Progress, silent
-from fibnim.reading import read_factor
-from fibnim.report.certificates import CERTIFICATE, GENERATED, factor_files
+from fibnim.reading import read_factor, read_flag, read_path, read_progress
+from fibnim.report.certificates import factor_files
 from fibnim.running.certification import certify
-from fibnim.writing import require_replaceable_folder, write_folder
+from fibnim.writing import PROOF_FOLDER, require_replaceable_folder, write_folder
 
 
 @dataclass(frozen=True)
@@ -54,15 +53,16 @@ def prove(
     >>> print(proof.verdict, proof.lag, proof.start, *proof.interval)
     proved 4 5 3 7/2
     """
-    value = read_factor(factor)
+    value, lean, progress = read_factor(factor), read_flag(lean, "lean"), read_progress(progress)
+    folder = None if out is None else read_path(out, "out")
     require_provable(value)
     if lean:
         from fibnim.engines.lean import require_factor_in_reach, require_lean
 
         require_factor_in_reach(value)
         require_lean()
-    if out is not None:
-        require_replaceable_folder(Path(out), CERTIFICATE)
+    if folder is not None:
+        require_replaceable_folder(folder, PROOF_FOLDER)
     progress("finding the recurrence", 0, 1)
     found = find_recurrence(value)
     try:
@@ -83,7 +83,7 @@ def prove(
         algebra=algebra(found, numerals_of(Factor(value)).first(found.start)) if small else None,
         results=certification.results,
     )
-    if out is not None and certification.complete:
+    if folder is not None and certification.complete:
         files = factor_files(certification, lean=lean)
-        write_folder(Path(out), files, marker=CERTIFICATE, stale=GENERATED)
+        write_folder(folder, files, PROOF_FOLDER)
     return proof

@@ -15,6 +15,8 @@ COMMANDS = {
     "report": "Write the report of checked bounds",
     "prove": "Prove one factor's theorems and certify its recurrence",
     "recheck": "Check a stored certificate, trusting nothing in it",
+    "eval": "Compute a value, a sequence or a sum",
+    "automaton": "Draw the automaton of a predicate",
     "cutoffs": "List the factors at which the digits change",
     "census": "Tabulate the gaps and lengths of numerals",
     "digits": "List the heaps that the opener loses",
@@ -75,7 +77,7 @@ def _dispatch(arguments: list[str]) -> int:
 
     # Cyclopts and Rich take longer to load than these two answers should take.
     if not arguments or arguments[0] in ("--help", "-h", "help"):
-        listing = "\n".join(f"  {name:<10}{summary}" for name, summary in COMMANDS.items())
+        listing = "\n".join(f"  {name:<11}{summary}" for name, summary in COMMANDS.items())
         say(_OVERVIEW.format(commands=listing))
         return Exit.OK if arguments else Exit.BAD_INPUT
     if arguments[0] == "--version":

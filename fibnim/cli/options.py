@@ -3,6 +3,7 @@
 Numbers arrive as text and are read by `fibnim.reading`, because Cyclopts would round 10.7.
 """
 
+from pathlib import Path
 from typing import Annotated
 
 from cyclopts import Parameter
@@ -22,3 +23,11 @@ RuleText = Annotated[
     Parameter(metavar="EXPR", help="A cap function of t, such as '2*t + 1', in place of a factor."),
 ]
 Misere = Annotated[bool, Parameter(help="The last counter loses.", show_default=False)]
+Define = Annotated[
+    list[str] | None,
+    Parameter(metavar="'NAME(ARGS) = EXPR'", help="Define a function. Repeatable."),
+]
+From = Annotated[
+    Path | None,
+    Parameter(name="--from", metavar="FILE", help="Load a claim file's definitions and games."),
+]
