@@ -1,52 +1,21 @@
-"""Every function of the claim language: its arguments, where it is defined, and its value.
+"""The built-in functions of the claim language: arguments, where each is defined, and its value.
 
-The parser, the interpreter, the compiled sweep and the proof checker all take names, kinds and
-domains from this table.
+Each is declared here and nowhere else. An engine may add a faster form of its own.
 """
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from enum import Enum
-from fractions import Fraction
-from math import floor, isqrt
+from collections.abc import Callable, Mapping
+from functools import partial
+from math import floor, gcd, isqrt
 from operator import xor
-from typing import TypeAlias
+from types import MappingProxyType
 
 from fibnim import limits
 from fibnim.errors import LimitExceeded
 from fibnim.integers import brief
-
-Value: TypeAlias = int | bool | Fraction
-
-
-class Kind(Enum):
-    TRUTH = "true or false"
-    INTEGER = "an integer"
-    RATIO = "a fraction"
-
-
-class Source(Enum):
-    """Where a function's value comes from."""
-
-    ARITHMETIC = "arithmetic"
-    RULES = "the rules alone"
-    NUMERALS = "the numerals"
-    FACTOR = "the factor"
-    OTHER_GAME = "another game's rules"
-
-
-@dataclass(frozen=True)
-class Function:
-    """`value` takes a `Model` and then the arguments. `domain` is in the claim language."""
-
-    name: str
-    parameters: tuple[str, ...]
-    source: Source
-    kind: Kind
-    domain: str
-    value: Callable[..., Value]
-    # A helper has a name only in the written proofs.
-    helper: bool
+from fibnim.language.tree import Function as Function
+from fibnim.language.tree import Kind as Kind
+from fibnim.language.tree import Source as Source
+from fibnim.language.tree import Value as Value
 
 
 def fibonacci(index: int) -> int:
@@ -62,68 +31,86 @@ def fibonacci(index: int) -> int:
     return this
 
 
-FUNCTIONS: dict[str, Function] = {}
+def floor_phi(n: int) -> int:
+    """>>> [floor_phi(n) for n in (-1, 0, 1, 2, 3)]
+    [-2, 0, 1, 3, 4]
+    """
+    return (n + isqrt(5 * n * n)) // 2 if n >= 0 else -floor_phi(-n) - 1
 
 
-def _declare(
-    source: Source,
+def declared(
     signature: str,
     value: Callable[..., Value],
     domain: str = "True",
     kind: Kind = Kind.INTEGER,
     *,
+    source: Source = Source.ARITHMETIC,
+    least: int | None = None,
     helper: bool = False,
-) -> None:
+) -> Function:
+    """A function whose meaning is in Python. `value` takes a `Model` and then the arguments."""
     name, _, inside = signature.rstrip(")").partition("(")
     parameters = tuple(inside.split(", ")) if inside else ()
-    FUNCTIONS[name] = Function(name, parameters, source, kind, domain, value, helper)
+    return Function(name, parameters, kind, None, value, domain, source, least, helper)
 
 
 _TRUTH, _POSITION, _HEAP = Kind.TRUTH, "heap >= 0 and cap >= 0", "heap >= 1"
-
-_from = Source.RULES
-_declare(_from, "reply(take)", lambda m, t: m.rule.reply(t), "take >= 1")
-_declare(_from, "wins(heap, cap)", lambda m, n, q: m.wins(n, q), _POSITION, _TRUTH)
-_declare(_from, "opener_wins(heap)", lambda m, n: m.opener_wins(n), "heap >= 0", _TRUTH)
-_declare(_from, "least_win(heap)", lambda m, n: m.least_win(n), _HEAP)
-_declare(_from, "misere_wins(heap, cap)", lambda m, n, q: m.misere_wins(n, q), _POSITION, _TRUTH)
-_declare(_from, "least_misere_win(heap)", lambda m, n: m.least_misere_win(n), _HEAP, helper=True)
-_declare(_from, "grundy(heap, cap)", lambda m, n, q: m.grundy(n, q), _POSITION)
-
-_from = Source.NUMERALS
-_declare(_from, "digit(k)", lambda m, k: m.numerals.digit(k), "k >= 0")
-_declare(_from, "is_digit(heap)", lambda m, n: m.numerals.is_digit(n), "True", _TRUTH)
-_declare(_from, "index(heap)", lambda m, d: m.numerals.top(d), "is_digit(heap)")
-_declare(_from, "smallest(heap)", lambda m, n: m.numerals.smallest(n), _HEAP)
-_declare(_from, "largest(heap)", lambda m, n: m.numerals.largest(n), _HEAP)
-_declare(_from, "terms(heap)", lambda m, n: len(m.numerals.indices(n)), "heap >= 0")
-_declare(_from, "gap(heap)", lambda m, n: min(m.numerals.gaps(n)), "terms(heap) >= 2")
-_declare(_from, "is_tail(take, heap)", lambda m, t, n: m.is_tail(t, n), "heap >= 0", _TRUTH)
-_declare(_from, "shift(heap)", lambda m, n: m.shift(n), "heap >= 0")
-_declare(_from, "top(heap)", lambda m, n: m.numerals.top(n), _HEAP, helper=True)
-_declare(_from, "source(k)", lambda m, k: m.numerals.source(k), "k >= 0", helper=True)
-
-_from = Source.FACTOR
-_declare(_from, "factor", lambda m: m.rule.factor, "True", Kind.RATIO)
-_declare(_from, "lag", lambda m: m.recurrence().lag)
-_declare(_from, "start", lambda m: m.recurrence().start)
-
-# `*heap` stands for one or more heaps, and the domain holds of each.
-_from = Source.OTHER_GAME
-_declare(_from, "nim_wins(*heap)", lambda m, *heaps: m.nim_wins(heaps, False), "heap >= 0", _TRUTH)
-_declare(
-    _from, "misere_nim_wins(*heap)", lambda m, *heaps: m.nim_wins(heaps, True), "heap >= 0", _TRUTH
-)
-_declare(
-    _from, "wythoff_wins(a, b)", lambda m, a, b: m.wythoff_wins(a, b), "a >= 0 and b >= 0", _TRUTH
+_SIZE, _PAIR = "heap >= 0", "a >= 0 and b >= 0"
+_rules, _numerals, _factor, _game = (
+    partial(declared, source=source)
+    for source in (Source.RULES, Source.NUMERALS, Source.FACTOR, Source.OTHER_GAME)
 )
 
-# `floor`, `min`, `max` and `abs` also take fractions. `min`, `max` and `xor` take two or more.
-_from = Source.ARITHMETIC
-_declare(_from, "floor(x)", lambda _, x: floor(x))
-_declare(_from, "min(x, y)", lambda _, x, y: min(x, y))
-_declare(_from, "max(x, y)", lambda _, x, y: max(x, y))
-_declare(_from, "abs(x)", lambda _, x: abs(x))
-_declare(_from, "xor(x, y)", lambda _, x, y: xor(x, y))
-_declare(_from, "isqrt(x)", lambda _, x: isqrt(x), "x >= 0")
-_declare(_from, "fib(k)", lambda _, k: fibonacci(k), "k >= 0")
+_BUILT_IN = (
+    _rules("reply(take)", lambda m, t: m.rule.reply(t), "take >= 1", least=0),
+    _rules("wins(heap, cap)", lambda m, n, q: m.wins(n, q), _POSITION, _TRUTH),
+    _rules("opener_wins(heap)", lambda m, n: m.opener_wins(n), _SIZE, _TRUTH),
+    _rules("least_win(heap)", lambda m, n: m.least_win(n), _HEAP, least=1),
+    _rules("misere_wins(heap, cap)", lambda m, n, q: m.misere_wins(n, q), _POSITION, _TRUTH),
+    _rules("least_misere_win(heap)", lambda m, n: m.least_misere_win(n), _HEAP, helper=True),
+    _rules("grundy(heap, cap)", lambda m, n, q: m.grundy(n, q), _POSITION, least=0),
+    _rules("shared_wins(cap, *heap)", lambda m, q, *n: m.shared_wins(q, n), _POSITION, _TRUTH),
+    _numerals("digit(k)", lambda m, k: m.numerals.digit(k), "k >= 0", least=1),
+    _numerals("is_digit(heap)", lambda m, n: m.numerals.is_digit(n), "True", _TRUTH),
+    _numerals("index(heap)", lambda m, d: m.numerals.top(d), "is_digit(heap)", least=0),
+    _numerals("smallest(heap)", lambda m, n: m.numerals.smallest(n), _HEAP, least=1),
+    _numerals("largest(heap)", lambda m, n: m.numerals.largest(n), _HEAP, least=1),
+    _numerals("terms(heap)", lambda m, n: len(m.numerals.indices(n)), _SIZE, least=0),
+    _numerals(
+        "term(heap, i)",
+        lambda m, n, i: m.numerals.numeral(n)[-1 - i],
+        "0 <= i < terms(heap)",
+        least=1,
+    ),
+    _numerals("has_term(heap, d)", lambda m, n, d: d in m.numerals.numeral(n), _SIZE, _TRUTH),
+    _numerals("gap(heap)", lambda m, n: min(m.numerals.gaps(n)), "terms(heap) >= 2", least=0),
+    _numerals("is_tail(take, heap)", lambda m, t, n: m.is_tail(t, n), _SIZE, _TRUTH),
+    _numerals("shift(heap)", lambda m, n: m.shift(n), _SIZE, least=0),
+    _numerals("top(heap)", lambda m, n: m.numerals.top(n), _HEAP, helper=True),
+    _numerals("source(k)", lambda m, k: m.numerals.source(k), "k >= 0", helper=True),
+    _factor("factor", lambda m: m.rule.factor, "True", Kind.RATIO, least=1),
+    _factor("lag", lambda m: m.recurrence().lag, least=1),
+    _factor("start", lambda m: m.recurrence().start, least=1),
+    _game("nim_wins(*heap)", lambda m, *heaps: m.nim_wins(heaps, False), _SIZE, _TRUTH),
+    _game("misere_nim_wins(*heap)", lambda m, *heaps: m.nim_wins(heaps, True), _SIZE, _TRUTH),
+    _game("wythoff_wins(a, b)", lambda m, a, b: m.wythoff_wins(a, b), _PAIR, _TRUTH),
+    # `floor`, `min`, `max` and `abs` also take fractions.
+    declared("floor(x)", lambda _, x: floor(x)),
+    declared("min(x, y)", lambda _, x, y: min(x, y)),
+    declared("max(x, y)", lambda _, x, y: max(x, y)),
+    declared("abs(x)", lambda _, x: abs(x), least=0),
+    declared("xor(x, y)", lambda _, x, y: xor(x, y)),
+    declared("gcd(x, y)", lambda _, x, y: gcd(x, y), least=0),
+    declared("isqrt(x)", lambda _, x: isqrt(x), "x >= 0", least=0),
+    declared("floor_phi(x)", lambda _, x: floor_phi(x)),
+    declared("fib(k)", lambda _, k: fibonacci(k), "k >= 0", least=0),
+)
+
+FUNCTIONS: Mapping[str, Function] = MappingProxyType({each.name: each for each in _BUILT_IN})
+
+RESERVED = frozenset(
+    """reply wins opener_wins least_win misere_wins grundy digit is_digit index smallest largest
+    terms gap is_tail shift factor lag start nim_wins misere_nim_wins wythoff_wins floor min max abs
+    xor isqrt fib all any sum range""".split()  # noqa: SIM905
+)
+"""The names of format 1. Any other may be a variable or a definition, so old files keep meaning."""

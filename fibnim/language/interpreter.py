@@ -1,31 +1,60 @@
 """Evaluating a tree in plain integers. This is what a claim means; other engines must agree."""
 
 import operator
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
 from functools import partial
 from typing import Any, TypeAlias
 
 from fibnim import limits
 from fibnim.errors import LimitExceeded, Undefined
+from fibnim.language.bounds import always_defined, lows_inside
 from fibnim.language.definedness import requirement
-from fibnim.language.functions import FUNCTIONS, Value
+from fibnim.language.functions import FUNCTIONS
 from fibnim.language.model import Model
+from fibnim.language.parser import depth_of
 from fibnim.language.printing import text_of
-from fibnim.language.tree import TRUE, Apply, Name, Number, Over, Tree, Truth, all_of
+from fibnim.language.recursion import Recursion, Stack
+from fibnim.language.tree import (
+    TRUE,
+    Apply,
+    Call,
+    Endless,
+    Extreme,
+    Function,
+    Loop,
+    Name,
+    Number,
+    Over,
+    Recur,
+    Tree,
+    Truth,
+    Value,
+    all_of,
+    apply,
+    has_loop,
+)
 
 Case: TypeAlias = Mapping[str, int]
 Evaluator: TypeAlias = Callable[[Case], Any]
 
 
+_FIRST_WINDOW = 16
+
+
 class OutsideDomain(Undefined):
     """`call` has no value in some case, because `needs` is false there."""
 
-    def __init__(self, call: Apply, needs: Tree) -> None:
+    def __init__(self, call: Tree, needs: Tree) -> None:
         super().__init__(call, needs)
         self.call, self.needs = call, needs
 
     def __str__(self) -> str:
         return f"{text_of(self.call)} is undefined unless {text_of(all_of(self.needs))}"
+
+
+class Unsettled(LimitExceeded):
+    """A `count()` was searched in vain. That says nothing of its value."""
 
 
 def _too_large() -> LimitExceeded:
@@ -52,11 +81,16 @@ def power(base: int, exponent: int) -> int:
     return int(multiply(base**exponent, 1))
 
 
+def shifted_left(value: int, places: int) -> int:
+    return value and int(multiply(value, power(2, places)))
+
+
 _OPERATORS: dict[str, Callable[..., Any]] = {
     "+": operator.add, "-": operator.sub, "*": multiply, "neg": operator.neg,
     "//": operator.floordiv, "%": operator.mod, "**": power, "not": operator.not_,
     "==": operator.eq, "!=": operator.ne, "<": operator.lt, "<=": operator.le,
-    ">": operator.gt, ">=": operator.ge,
+    ">": operator.gt, ">=": operator.ge, "&": operator.and_, "|": operator.or_,
+    "<<": shifted_left, ">>": operator.rshift,
 }  # fmt: skip
 
 
@@ -74,8 +108,15 @@ def evaluator(tree: Tree, model: Model | None, *, steps: int | None = None) -> E
         return run
 
     def with_fresh_budget(case: Case) -> Any:
-        builder.steps_left = builder.steps
-        return run(case)
+        builder.steps_left, builder.window, builder.searched = builder.steps, _FIRST_WINDOW, None
+        while True:
+            try:
+                return run(case)
+            except Unsettled:
+                # Every count() widens together, so an endless inner one starves no outer one.
+                if builder.steps_left < 0:
+                    raise
+                builder.window *= 4
 
     return with_fresh_budget
 
@@ -86,7 +127,13 @@ class _Builder:
         self.steps = steps
         self.loops = False
         self.steps_left = 0
+        self.window = _FIRST_WINDOW
+        self.searched: Endless | None = None
         self.constants: set[Evaluator] = set()
+        self._remembered = {} if model is None else model.remembered
+        self._functions: dict[Function, Callable[..., Any]] = {}
+        self._defining: list[Recursion] = []
+        self._stack = Stack()
 
     def build(self, tree: Tree) -> Evaluator:
         match tree:
@@ -94,24 +141,40 @@ class _Builder:
                 return self._constant(lambda _: value)
             case Name(name):
                 return operator.itemgetter(name)
-            case Over():
+            case Over() | Extreme() | Endless():
                 return self._loop(tree)
+            case Recur():
+                new, old = list(map(self.build, tree.args)), list(map(self.build, tree.caller))
+                recur = self._defining[-1].recur
+                return lambda case: recur(
+                    tuple([arg(case) for arg in new]), tuple([arg(case) for arg in old])
+                )
         args = [self.build(arg) for arg in tree.args]
         run = self._applied(tree, args)
         return self._constant(_once(run)) if self.constants.issuperset(args) else run
+
+    def spend(self, steps: int) -> None:
+        self.steps_left -= steps
+        if self.steps_left >= 0:
+            return
+        if self.searched is not None:
+            loop = f"{self.searched.op}(... for {self.searched.name} in count(...))"
+            raise Unsettled(f"{self.steps:,} steps of search did not settle {loop}")
+        raise LimitExceeded(f"one case is past the limit of {self.steps:,} steps")
 
     def _constant(self, run: Evaluator) -> Evaluator:
         self.constants.add(run)
         return run
 
-    def _applied(self, tree: Apply, args: list[Evaluator]) -> Evaluator:
-        if tree.op in ("and", "or"):
-            return _short_circuit(args, stop_at=tree.op == "or")
-        if tree.op == "if":
+    def _applied(self, tree: Apply | Call, args: list[Evaluator]) -> Evaluator:
+        op = tree.op if isinstance(tree, Apply) else None
+        if op in ("and", "or"):
+            return _short_circuit(args, stop_at=op == "or")
+        if op == "if":
             test, then, otherwise = args
             return lambda case: then(case) if test(case) else otherwise(case)
         act = self._guarded(tree)
-        if self.loops and tree.op in ("*", "**", "fib"):
+        if self.loops and op in ("*", "**", "<<", "fib", "gcd", "floor_phi"):
             act = self._charged(act)
         if len(args) == 1:
             only = args[0]
@@ -121,13 +184,36 @@ class _Builder:
             return lambda case: act(left(case), right(case))
         return lambda case: act(*[arg(case) for arg in args])
 
-    def _guarded(self, call: Apply) -> Callable[..., Any]:
+    def _operation(self, call: Apply | Call) -> Callable[..., Any]:
+        if isinstance(call, Apply) and call.op in _OPERATORS:
+            return _OPERATORS[call.op]
+        function = FUNCTIONS[call.op] if isinstance(call, Apply) else call.function
+        if function.value is not None:
+            return partial(function.value, self.model)
+        if function not in self._functions:
+            self._functions[function] = self._defined(function)
+        return self._functions[function]
+
+    def _defined(self, function: Function) -> Callable[..., Any]:
+        assert function.body is not None
+        if not has_loop(function.body):
+            body, names = self.build(function.body), function.parameters
+            return lambda *values: body(dict(zip(names, values, strict=True)))
+        self.loops = True
+        known = self._remembered.setdefault(function, {})
+        recursion = Recursion(function, known, depth_of(function.body), self._stack, self.spend)
+        self._defining.append(recursion)
+        recursion.body = self.build(function.body)
+        self._defining.pop()
+        return recursion.value
+
+    def _guarded(self, call: Apply | Call) -> Callable[..., Any]:
         """The operation on values, behind the check of its domain."""
-        act = _OPERATORS.get(call.op) or partial(FUNCTIONS[call.op].value, self.model)
+        act = self._operation(call)
         if requirement(call) == TRUE:
             return act
         names = [str(place) for place in range(len(call.args))]
-        allowed = self.build(requirement(Apply(call.op, tuple(map(Name, names)))))
+        allowed = self.build(requirement(replace(call, args=tuple(map(Name, names)))))
 
         def guarded(*values: int) -> Any:
             try:
@@ -147,23 +233,62 @@ class _Builder:
 
         return charged
 
-    def _loop(self, loop: Over) -> Evaluator:
+    def _loop(self, loop: Loop) -> Evaluator:
         self.loops = True
-        low, high, body = map(self.build, (loop.low, loop.high, loop.body))
-        gather: Callable[[Any], Any] = {"all": all, "any": any, "sum": sum}[loop.op]  # type: ignore[assignment]
+        low, body, name = self.build(loop.low), self.build(loop.body), loop.name
+        high = None if isinstance(loop, Endless) else self.build(loop.high)
 
-        def step(case: dict[str, int], value: int) -> Any:
-            self.steps_left -= 1
-            if self.steps_left < 0:
-                raise LimitExceeded(f"one case is past the limit of {self.steps:,} steps")
-            case[loop.name] = value
-            return body(case)
+        def steps(case: Case) -> Iterator[Case]:
+            inner, first = dict(case), low(case)
+            for inner[name] in range(first, first + self.window if high is None else high(case)):
+                self.steps_left -= 1
+                if self.steps_left < 0:
+                    self.spend(0)
+                yield inner
+
+        if isinstance(loop, Extreme):
+            return self._extreme(loop, steps, body)
+        if loop.op == "sum":
+            return lambda case: sum(map(body, steps(case)))
+        deciding = loop.op != "all"
 
         def run(case: Case) -> Any:
-            inner = dict(case)
-            return gather(step(inner, value) for value in range(low(case), high(case)))
+            passed_over = False
+            for inner in steps(case):
+                try:
+                    if body(inner) == deciding:
+                        return inner[name] if loop.op == "min" else deciding
+                except Unsettled:
+                    # A later step may decide the loop, whichever value this one turns out to have.
+                    if self.steps_left < 0 or not (passed_over or _may_pass_over(loop, case)):
+                        raise
+                    passed_over = True
+            if isinstance(loop, Endless):
+                self.searched = loop
+            elif not passed_over:
+                return not deciding
+            raise Unsettled
 
         return run
+
+    def _extreme(
+        self, loop: Extreme, steps: Callable[[Case], Iterator[Case]], body: Evaluator
+    ) -> Evaluator:
+        test, best = self.build(loop.test), min if loop.op == "min" else max
+        some: Tree = Over("any", loop.name, loop.low, loop.high, loop.test)
+        needs = apply("<", loop.low, loop.high) if loop.test == TRUE else some
+
+        def run(case: Case) -> Any:
+            value = best(map(body, filter(test, steps(case))), default=None)
+            if value is None:
+                raise OutsideDomain(loop, needs)
+            return value
+
+        return run
+
+
+def _may_pass_over(loop: Loop, case: Case) -> bool:
+    return loop.op != "min" and always_defined(loop.body, lows_inside(loop, case))
 
 
 def _once(run: Evaluator) -> Evaluator:

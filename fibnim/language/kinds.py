@@ -1,14 +1,26 @@
 """What can be read off a tree without evaluating it: its kind, and what it depends on."""
 
-from fibnim.language.functions import FUNCTIONS, Kind, Source
-from fibnim.language.tree import COMPARISONS, Apply, Over, Tree, Truth, operations
+from fibnim.language.functions import FUNCTIONS
+from fibnim.language.tree import (
+    COMPARISONS,
+    Apply,
+    Call,
+    Endless,
+    Kind,
+    Over,
+    Recur,
+    Source,
+    Tree,
+    Truth,
+    walk_definitions,
+)
 
 KEEP_FRACTIONS = ("+", "-", "*", "%", "neg", "min", "max", "abs")
 
 
 def kind_of(tree: Tree) -> Kind:
     match tree:
-        case Truth() | Over(op="all" | "any") | Apply(op="and" | "or" | "not"):
+        case Apply("and" | "or" | "not"):
             return Kind.TRUTH
         case Apply(op) if op in COMPARISONS:
             return Kind.TRUTH
@@ -18,6 +30,12 @@ def kind_of(tree: Tree) -> Kind:
             return _widest(*args)
         case Apply(op) if op in FUNCTIONS:
             return FUNCTIONS[op].kind
+        case Truth() | Over("all" | "any") | Endless("all" | "any"):
+            return Kind.TRUTH
+        case Call(function):
+            return function.kind
+        case Recur(kind):
+            return kind
     return Kind.INTEGER
 
 
@@ -28,5 +46,10 @@ def _widest(*trees: Tree) -> Kind:
 
 def sources(*trees: Tree) -> set[Source]:
     """What the trees' values depend on, beyond arithmetic."""
-    used = {FUNCTIONS[op].source for op in operations(*trees) if op in FUNCTIONS}
+    used = set()
+    for node in walk_definitions(*trees):
+        if isinstance(node, Call):
+            used.add(node.function.source)
+        elif isinstance(node, Apply) and node.op in FUNCTIONS:
+            used.add(FUNCTIONS[node.op].source)
     return used - {Source.ARITHMETIC}

@@ -5,18 +5,19 @@ it may use the theorems past its reach. It then records that it did.
 """
 
 from collections.abc import Callable
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from itertools import accumulate
-from math import comb
+from math import comb, prod
 from typing import TYPE_CHECKING
 
 from fibnim import limits
 from fibnim.errors import LimitExceeded, Undefined
-from fibnim.games import nim, rules, wythoff
+from fibnim.games import nim, rules, shared, wythoff
 from fibnim.games.caps import Rule
 from fibnim.games.least_win import NO_TAKE, LeastWins
-from fibnim.games.reference import take_away_solver
+from fibnim.games.reference import ReferenceSolver, take_away_solver
 from fibnim.integers import brief
+from fibnim.language.tree import Function, Value
 from fibnim.numerals.recurrence import Recurrence, find_recurrence
 from fibnim.numerals.system import numerals_of
 
@@ -39,11 +40,18 @@ def wythoff_in_reach(largest: int) -> bool:
     return largest**3 <= limits.OTHER_GAME_MOVES
 
 
+def shared_in_reach(heaps: tuple[int, ...]) -> bool:
+    return prod(heap + 1 for heap in heaps) * max(heaps) <= limits.OTHER_GAME_MOVES
+
+
 class Model:
     def __init__(self, rule: Rule, *, reach: int = limits.RULES_HEAP, theorems: bool = False):
         self.rule = rule
         self.numerals = numerals_of(rule)
         self.used_theorems = False
+        # The interpreter keeps the values of definitions here.
+        self.remembered: dict[Function, dict[tuple[int, ...], Value]] = {}
+        self._shared = ReferenceSolver(partial(shared.options, reply=rule.reply))
         self._reach = reach
         self._theorems = theorems and rule.regular
         self._normal = _least_wins(rule, misere=False)
@@ -90,6 +98,11 @@ class Model:
         if not wythoff_in_reach(max(one, other)):
             raise LimitExceeded("these heaps are too large for Wythoff's reference solver")
         return _wythoff_solver().wins((one, other))
+
+    def shared_wins(self, cap: int, heaps: tuple[int, ...]) -> bool:
+        if not shared_in_reach(heaps):
+            raise LimitExceeded("these heaps are too large for the reference solver")
+        return self._shared.wins((min(cap, max(heaps)), *heaps))
 
     def is_tail(self, take: int, heap: int) -> bool:
         """`take` is the sum of the numeral's smallest few terms: none, some or all."""

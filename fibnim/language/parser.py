@@ -5,59 +5,99 @@ True
 """
 
 import ast
+from collections.abc import Mapping
 from dataclasses import dataclass
 from difflib import get_close_matches
-from functools import lru_cache, reduce
+from functools import lru_cache, partial, reduce
 from itertools import islice, pairwise
+from typing import TYPE_CHECKING
 
 from fibnim import limits
 from fibnim.errors import InvalidInput, LimitExceeded
-from fibnim.language.functions import FUNCTIONS, Function, Kind
+from fibnim.language.functions import FUNCTIONS, RESERVED
 from fibnim.language.kinds import KEEP_FRACTIONS, kind_of
+from fibnim.language.loops import Clause, nested
 from fibnim.language.syntax import pointing, read_syntax, too_deep
 from fibnim.language.tree import (
     Apply,
+    Call,
+    Function,
+    Kind,
     Name,
     Number,
-    Over,
+    Recur,
     Tree,
     Truth,
+    any_of,
     apply,
+    children,
     substitute,
     walk,
 )
 from fibnim.reading import did_you_mean, read_integer
 
+if TYPE_CHECKING:
+    from fibnim.language.theory import Theory
+
 _OPERATORS: dict[type, str] = {
     ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.FloorDiv: "//", ast.Mod: "%", ast.Pow: "**",
     ast.Eq: "==", ast.NotEq: "!=", ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">=",
     ast.And: "and", ast.Or: "or", ast.Not: "not", ast.USub: "neg",
+    ast.BitAnd: "&", ast.BitOr: "|", ast.LShift: "<<", ast.RShift: ">>",
 }  # fmt: skip
 _QUANTIFIERS = ("all", "any", "sum")
 _REFUSALS: dict[type, str] = {
     ast.BitXor: "^ is ambiguous; write a**b for a power, or xor(a, b)",
     ast.Div: "/ is not in the language; write // to round down, or multiply both sides",
-    ast.BitAnd: "& is not in the language; write `and`",
-    ast.BitOr: "| is not in the language; write `or`",
-    ast.In: "`in` is not in the language; write n == 1 or n == 2",
-    ast.NotIn: "`not in` is not in the language; write n != 1 and n != 2",
+    ast.In: "`in` cannot be chained; write n in (1, 2, 5) on its own",
+    ast.NotIn: "`not in` cannot be chained; write n not in (1, 2, 5) on its own",
+    ast.Is: "write == to compare, n % 2 == 0 for even and n % 2 == 1 for odd",
+    ast.IsNot: "write != to compare, n % 2 == 0 for even and n % 2 == 1 for odd",
     ast.Attribute: "attribute access is not in the language; use its functions",
     ast.Tuple: "a comma stands only between arguments; write a large number as 1_000_000",
 }
 _OTHER = "this is not in the language, which has integers, arithmetic, comparisons and functions"
+_LOGARITHM = "for n <= 2**k compare with the power itself; index(largest(n)) is a numeral's length"
+_NO_SUCH_FUNCTION = {
+    **dict.fromkeys(("log", "log2", "log10", "ln", "lg"), f"numbers are whole, so {_LOGARITHM}"),
+    "sqrt": "isqrt(x) is the square root, rounded down",
+    "ceil": "-(-a // b) rounds a quotient up",
+    "mod": "write a % b",
+    "pow": "write a**b",
+    "len": "count with sum(1 for i in range(n) if ...)",
+    "factorial": "define it: --define 'factorial(n) = 1 if n == 0 else n * factorial(n - 1)'",
+    **dict.fromkeys(("range", "count"), "it stands only after `for NAME in`"),
+}
+_FOLDS = ("min", "max", "xor", "gcd")
 
 
 @lru_cache(maxsize=1024)
-def parse(text: str, kind: Kind | None = None, *, helpers: bool = False) -> Tree:
+def parse(
+    text: str, kind: Kind | None = None, *, helpers: bool = False, theory: "Theory | None" = None
+) -> Tree:
     """The tree of `text`, which must be of `kind` if one is given."""
     line, syntax = read_syntax(text)
-    return _Reader(line, helpers).read(syntax, kind)
+    return _Reader(line, _visible(theory, helpers)).read(syntax, kind)
+
+
+def parse_body(text: str, theory: "Theory", head: Function, kind: Kind | None) -> Tree:
+    """The body of the function `head`, which it may call."""
+    line, syntax = read_syntax(text)
+    body = _Reader(line, {**_visible(theory, False), head.name: head}, head).read(syntax, kind)
+    callers = {f"_caller_{name}": Name(name) for name in head.parameters}
+    return substitute(body, callers) if any(isinstance(n, Recur) for n in walk(body)) else body
+
+
+def _visible(theory: "Theory | None", helpers: bool) -> dict[str, Function]:
+    functions = FUNCTIONS if theory is None else theory.functions
+    return {name: known for name, known in functions.items() if helpers or not known.helper}
 
 
 @dataclass
 class _Reader:
     line: str
-    helpers: bool
+    functions: Mapping[str, Function]
+    defining: Function | None = None
     depth: int = 0
 
     def read(self, node: ast.expr, kind: Kind | None = None) -> Tree:
@@ -93,11 +133,18 @@ class _Reader:
                 return Number(-tree.value) if isinstance(tree, Number) else apply("neg", tree)
             case ast.BinOp(left, op, right):
                 symbol = self._symbol(node, op)
-                kind = Kind.INTEGER if symbol == "**" else Kind.RATIO
+                if symbol in ("&", "|"):
+                    return self._on_bits(node, symbol)
+                kind = Kind.INTEGER if symbol in ("**", "<<", ">>") else Kind.RATIO
                 return apply(symbol, self.read(left, kind), self.read(right, kind))
             case ast.BoolOp(op, values):
                 return apply(self._symbol(node, op), *(self.read(v, Kind.TRUTH) for v in values))
+            case ast.Compare(left, [ast.In() | ast.NotIn() as op], [choices]):
+                among = self._among(self.read(left, Kind.RATIO), choices)
+                return among if isinstance(op, ast.In) else apply("not", among)
             case ast.Compare(left, ops, others):
+                for middle in others[:-1]:
+                    self._require_brackets(middle)
                 symbols = [self._symbol(node, op) for op in ops]
                 sides = pairwise([self.read(side) for side in (left, *others)])
                 links = [_compare(op, *pair) for op, pair in zip(symbols, sides, strict=True)]
@@ -106,8 +153,10 @@ class _Reader:
                 branches = _alike(self.read(then), self.read(otherwise))
                 return apply("if", self.read(test, Kind.TRUTH), *branches)
             case ast.Call(ast.Name(name), args, []):
-                if name in _QUANTIFIERS:
+                if name in _QUANTIFIERS or (name in ("min", "max") and _generator_in(args)):
                     return self._quantifier(node, name, args)
+                if name == "implies" and name not in self.functions:
+                    return self._implication(node, args)
                 return self._call(node, self._function(node, name), args)
             case ast.Call(ast.Attribute() as attribute):
                 return self._read(attribute)
@@ -123,9 +172,11 @@ class _Reader:
             raise self._refuse(node, str(error)) from None
 
     def _name(self, node: ast.expr, name: str) -> Tree:
-        if name in self._functions() and not FUNCTIONS[name].parameters:
-            return Apply(name)
-        if name in self._functions() or name in (*_QUANTIFIERS, "range"):
+        if self.defining is not None and name in self.defining.parameters:
+            return Name(name)
+        if name in self.functions and not self.functions[name].parameters:
+            return self._applied(node, self.functions[name], [])
+        if name in RESERVED:
             raise self._refuse(node, f"{name} is a function; call it, or choose another name")
         # Any other name is a variable, so a slip would quietly change the claim.
         if close := get_close_matches(name.lower(), ["factor", "true", "false"], cutoff=0.82):
@@ -137,72 +188,110 @@ class _Reader:
             raise self._refuse(node, "a name starts with a letter and has at most 40 characters")
         return Name(name)
 
-    def _functions(self) -> list[str]:
-        return [name for name, known in FUNCTIONS.items() if self.helpers or not known.helper]
+    def _on_bits(self, node: ast.BinOp, symbol: str) -> Tree:
+        sides = self.read(node.left), self.read(node.right)
+        if Kind.TRUTH in map(kind_of, sides):
+            raise self._refuse(node, _for_bits(symbol))
+        if Kind.RATIO in map(kind_of, sides):
+            raise self._refuse(node, "this may be a fraction; put floor(...) around it")
+        return apply(symbol, *sides)
+
+    def _require_brackets(self, middle: ast.expr) -> None:
+        """Python reads `n > 1 & n < 5` as a chain, which nobody means."""
+        bare = not self.line[: middle.col_offset].rstrip().endswith("(")
+        if bare and isinstance(middle, ast.BinOp) and isinstance(middle.op, ast.BitAnd | ast.BitOr):
+            raise self._refuse(middle, _for_bits(_OPERATORS[type(middle.op)]))
+
+    def _among(self, value: Tree, choices: ast.expr) -> Tree:
+        match choices:
+            case ast.Tuple(listed) | ast.List(listed) | ast.Set(listed) if listed:
+                return any_of(*(apply("==", value, self.read(each, Kind.RATIO)) for each in listed))
+            case ast.Call(ast.Name("range"), [*low, high], []) if len(low) <= 1:
+                if kind_of(value) is Kind.INTEGER:
+                    least = self.read(low[0], Kind.INTEGER) if low else Number(0)
+                    below = apply("<", value, self.read(high, Kind.INTEGER))
+                    return apply("and", apply("<=", least, value), below)
+        raise self._refuse(choices, "list the values, as in n in (1, 2, 5)")
+
+    def _implication(self, node: ast.expr, args: list[ast.expr]) -> Tree:
+        if len(args) != 2:
+            raise self._refuse(node, f"implies(p, q) takes 2 argument(s), not {len(args)}")
+        premise, conclusion = (self.read(arg, Kind.TRUTH) for arg in args)
+        return apply("or", apply("not", premise), conclusion)
 
     def _function(self, node: ast.expr, name: str) -> Function:
-        if name not in self._functions():
-            hint = did_you_mean(name, [*self._functions(), *_QUANTIFIERS])
-            hint = hint or "; docs/claims.md lists them"
+        if name in _NO_SUCH_FUNCTION and name not in self.functions:
+            raise self._refuse(node, f"there is no function {name}; {_NO_SUCH_FUNCTION[name]}")
+        if name not in self.functions:
+            hint = did_you_mean(name, [*self.functions, *_QUANTIFIERS, "implies"])
+            hint = hint or "; docs/claims.md lists them, and says how to define one"
             raise self._refuse(node, f"there is no function {name[:40]}{hint}")
-        if not FUNCTIONS[name].parameters:
+        if name in RESERVED and not FUNCTIONS[name].parameters:
             raise self._refuse(node, f"{name} is a constant; write it without brackets")
-        return FUNCTIONS[name]
+        return self.functions[name]
 
     def _call(self, node: ast.expr, function: Function, args: list[ast.expr]) -> Tree:
         name, wanted = function.name, len(function.parameters)
-        folds, spreads = name in ("min", "max", "xor"), function.parameters[0].startswith("*")
+        folds = name in _FOLDS and function is FUNCTIONS[name]
+        spreads = any(parameter.startswith("*") for parameter in function.parameters)
         most = limits.CLAIM_VARIABLES if folds or spreads else wanted
         if not wanted <= len(args) <= most:
             count = f"{wanted} to {most}" if most > wanted else str(wanted)
             usage = f"{name}({', '.join(function.parameters)})"
             raise self._refuse(node, f"{usage} takes {count} argument(s), not {len(args)}")
-        kind = Kind.RATIO if name == "floor" or name in KEEP_FRACTIONS else Kind.INTEGER
-        trees = [self.read(arg, kind) for arg in args]
-        return reduce(lambda a, b: apply(name, a, b), trees) if folds else apply(name, *trees)
+        fractions = name in RESERVED and (name == "floor" or name in KEEP_FRACTIONS)
+        trees = [self.read(arg, Kind.RATIO if fractions else Kind.INTEGER) for arg in args]
+        if folds:
+            return reduce(lambda a, b: apply(name, a, b), trees)
+        return self._applied(node, function, trees)
+
+    def _applied(self, node: ast.expr, function: Function, args: list[Tree]) -> Tree:
+        if function is FUNCTIONS.get(function.name):
+            return Apply(function.name, tuple(args))
+        if function is not self.defining:
+            return Call(function, tuple(args))
+        if not args:
+            raise self._refuse(node, f"{function.name} is defined by itself; give it an argument")
+        # A loop may reuse an argument's name, so the caller's are put in afterwards.
+        caller = tuple(Name(f"_caller_{name}") for name in function.parameters)
+        return Recur(function.kind, tuple(args), caller, function.name)
 
     def _quantifier(self, node: ast.expr, op: str, args: list[ast.expr]) -> Tree:
-        if len(args) != 1 or not isinstance(args[0], ast.GeneratorExp | ast.ListComp):
+        if (generator := _generator_in(args)) is None:
             raise self._refuse(node, f"write {op}(... for t in range(low, high))")
-        tree = self.read(args[0].elt, Kind.INTEGER if op == "sum" else Kind.TRUTH)
-        for loop in reversed(args[0].generators):
-            for written in reversed(loop.ifs):
-                test = self.read(written, Kind.TRUTH)
-                kept = {
-                    "all": apply("or", apply("not", test), tree),
-                    "any": apply("and", test, tree),
-                }
-                tree = self._small(node, kept.get(op, apply("if", test, tree, 0)))
-            tree = self._small(node, self._loop(op, loop, tree))
-        return tree
+        body = self.read(generator.elt, Kind.TRUTH if op in ("all", "any") else Kind.INTEGER)
+        clauses = [self._clause(loop) for loop in generator.generators]
+        least = op == "min" and len(clauses) == 1 and body == Name(clauses[0].name)
+        if any(c.high is None for c in clauses) and op not in ("all", "any") and not least:
+            problem = "count() goes with all, any and min(i for i in count() if ...); use a range"
+            raise self._refuse(node, problem)
+        return nested(op, body, clauses, partial(self._small, node))
 
-    def _loop(self, op: str, loop: ast.comprehension, body: Tree) -> Tree:
-        variable = self.read(loop.target)
+    def _clause(self, loop: ast.comprehension) -> Clause:
+        variable, tests = self.read(loop.target), [self.read(t, Kind.TRUTH) for t in loop.ifs]
         match loop.iter:
             case ast.Call(ast.Name("range"), args, []) if 1 <= len(args) <= 3:
-                ends = [self.read(arg, Kind.INTEGER) for arg in args]
+                ends: list[Tree | None] = [self.read(arg, Kind.INTEGER) for arg in args]
+            case ast.Call(ast.Name("count"), args, []) if len(args) <= 1:
+                ends = [*(self.read(arg, Kind.INTEGER) for arg in args), None]
             case _:
-                raise self._refuse(loop.iter, "loop over range(high) or range(low, high)")
+                problem = "loop over range(high), range(low, high) or count(low)"
+                raise self._refuse(loop.iter, problem)
         if not isinstance(variable, Name) or loop.is_async:
             raise self._refuse(loop.target, "loop with a plain name of your own")
-        low, high = ends[:2] if len(ends) > 1 else (Number(0), ends[0])
-        if len(ends) < 3:
-            return Over(op, variable.name, low, high, body)
-        if not isinstance(ends[2], Number) or ends[2].value == 0:
+        low, high = ends[:2] if len(ends) > 1 else (None, ends[0])
+        step = ends[2] if len(ends) > 2 else None
+        if step is not None and (not isinstance(step, Number) or step.value == 0):
             raise self._refuse(loop.iter, "a range's step is a number other than 0")
-        count = apply("neg", apply("//", apply("-", low, high), ends[2]))
-        value = apply("+", Name("_low"), apply("*", ends[2], variable))
-        stepped = Over(
-            op, variable.name, Number(0), Name("_count"), substitute(body, {variable.name: value})
-        )
-        return substitute(stepped, {"_low": low, "_count": count})
+        stride = None if step is None else step.value
+        return Clause(variable.name, low or Number(0), high, stride, tuple(tests))
 
     def _small(self, node: ast.expr, tree: Tree) -> Tree:
         """Chains, filters and folds make a tree larger and deeper than its text."""
         if next(islice(walk(tree), limits.EXPRESSION_PARTS, None), None) is not None:
             problem = f"an expression has at most {limits.EXPRESSION_PARTS:,} parts; shorten it"
             raise LimitExceeded(pointing(self.line, node.col_offset, problem))
-        if _depth(tree) > limits.EXPRESSION_DEPTH:
+        if depth_of(tree) > limits.EXPRESSION_DEPTH:
             raise too_deep(self.line, node.col_offset)
         return tree
 
@@ -218,10 +307,18 @@ class _Reader:
         return InvalidInput(pointing(self.line, node.col_offset, problem))
 
 
-def _depth(tree: Tree) -> int:
-    if isinstance(tree, Over):
-        return 1 + max(map(_depth, (tree.low, tree.high, tree.body)))
-    return 1 + max(map(_depth, tree.args), default=0) if isinstance(tree, Apply) else 1
+def _generator_in(args: list[ast.expr]) -> ast.GeneratorExp | ast.ListComp | None:
+    only = args[0] if len(args) == 1 else None
+    return only if isinstance(only, ast.GeneratorExp | ast.ListComp) else None
+
+
+def _for_bits(symbol: str) -> str:
+    word = "and" if symbol == "&" else "or"
+    return f"{symbol} works on the bits of integers; write `{word}`, or put brackets around it"
+
+
+def depth_of(tree: Tree) -> int:
+    return 1 + max(map(depth_of, children(tree)), default=0)
 
 
 def _as_number(tree: Tree) -> Tree:

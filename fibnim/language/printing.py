@@ -3,7 +3,22 @@
 from itertools import pairwise
 
 from fibnim.integers import decimal
-from fibnim.language.tree import COMPARISONS, Apply, Name, Number, Over, Tree, Truth
+from fibnim.language.definitions import with_calls
+from fibnim.language.tree import (
+    COMPARISONS,
+    TRUE,
+    Apply,
+    Call,
+    Endless,
+    Extreme,
+    Function,
+    Name,
+    Number,
+    Over,
+    Recur,
+    Tree,
+    Truth,
+)
 
 # How tightly each operator binds, as in Python.
 _BINDING = {
@@ -12,15 +27,19 @@ _BINDING = {
     "and": 3,
     "not": 4,
     **dict.fromkeys(COMPARISONS, 5),
-    "+": 6,
-    "-": 6,
-    "*": 7,
-    "//": 7,
-    "%": 7,
-    "neg": 8,
-    "**": 9,
+    "|": 6,
+    "&": 7,
+    "<<": 8,
+    ">>": 8,
+    "+": 9,
+    "-": 9,
+    "*": 10,
+    "//": 10,
+    "%": 10,
+    "neg": 11,
+    "**": 12,
 }
-_COMPARISON, _SIGN, _ATOM = _BINDING["<"], _BINDING["neg"], 10
+_COMPARISON, _SIGN, _ATOM = _BINDING["<"], _BINDING["neg"], 13
 _ZEROS_SHOWN = 40
 
 
@@ -30,6 +49,13 @@ def text_of(tree: Tree) -> str:
     'wins(n, q) == (1 <= smallest(n) <= q)'
     """
     return _written(tree)[0]
+
+
+def definition_text(function: Function) -> str:
+    """`NAME(ARGS) = EXPR`, as `--define` takes it."""
+    head = f"{function.name}({', '.join(function.parameters)})"
+    assert function.body is not None
+    return f"{head} = {text_of(with_calls(function.body, function))}"
 
 
 def _within(tree: Tree, binding: int) -> str:
@@ -52,6 +78,18 @@ def _written(tree: Tree) -> tuple[str, int]:
         case Over(op, name, low, high, body):
             span = f"range({text_of(low)}, {text_of(high)})"
             return f"{op}({text_of(body)} for {name} in {span})", _ATOM
+        case Extreme(op, name, low, high, test, body):
+            span = f"range({text_of(low)}, {text_of(high)})"
+            kept = "" if test == TRUE else f" if {_within(test, _BINDING['or'])}"
+            return f"{op}({text_of(body)} for {name} in {span}{kept})", _ATOM
+        case Endless("min", name, low, body):
+            span = f"count({text_of(low)}) if {_within(body, _BINDING['or'])}"
+            return f"min({name} for {name} in {span})", _ATOM
+        case Endless(op, name, low, body):
+            return f"{op}({text_of(body)} for {name} in count({text_of(low)}))", _ATOM
+        case Call(Function(name), args) | Recur(_, args, _, name):
+            return f"{name}({', '.join(map(text_of, args))})", _ATOM
+    assert isinstance(tree, Apply)
     if tree.op not in _BINDING:
         return f"{tree.op}({', '.join(map(text_of, tree.args))})", _ATOM
     if links := _chain(tree):

@@ -1,34 +1,44 @@
 """A statement: a premise, a conclusion, and the range of each free name."""
 
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
+from itertools import permutations
 from typing import TypeAlias
 
 from fibnim import limits
-from fibnim.errors import InvalidInput, LimitExceeded, Undefined
+from fibnim.errors import InvalidInput, LimitExceeded
+from fibnim.games.caps import Rule
 from fibnim.integers import brief
-from fibnim.language.functions import FUNCTIONS, Kind, Source
-from fibnim.language.interpreter import evaluate
+from fibnim.language.definitions import unfolded
+from fibnim.language.expressions import read_expression as read_expression
 from fibnim.language.kinds import sources
-from fibnim.language.parser import parse
-from fibnim.language.printing import text_of
+from fibnim.language.normal_form import normal
+from fibnim.language.printing import definition_text, text_of
+from fibnim.language.roles import roles_of
+from fibnim.language.theory import Theory
 from fibnim.language.tree import (
     TRUE,
-    Apply,
+    Kind,
+    Loop,
     Name,
-    Over,
+    Source,
     Tree,
-    children,
+    ends_of,
     free_names,
-    has_loop,
+    functions_of,
+    inside_of,
     substitute,
+    walk,
     with_children,
 )
 from fibnim.reading import did_you_mean, quoted, read_integer
 
+Key: TypeAlias = tuple[Tree, Tree, tuple[int, ...]]
 Span: TypeAlias = tuple[int, int | None]
+
+# Past these, the order of first appearance must do.
+_PERMUTED_NAMES, _PERMUTED_PARTS = 4, 300
 
 
 @dataclass(frozen=True)
@@ -57,17 +67,25 @@ class Statement:
     holds: Tree
     variables: tuple[Variable, ...]
 
+    @property
+    def key(self) -> Key:
+        """Equal for statements that differ only in their names, spelling and upper bounds."""
+        return _canonical(self, None)[0]
+
+    def key_at(self, rule: Rule) -> Key:
+        """The same under one rule, where `reply(t)` is a formula like any other."""
+        return _canonical(self, rule)[0]
+
     @cached_property
-    def key(self) -> tuple[Tree, Tree, tuple[int, ...]]:
-        """Equal for statements that differ only in their names and upper bounds."""
-        names = free_names(self.holds, self.given)
-        renamed = {name: Name(f"_{place}") for place, name in enumerate(names)}
-        lows = {variable.name: variable.low for variable in self.variables}
-        return (
-            _rename_loops(substitute(self.given, renamed), 0),
-            _rename_loops(substitute(self.holds, renamed), 0),
-            tuple(lows[name] for name in names),
-        )
+    def unfolded(self) -> "Statement":
+        """The same, with only recursive definitions left."""
+        return Statement(unfolded(self.given), unfolded(self.holds), self.variables)
+
+    @property
+    def definitions(self) -> list[str]:
+        """Each that it uses, as `NAME(ARGS) = EXPR`, after those that it rests on."""
+        used = functions_of(self.given, self.holds)
+        return [definition_text(function) for function in used if function.body is not None]
 
     @cached_property
     def sources(self) -> set[Source]:
@@ -89,10 +107,10 @@ class Statement:
         )
         return Statement(self.given, self.holds, variables)
 
-    def names_from(self, other: "Statement") -> dict[str, str]:
-        """Our name for each name of a statement with the same key."""
-        theirs, ours = (free_names(each.holds, each.given) for each in (other, self))
-        return dict(zip(theirs, ours, strict=True))
+    def names_from(self, other: "Statement", rule: Rule | None = None) -> dict[str, str]:
+        """Our name for each name of a statement with the same key, or the same key at `rule`."""
+        under = None if self.key == other.key else rule
+        return dict(zip(_canonical(other, under)[1], _canonical(self, under)[1], strict=True))
 
     def __str__(self) -> str:
         premise = "" if self.given == TRUE else f"given {text_of(self.given)}: "
@@ -100,14 +118,17 @@ class Statement:
 
 
 def read_statement(
-    holds: str, given: str | None = None, ranges: Mapping[str, Span] | None = None
+    holds: str,
+    given: str | None = None,
+    ranges: Mapping[str, Span] | None = None,
+    theory: Theory | None = None,
 ) -> Statement:
     """>>> statement = read_statement("digit(k) <= q + largest(n)")
     >>> statement.domain
     'n >= 1, k >= 0, q >= 1'
     """
-    premise = TRUE if given is None else read_expression(given, Kind.TRUTH)
-    statement = statement_of(read_expression(holds, Kind.TRUTH), premise)
+    premise = TRUE if given is None else read_expression(given, Kind.TRUTH, theory)
+    statement = statement_of(read_expression(holds, Kind.TRUTH, theory), premise)
     require_names(ranges or {}, statement.names)
     return statement.with_ranges(ranges or {})
 
@@ -120,22 +141,13 @@ def statement_of(holds: Tree, given: Tree = TRUE) -> Statement:
             f"a claim has at most {limits.CLAIM_VARIABLES} variables, and this has "
             f"{len(names)}; split it"
         )
-    indices = _used_as("k", holds, given)
-    heaps = _used_as("heap", holds, given)
-    names.sort(key=lambda name: (name != "heap", name not in heaps or name in indices))
+    roles = roles_of(unfolded(holds), unfolded(given))
+    names.sort(key=lambda name: (name != "heap", name not in roles.heaps or name in roles.indices))
     variables = (
-        Variable(name, 0 if name in indices else 1, None, name in indices) for name in names
+        Variable(name, 0 if name in roles.from_zero else 1, None, name in roles.indices)
+        for name in names
     )
     return Statement(given, holds, tuple(variables))
-
-
-def read_expression(text: str, kind: Kind) -> Tree:
-    """Parse `text`, and refuse at once a constant that is too large to compute."""
-    if not isinstance(text, str):
-        raise InvalidInput(f"an expression is text, not {quoted(text)}; put it in quotes")
-    tree = parse(text, kind)
-    _require_small_constants(tree)
-    return tree
 
 
 def read_spans(ranges: object) -> dict[str, Span]:
@@ -168,45 +180,32 @@ def require_names(ranges: Mapping[str, Span], names: list[str]) -> None:
             raise InvalidInput(f"a range is given for {quoted(name)}, which is no variable{hint}")
 
 
-def _require_small_constants(tree: Tree) -> None:
-    if free_names(tree) or sources(tree) or has_loop(tree):
-        for child in children(tree):
-            _require_small_constants(child)
-        return
-    try:
-        with suppress(Undefined):
-            evaluate(tree, None, {})
-    except LimitExceeded as error:
-        raise LimitExceeded(f"in {quoted(text_of(tree))}: {error}; use smaller numbers") from None
+@lru_cache(maxsize=512)
+def _canonical(statement: Statement, rule: Rule | None) -> tuple[Key, tuple[str, ...]]:
+    """The key, and the statement's names in the order in which the key numbers them."""
+    trees = [_rename_loops(t, 0) for t in (statement.unfolded.given, statement.unfolded.holds)]
+    lows = {variable.name: variable.low for variable in statement.variables}
 
+    def numbered(names: tuple[str, ...]) -> tuple[Key, tuple[str, ...]]:
+        places = {f"_{place}": name for place, name in enumerate(names)}
+        renamed = {name: Name(place) for place, name in places.items()}
+        least = {place: lows[name] for place, name in places.items()}
+        given, holds = (normal(substitute(tree, renamed), rule, least) for tree in trees)
+        return (given, holds, tuple(least.values())), names
 
-def _used_as(parameter: str, *trees: Tree) -> set[str]:
-    """The free names that reach such a parameter through arithmetic alone."""
-    found: set[str] = set()
-    for tree in trees:
-        if isinstance(tree, Apply) and tree.op in FUNCTIONS:
-            for name, arg in zip(FUNCTIONS[tree.op].parameters, tree.args, strict=False):
-                if name == parameter:
-                    found |= _bare_names(arg)
-        inside = _used_as(parameter, *children(tree))
-        if isinstance(tree, Over) and tree.name in inside:
-            # In sum(digit(i) for i in range(k)), k is an index too.
-            inside = (inside - {tree.name}) | (_bare_names(tree.high) & set(free_names(tree)))
-        found |= inside
-    return found
-
-
-def _bare_names(tree: Tree) -> set[str]:
-    if isinstance(tree, Name):
-        return {tree.name}
-    if isinstance(tree, Apply) and (tree.op not in FUNCTIONS or tree.op in ("min", "max", "abs")):
-        return {name for arg in tree.args for name in _bare_names(arg)}
-    return set()
+    names = tuple(dict.fromkeys([*free_names(statement.holds, statement.given), *lows]))
+    if len(names) > _PERMUTED_NAMES or len(list(walk(*trees))) > _PERMUTED_PARTS:
+        return numbered(names)
+    return min(
+        map(numbered, permutations(names)),
+        key=lambda found: (text_of(found[0][1]), text_of(found[0][0]), found[0][2]),
+    )
 
 
 def _rename_loops(tree: Tree, depth: int) -> Tree:
-    if isinstance(tree, Over):
-        name = f"_loop{depth}"
-        body = substitute(tree.body, {tree.name: Name(name)})
-        tree, depth = Over(tree.op, name, tree.low, tree.high, body), depth + 1
-    return with_children(tree, lambda child: _rename_loops(child, depth))
+    if not isinstance(tree, Loop):
+        return with_children(tree, lambda child: _rename_loops(child, depth))
+    name = f"_loop{depth}"
+    inside = (substitute(part, {tree.name: Name(name)}) for part in inside_of(tree))
+    parts = (_rename_loops(part, depth + 1) for part in (*ends_of(tree), *inside))
+    return type(tree)(tree.op, name, *parts)

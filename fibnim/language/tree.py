@@ -1,8 +1,71 @@
-"""The tree that a claim is parsed to. Every engine reads this, and never the text."""
+"""The tree that a claim is parsed to. Every engine reads this, and never the text.
+
+A tree carries the definitions that it calls, so it means the same wherever it is sent.
+"""
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, fields, replace
+from enum import Enum
+from fractions import Fraction
+from functools import cached_property
 from typing import TypeAlias
+
+Value: TypeAlias = int | bool | Fraction
+
+
+class Kind(Enum):
+    TRUTH = "true or false"
+    INTEGER = "an integer"
+    RATIO = "a fraction"
+
+
+class Source(Enum):
+    """Where a function's value comes from."""
+
+    ARITHMETIC = "arithmetic"
+    RULES = "the rules alone"
+    NUMERALS = "the numerals"
+    FACTOR = "the factor"
+    OTHER_GAME = "another game's rules"
+
+
+@dataclass(frozen=True)
+class Function:
+    """Its meaning is a `body` over its parameters, or else `value`, in Python.
+
+    `value` takes a `Model` and then the arguments, which meet `domain`, a text in the claim
+    language. A last parameter `*heap` stands for one or more. No value is below `least`.
+    """
+
+    name: str
+    parameters: tuple[str, ...]
+    kind: Kind
+    body: "Tree | None" = None
+    value: Callable[..., Value] | None = None
+    domain: str = "True"
+    source: Source = Source.ARITHMETIC
+    least: int | None = None
+    # A helper has a name only in the written proofs.
+    helper: bool = False
+
+    def __post_init__(self) -> None:
+        if self.body is not None and (self.value is not None or self.domain != "True"):
+            raise TypeError("a function with a body has no other value or domain")
+
+    @cached_property
+    def recursive(self) -> bool:
+        return self.body is not None and any(isinstance(node, Recur) for node in walk(self.body))
+
+    @cached_property
+    def _hash(self) -> int:
+        return hash((self.name, self.body))
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __reduce__(self) -> tuple[object, ...]:
+        # A hash is good for one process only.
+        return Function, tuple(getattr(self, field.name) for field in fields(self))
 
 
 @dataclass(frozen=True)
@@ -22,10 +85,28 @@ class Name:
 
 @dataclass(frozen=True)
 class Apply:
-    """An operator, function or constant (`factor`). `if` has the arguments test, then, else."""
+    """An operator, or a built-in function or constant. `if` has the arguments test, then, else."""
 
     op: str
     args: tuple["Tree", ...] = ()
+
+
+@dataclass(frozen=True)
+class Call:
+    """A function that a theory adds to the built-in ones. Every argument is evaluated first."""
+
+    function: Function
+    args: tuple["Tree", ...] = ()
+
+
+@dataclass(frozen=True)
+class Recur:
+    """A body's call of its own function. It has a value only if `args` descend from `caller`."""
+
+    kind: Kind
+    args: tuple["Tree", ...]
+    caller: tuple["Tree", ...]
+    name: str = "itself"
 
 
 @dataclass(frozen=True)
@@ -39,7 +120,30 @@ class Over:
     body: "Tree"
 
 
-Tree: TypeAlias = Number | Truth | Name | Apply | Over
+@dataclass(frozen=True)
+class Extreme:
+    """`min` or `max` of `body` for `name` in range(low, high) if `test`. It needs one such."""
+
+    op: str
+    name: str
+    low: "Tree"
+    high: "Tree"
+    test: "Tree"
+    body: "Tree"
+
+
+@dataclass(frozen=True)
+class Endless:
+    """`all` or `any` of `body` for `name` from `low` on; or `min`, the least `name` with `body`."""
+
+    op: str
+    name: str
+    low: "Tree"
+    body: "Tree"
+
+
+Loop: TypeAlias = Over | Extreme | Endless
+Tree: TypeAlias = Number | Truth | Name | Apply | Call | Recur | Over | Extreme | Endless
 
 TRUE, FALSE = Truth(True), Truth(False)
 COMPARISONS = ("==", "!=", "<", "<=", ">", ">=")
@@ -54,6 +158,10 @@ def all_of(*parts: Tree) -> Tree:
     return Apply("and", kept) if len(kept) > 1 else kept[0] if kept else TRUE
 
 
+def any_of(*parts: Tree) -> Tree:
+    return Apply("or", parts) if len(parts) > 1 else parts[0] if parts else FALSE
+
+
 def implies(premise: Tree, conclusion: Tree) -> Tree:
     if TRUE in (premise, conclusion):
         return conclusion
@@ -66,20 +174,38 @@ def conjuncts(tree: Tree) -> list[Tree]:
     return [] if tree == TRUE else [tree]
 
 
+def ends_of(loop: Loop) -> tuple[Tree, ...]:
+    """The parts of a loop that its name does not reach."""
+    return (loop.low,) if isinstance(loop, Endless) else (loop.low, loop.high)
+
+
+def inside_of(loop: Loop) -> tuple[Tree, ...]:
+    return (loop.test, loop.body) if isinstance(loop, Extreme) else (loop.body,)
+
+
 def children(tree: Tree) -> tuple[Tree, ...]:
-    if isinstance(tree, Over):
-        return tree.low, tree.high, tree.body
-    return tree.args if isinstance(tree, Apply) else ()
+    if isinstance(tree, Apply | Call):
+        return tree.args
+    if isinstance(tree, Recur):
+        return *tree.args, *tree.caller
+    return (*ends_of(tree), *inside_of(tree)) if isinstance(tree, Loop) else ()
 
 
 def with_children(tree: Tree, change: Callable[[Tree], Tree]) -> Tree:
-    if isinstance(tree, Over):
-        return Over(tree.op, tree.name, change(tree.low), change(tree.high), change(tree.body))
-    return Apply(tree.op, tuple(map(change, tree.args))) if isinstance(tree, Apply) else tree
+    if isinstance(tree, Apply):
+        return Apply(tree.op, tuple(map(change, tree.args)))
+    if isinstance(tree, Call):
+        return Call(tree.function, tuple(map(change, tree.args)))
+    if isinstance(tree, Recur):
+        args, caller = tuple(map(change, tree.args)), tuple(map(change, tree.caller))
+        return replace(tree, args=args, caller=caller)
+    if isinstance(tree, Loop):
+        return type(tree)(tree.op, tree.name, *map(change, children(tree)))
+    return tree
 
 
 def walk(*trees: Tree) -> Iterator[Tree]:
-    """Every subtree, parents before children and left to right."""
+    """Every subtree, parents before children and left to right. It enters no definition."""
     waiting = list(reversed(trees))
     while waiting:
         tree = waiting.pop()
@@ -87,12 +213,36 @@ def walk(*trees: Tree) -> Iterator[Tree]:
         waiting.extend(reversed(children(tree)))
 
 
+def functions_of(*trees: Tree) -> list[Function]:
+    """Every function that the trees `Call`, directly or not, each after those that it calls."""
+    found: dict[Function, None] = {}
+
+    def visit(*parts: Tree) -> None:
+        for node in walk(*parts):
+            if isinstance(node, Call) and node.function not in found:
+                visit(node.function.body or TRUE)
+                found[node.function] = None
+
+    visit(*trees)
+    return list(found)
+
+
+def walk_definitions(*trees: Tree) -> Iterator[Tree]:
+    """`walk`, and then once through each definition that the trees use."""
+    nodes = list(walk(*trees))
+    yield from nodes
+    if calls := [node for node in nodes if isinstance(node, Call)]:
+        yield from walk(*(function.body or TRUE for function in functions_of(*calls)))
+
+
 def operations(*trees: Tree) -> set[str]:
-    return {node.op for node in walk(*trees) if isinstance(node, Apply | Over)}
+    """The operators, built-in functions and loops that the trees or their definitions use."""
+    return {node.op for node in walk_definitions(*trees) if isinstance(node, Apply | Loop)}
 
 
 def has_loop(*trees: Tree) -> bool:
-    return any(isinstance(node, Over) for node in walk(*trees))
+    """Evaluating them may repeat: there is a loop or a recursion, perhaps in a definition."""
+    return any(isinstance(node, Loop | Recur) for node in walk_definitions(*trees))
 
 
 def free_names(*trees: Tree) -> list[str]:
@@ -101,9 +251,9 @@ def free_names(*trees: Tree) -> list[str]:
     for tree in trees:
         if isinstance(tree, Name):
             names.append(tree.name)
-        elif isinstance(tree, Over):
-            names += free_names(tree.low, tree.high)
-            names += [name for name in free_names(tree.body) if name != tree.name]
+        elif isinstance(tree, Loop):
+            names += free_names(*ends_of(tree))
+            names += [name for name in free_names(*inside_of(tree)) if name != tree.name]
         else:
             names += free_names(*children(tree))
     return list(dict.fromkeys(names))
@@ -113,11 +263,17 @@ def substitute(tree: Tree, values: Mapping[str, Tree]) -> Tree:
     """Put `values` for free names, all at once. A bound name never captures one of theirs."""
     if isinstance(tree, Name):
         return values.get(tree.name, tree)
-    if not isinstance(tree, Over):
+    if not isinstance(tree, Loop):
         return with_children(tree, lambda child: substitute(child, values))
-    taken = {*free_names(*values.values()), *free_names(tree)}
-    name = tree.name
+    name = unused_name(tree.name, tree, *values.values())
+    inner = {**values, tree.name: Name(name)}
+    ends = (substitute(end, values) for end in ends_of(tree))
+    return type(tree)(tree.op, name, *ends, *(substitute(part, inner) for part in inside_of(tree)))
+
+
+def unused_name(name: str, *trees: Tree) -> str:
+    """`name`, lengthened until it is free in none of the trees."""
+    taken = set(free_names(*trees))
     while name in taken:
         name += "_"
-    body = substitute(tree.body, {**values, tree.name: Name(name)})
-    return Over(tree.op, name, substitute(tree.low, values), substitute(tree.high, values), body)
+    return name

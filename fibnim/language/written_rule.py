@@ -8,11 +8,11 @@ from fibnim import limits
 from fibnim.errors import InternalError, InvalidInput, LimitExceeded, Undefined
 from fibnim.games.caps import Rule
 from fibnim.integers import brief
+from fibnim.language.expressions import read_expression
 from fibnim.language.functions import Kind
 from fibnim.language.interpreter import evaluator
 from fibnim.language.kinds import sources
 from fibnim.language.printing import text_of
-from fibnim.language.statement import read_expression
 from fibnim.language.tree import Tree, apply, free_names, has_loop, substitute
 from fibnim.reading import quoted
 

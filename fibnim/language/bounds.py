@@ -1,0 +1,58 @@
+"""What is plain from the least value of each name. Where this cannot tell, it says nothing."""
+
+from collections.abc import Mapping
+
+from fibnim.language.definedness import defined
+from fibnim.language.functions import FUNCTIONS
+from fibnim.language.tree import TRUE, Apply, Endless, Loop, Name, Number, Over, Tree
+
+Lows = Mapping[str, int | None]
+
+
+def least_value(tree: Tree, lows: Lows) -> int | None:
+    """No value of `tree` is below this, while no name is below its entry in `lows`."""
+    match tree:
+        case Number(value):
+            return value
+        case Name(name):
+            return lows.get(name)
+        case Apply(op) if op in FUNCTIONS:
+            return FUNCTIONS[op].least
+        case Apply("%", (_, Number(divisor))) if divisor > 0:
+            return 0
+        case Apply("+" | "-" | "*" | "//" as op, (left, right)):
+            a, b = least_value(left, lows), least_value(right, lows)
+            if a is None or b is None:
+                return None
+            if op == "+":
+                return a + b
+            if op == "*":
+                return a * b if min(a, b) >= 0 else None
+            if isinstance(right, Number):
+                return a - b if op == "-" else a // b if b > 0 else None
+    return None
+
+
+def at_least(tree: Tree, bound: int, lows: Lows) -> bool:
+    return (least := least_value(tree, lows)) is not None and least >= bound
+
+
+def lows_inside(loop: Loop, lows: Lows) -> Lows:
+    return {**lows, loop.name: least_value(loop.low, lows)}
+
+
+def always_defined(tree: Tree, lows: Lows) -> bool:
+    return _always(defined(tree, eager=True), lows)
+
+
+def _always(condition: Tree, lows: Lows) -> bool:
+    match condition:
+        case Apply("and", parts):
+            return all(_always(part, lows) for part in parts)
+        case Apply("or", parts):
+            return any(_always(part, lows) for part in parts)
+        case Apply(">=", (value, Number(bound))):
+            return at_least(value, bound, lows)
+        case Over("all") | Endless("all"):
+            return _always(condition.body, lows_inside(condition, lows))
+    return condition == TRUE
