@@ -13,7 +13,7 @@ from fibnim.numerals.census import CensusRow
 from fibnim.numerals.recurrence import require_provable
 from fibnim.numerals.system import Numerals
 from fibnim.progress import Progress, silent
-from fibnim.reading import read_factors, read_size
+from fibnim.reading import read_factors, read_progress, read_size
 
 CENSUS_FACTORS = (*range(1, 9), Fraction(7, 2))
 CENSUS_MAX_HEAP = 4_000
@@ -35,6 +35,7 @@ def census(
     >>> row.least_gap, row.least_gap_count, row.commonest_gap, row.lag
     (3, 379, 4, 4)
     """
+    progress = read_progress(progress)
     factors = read_factors(CENSUS_FACTORS if factor is None else factor)
     if not factors:
         raise InvalidInput("the list of factors is empty; give one, or leave the option out")

@@ -10,7 +10,7 @@ from fibnim.engines.cutoffs import check_chain, check_windows
 from fibnim.numerals.cutoffs import find_intervals, require_listable
 from fibnim.numerals.recurrence import Recurrence
 from fibnim.progress import Progress, silent
-from fibnim.reading import read_factor, read_size
+from fibnim.reading import read_factor, read_progress, read_size
 from fibnim.running.executors import Workers, run_units
 
 _FACTORS_A_UNIT = 10
@@ -55,7 +55,7 @@ def cutoffs(
     # Workers import this module too, and have no use for the proofs.
     from fibnim.engines.induction.library import require_window_lemma
 
-    bound = read_factor(up_to, "the bound")
+    bound, progress = read_factor(up_to, "the bound"), read_progress(progress)
     require_listable(bound)
     if jobs is not None:
         workers = Workers(read_size(jobs, "the number of jobs", least=1), scheduler)

@@ -1,20 +1,20 @@
 """Naming the factors behind a sequence."""
 
 from collections.abc import Iterable
-from os import PathLike, fspath
+from os import PathLike
 
 from fibnim import limits
 from fibnim.api.inputs import SizeLike
 from fibnim.api.term_lists import read_terms
 from fibnim.errors import InvalidInput, LimitExceeded
 from fibnim.numerals.identify import Identification, identify_terms
-from fibnim.reading import read_size, read_text
+from fibnim.reading import printable, read_size, read_text
 
 
 def identify(terms: Iterable[SizeLike] | str | PathLike[str]) -> Identification:
     """Find the interval of factors whose digits start with `terms`, or the first term unexplained.
 
-    `terms` is a sequence of integers, the text of a list or an OEIS b-file, or a file's `Path`.
+    `terms` is a sequence of integers, the text of a list or an OEIS entry or b-file, or a file's `Path`.
 
     >>> identify([1, 2, 3, 4, 6, 8, 11]).interval
     (Fraction(3, 1), Fraction(4, 1))
@@ -22,7 +22,9 @@ def identify(terms: Iterable[SizeLike] | str | PathLike[str]) -> Identification:
     9
     """
     if isinstance(terms, PathLike):
-        return identify_terms(read_terms(read_text(terms, limit=limits.TERMS_BYTES), fspath(terms)))
+        return identify_terms(
+            read_terms(read_text(terms, limit=limits.TERMS_BYTES), printable(terms))
+        )
     if isinstance(terms, str):
         if len(terms) > limits.TERMS_BYTES:
             raise LimitExceeded(

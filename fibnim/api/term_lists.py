@@ -1,4 +1,4 @@
-"""Reading an integer sequence: a pasted list, an OEIS b-file, or a column or two of a sheet."""
+"""Reading an integer sequence: a pasted list, an OEIS entry or b-file, or a column or two of a sheet."""
 
 import re
 from itertools import pairwise
@@ -18,6 +18,10 @@ _ROUNDED = re.compile(r"[0-9](?:\.[0-9]*)?E\+(?:1[1-9]|[2-9][0-9]|[0-9]{3})")
 _POWER_SIGN = re.compile(r" ?(\^|\*\*) ?")
 # Three numbers in a row are data, however the line begins.
 _LIST = re.compile(r"[0-9][,;\s]+[0-9]+[,;\s]+[0-9]")
+_MISSING = re.compile(r"(?i)n/a|na|nan|null|none|nil|missing|\?+")
+_ENTRY_LINE = re.compile(r"^[ \t]*%([A-Za-z])[ \t]+(A[0-9]{6,7})\b(.*)", re.MULTILINE)
+_NAMED_LIST = re.compile(r"^[ \t]*(A[0-9]{6,7})[ \t:=,]+(?=-?[0-9]+[ ,]+-?[0-9])", re.MULTILINE)
+_AFTER_THE_TERMS = re.compile(r"\(\s*list\s*[;)]")
 
 
 class _Row(NamedTuple):
@@ -31,7 +35,7 @@ def read_terms(text: str, source: str | None = None) -> list[int]:
     >>> read_terms("[1, 2, 3, 5, ...]"), read_terms("# A000045\\n2 1\\n3 2\\n4 3\\n")
     ([1, 2, 3, 5], [1, 2, 3])
     """
-    rows = _rows(text)
+    rows = _rows(_without_oeis_markup(text))
     if not rows:
         raise InvalidInput(
             f"{source} holds no terms; give a b-file, or a list such as 1, 2, 3, 5"
@@ -48,6 +52,29 @@ def read_terms(text: str, source: str | None = None) -> list[int]:
     ]
 
 
+def _without_oeis_markup(text: str) -> str:
+    """The terms of an entry's file, of its web page, or of a line of the OEIS's whole list.
+
+    Every line keeps its number.
+    """
+    entry_lines = _ENTRY_LINE.findall(text)
+    names = sorted({name for _, name, _ in entry_lines} or set(_NAMED_LIST.findall(text)))
+    if len(names) > 1:
+        raise InvalidInput(f"this holds several sequences, {names[0]} and {names[1]}; give one")
+    if entry_lines:
+        matches = map(_ENTRY_LINE.match, text.splitlines())
+        # Lines S, T and U hold the terms. A shell's echo may have run the lines together.
+        kept = (re.sub("%[TU] A[0-9]+", "", m[3]) if m and m[1] in "STU" else "" for m in matches)
+        return "\n".join(line.split("%")[0].replace(",", ", ") for line in kept)
+    if end := _AFTER_THE_TERMS.search(text):
+        lines = text[: end.start()].rstrip().splitlines() or [""]
+        first = len(lines) - 1 if "," in lines[-1] else 0
+        while first and re.fullmatch(r"[-0-9,\s]+,\s*", lines[first - 1]):
+            first -= 1
+        text = "\n" * first + "\n".join(lines[first:])
+    return _NAMED_LIST.sub("", text)
+
+
 def _rows(text: str) -> list[_Row]:
     lines: list[tuple[int, list[str]]] = []
     for number, line in enumerate(text.splitlines(), 1):
@@ -61,7 +88,7 @@ def _rows(text: str) -> list[_Row]:
             lines.append((number, words))
     # Titles and column headings stand above the data.
     data = next((place for place, (_, words) in enumerate(lines) if not _is_heading(words)), 0)
-    lines = lines[data:]
+    lines = lines[_first_row([words for _, words in lines[: data + 1]]) :]
     # Digits start small, so a list parted by commas alone has one that cannot mark thousands.
     commas_part = any(
         "," in word and not _GROUPED.fullmatch(word) for _, words in lines for word in words
@@ -69,6 +96,24 @@ def _rows(text: str) -> list[_Row]:
     if commas_part:
         return [_Row(number, re.split(",+", ",".join(words))) for number, words in lines]
     return [_Row(number, words) for number, words in lines]
+
+
+def _first_row(lines: list[list[str]]) -> int:
+    """Where the table starts, given its first sound row last. A damaged row is no heading."""
+    *above, sound = [re.split(",+", ",".join(words)) for words in lines] or [[]]
+    under_headings = False
+    for place, fields in enumerate(above):
+        if len(fields) != len(sound) or fields[0].startswith("sep="):
+            continue
+        numbers = [field for field in fields if field.isdigit()]
+        in_cells = len(lines[place]) < len(fields)
+        is_first_term = fields[-1] == "1" != sound[-1]
+        if any(map(_MISSING.fullmatch, fields)) or (
+            numbers and (under_headings or in_cells or is_first_term)
+        ):
+            return place
+        under_headings = not numbers
+    return len(above)
 
 
 def _is_heading(words: list[str]) -> bool:

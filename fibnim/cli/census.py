@@ -1,22 +1,17 @@
 """`fibnim census`"""
 
 import sys
-import textwrap
 from collections.abc import Iterator, Sequence
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
-from cyclopts import Parameter
-
-from fibnim.api import census as api
+from fibnim.cli.arguments import Parameter
 from fibnim.cli.options import Factors, Json
 from fibnim.cli.output import progress_bar, say, say_json
 from fibnim.cli.tabular import aligned
-from fibnim.engines.census import first_heap_with_a_gap
-from fibnim.engines.exhaustive.positions import REFERENCE_HEAP
 from fibnim.errors import Exit
-from fibnim.integers import brief
-from fibnim.numerals.census import CensusRow
-from fibnim.report.documents import census_document
+
+if TYPE_CHECKING:
+    from fibnim.numerals.census import CensusRow
 
 _HEADINGS = [
     ["", "", "least", "", "commonest", "mean", "most", ""],
@@ -29,7 +24,7 @@ def census(
     factor: Factors = None,
     max_heap: Annotated[
         str, Parameter(metavar="N", help="Count the numerals of heaps 1 to N.")
-    ] = str(api.CENSUS_MAX_HEAP),
+    ] = "4000",
     json: Json = False,
 ) -> int:
     """Tabulate the gaps and lengths of numerals, for factors 1 to 8 and 7/2 unless given.
@@ -40,9 +35,15 @@ def census(
       fibnim census
       fibnim census --factor 5/2 --factor 9..12 --max-heap 10^6
     """
+    from fibnim.api import census as api
+    from fibnim.engines.census import first_heap_with_a_gap
+    from fibnim.integers import brief
+
     with progress_bar() as progress:
         rows = api.census(factor=factor, max_heap=max_heap, progress=progress)
     if json:
+        from fibnim.report.documents import census_document
+
         say_json(
             {"max_heap": str(rows[0].max_heap), "rows": [census_document(row) for row in rows]}
         )
@@ -59,7 +60,12 @@ def census(
     return Exit.UNDECIDED if gapless else Exit.OK
 
 
-def _lines(rows: Sequence[CensusRow]) -> Iterator[str]:
+def _lines(rows: Sequence["CensusRow"]) -> Iterator[str]:
+    import textwrap
+
+    from fibnim.engines.exhaustive.positions import REFERENCE_HEAP
+    from fibnim.integers import brief
+
     yield f"Numerals of heaps 1 to {brief(rows[0].max_heap)}"
     yield ""
     yield from aligned([*_HEADINGS, *map(_cells, rows)])
@@ -78,7 +84,7 @@ def _lines(rows: Sequence[CensusRow]) -> Iterator[str]:
     )
 
 
-def _cells(row: CensusRow) -> list[str]:
+def _cells(row: "CensusRow") -> list[str]:
     return [
         str(row.factor),
         f"{row.digit_count:,}",

@@ -2,15 +2,11 @@
 
 from typing import Annotated
 
-from cyclopts import Parameter
-
-from fibnim.api import cutoffs as api
+from fibnim.cli.arguments import Parameter
 from fibnim.cli.options import Json
-from fibnim.cli.output import progress_bar, say, say_json
-from fibnim.cli.solution_text import say_pieces
+from fibnim.cli.output import progress_bar, say, say_json, say_pieces
 from fibnim.cli.tabular import aligned, require_one_format
 from fibnim.errors import Exit, InvalidInput
-from fibnim.integers import counted
 
 _COLUMNS = "low", "high", "lag", "start"
 
@@ -26,7 +22,7 @@ def cutoffs(
     scheduler: Annotated[
         str | None, Parameter(metavar="ADDRESS", help="Run on this Dask scheduler's workers.")
     ] = None,
-    csv: Annotated[bool, Parameter(help="Print the table as CSV.", show_default=False)] = False,
+    csv: Annotated[bool, Parameter(help="Print the table as CSV.")] = False,
     json: Json = False,
 ) -> int:
     """List the factors at which the digits change, and certify each interval between them.
@@ -38,6 +34,9 @@ def cutoffs(
       fibnim cutoffs --up-to 5
       fibnim cutoffs --up-to 200 --csv > cutoffs.csv
     """
+    from fibnim.api import cutoffs as api
+    from fibnim.integers import counted
+
     require_one_format(csv=csv, json=json)
     if up_to is None:
         raise InvalidInput("say how far to list, as in --up-to 10")

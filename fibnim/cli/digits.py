@@ -2,19 +2,16 @@
 
 import sys
 from collections.abc import Iterator
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
-from cyclopts import Parameter
-
-from fibnim.api.digits import digits_of
-from fibnim.api.inputs import irregularity_note, read_rule
+from fibnim.cli.arguments import Parameter
 from fibnim.cli.options import Json, OneFactor, RuleText
-from fibnim.cli.output import say, say_json
-from fibnim.cli.solution_text import joined, say_pieces
+from fibnim.cli.output import joined, say, say_json, say_pieces
 from fibnim.cli.tabular import game_json, require_one_format
 from fibnim.errors import Exit
-from fibnim.games.caps import Rule
-from fibnim.numerals.decimals import DecimalNumeral
+
+if TYPE_CHECKING:
+    from fibnim.games.caps import Rule
 
 _BATCH = 10_000
 
@@ -29,7 +26,7 @@ def digits(
     ] = None,
     bfile: Annotated[
         bool,
-        Parameter(help="Print an OEIS b-file, with indices from 0.", show_default=False),
+        Parameter(help="Print an OEIS b-file, with indices from 0."),
     ] = False,
     json: Json = False,
 ) -> int:
@@ -40,6 +37,9 @@ def digits(
       fibnim digits --factor 7/2 --up-to 10^6 --bfile
       fibnim digits --rule 't + 1' --count 8
     """
+    from fibnim.api.digits import digits_of
+    from fibnim.api.inputs import irregularity_note, read_rule
+
     require_one_format(bfile=bfile, json=json)
     game = read_rule(factor, rule)
     listed = _as_text(game, digits_of(game, count, up_to))
@@ -56,7 +56,9 @@ def digits(
     return Exit.OK
 
 
-def _as_text(rule: Rule, listed: list[int]) -> Iterator[str]:
+def _as_text(rule: "Rule", listed: list[int]) -> Iterator[str]:
+    from fibnim.numerals.decimals import DecimalNumeral
+
     if not rule.regular:
         yield from map(str, listed)
         return

@@ -5,27 +5,24 @@ import re
 import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Annotated
-
-from cyclopts import Parameter
+from typing import TYPE_CHECKING, Annotated
 
 from fibnim import limits
-from fibnim.api import identify as api
+from fibnim.cli.arguments import Parameter
 from fibnim.cli.options import Json
 from fibnim.cli.output import say, say_json
-from fibnim.cli.position_options import refuse_unknown_options
 from fibnim.cli.tabular import interval_json
 from fibnim.errors import Exit, InvalidInput
-from fibnim.integers import brief, decimal
-from fibnim.numerals.identify import Identification, Interval, Unexplained, identify_terms
+
+if TYPE_CHECKING:
+    from fibnim.numerals.identify import Identification, Interval, Unexplained
 
 
 def identify(
     *term: Annotated[
         str,
         Parameter(
-            help="The terms, with or without commas; or a b-file; or - for standard input.",
-            allow_leading_hyphen=True,
+            help="The terms, with or without commas; or a b-file or OEIS entry; or - for standard input."
         ),
     ],
     json: Json = False,
@@ -39,7 +36,8 @@ def identify(
       fibnim identify 1, 2, 3, 5, 8, 13
       fibnim identify b000045.txt
     """
-    refuse_unknown_options(term, identify)
+    from fibnim.api import identify as api
+
     found = api.identify(_source(term))
     if json:
         say_json(
@@ -47,6 +45,7 @@ def identify(
                 "interval": interval_json(found.interval),
                 "term_count": len(found.terms),
                 "unexplained": found.unexplained and _unexplained_json(found.unexplained),
+                "interval_with_1_in_front": interval_json(_with_one_in_front(found)),
             }
         )
     else:
@@ -61,13 +60,17 @@ def _source(words: Sequence[str]) -> str | Path:
         except UnicodeDecodeError:
             raise InvalidInput("standard input is not UTF-8 text; name the file instead") from None
     if len(words) == 1 and not words[0].isdigit():
-        looks_like_terms = re.match(r"[\s\[({#+-]*([0-9]|$)|.*\n", words[0])
+        looks_like_terms = re.match(
+            r"[\s\[({#+,-]*([0-9]|$)|.*(\n|[0-9](, ?| )[0-9]+(, ?| )[0-9])", words[0]
+        )
         if os.path.exists(words[0]) or not looks_like_terms:
             return Path(words[0])
     return " ".join(words)
 
 
-def _unexplained_json(fault: Unexplained) -> dict[str, object]:
+def _unexplained_json(fault: "Unexplained") -> dict[str, object]:
+    from fibnim.integers import decimal
+
     return {
         "index": fault.index,
         "term": decimal(fault.term),
@@ -76,7 +79,17 @@ def _unexplained_json(fault: Unexplained) -> dict[str, object]:
     }
 
 
-def _lines(found: Identification) -> Iterator[str]:
+def _with_one_in_front(found: "Identification") -> "Interval | None":
+    """Contests start at heap 2, since the opener has no move at heap 1."""
+    from fibnim.numerals.identify import identify_terms
+
+    return identify_terms((1, *found.terms)).interval if found.terms[0] > 1 else None
+
+
+def _lines(found: "Identification") -> Iterator[str]:
+    from fibnim.integers import brief
+    from fibnim.numerals.identify import identify_terms
+
     if found.interval is not None:
         count = len(found.terms)
         these = "this term" if count == 1 else f"these {count:,} terms"
@@ -86,6 +99,8 @@ def _lines(found: Identification) -> Iterator[str]:
     yield f"No factor explains term number {fault.index + 1:,}, which is {brief(fault.term)}."
     if fault.index == 0:
         yield "Every factor's digits start with 1."
+        if interval := _with_one_in_front(found):
+            yield f"With 1 in front, these terms fit the factors in {_shown(interval)}."
     else:
         yield (
             f"The terms before it fit the factors in {_shown(fault.interval)}, "
@@ -97,6 +112,8 @@ def _lines(found: Identification) -> Iterator[str]:
         yield f"From term number {extra + 1} on, they fit the factors in {_shown(interval)}."
 
 
-def _shown(interval: Interval) -> str:
+def _shown(interval: "Interval") -> str:
+    from fibnim.integers import decimal
+
     low, high = interval
     return f"[{decimal(low)}, {'infinity' if high is None else decimal(high)})"

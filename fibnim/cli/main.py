@@ -1,11 +1,14 @@
 """The entry point: picks the command, and turns every outcome into an exit code."""
 
+import gc
 import os
+import signal
 import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
 from fibnim import __version__
+from fibnim.cli.output import complain, say
 from fibnim.errors import Exit, FibnimError, InvalidInput
 
 # Each command is the function of that name in the module of that name.
@@ -47,35 +50,53 @@ Exit codes: 0 as expected, 1 against expectation, 2 bad input, 3 undecided, 4 in
 def run() -> NoReturn:
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
-            stream.reconfigure(errors="backslashreplace")
-    sys.exit(main(sys.argv[1:]))
+            stream.reconfigure(errors="backslashreplace", newline="\n")
+    # A number-crunching library would start a thread for each core, and fibnim uses none of them.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    for name in ("SIGTERM", "SIGHUP", "SIGBREAK"):
+        number = getattr(signal, name, None)
+        if number is not None and signal.getsignal(number) == signal.SIG_DFL:
+            signal.signal(number, _terminate)
+    code = main(sys.argv[1:])
+    # Nothing is left that a last search for garbage could usefully free.
+    gc.freeze()
+    sys.exit(code)
+
+
+class _Terminated(KeyboardInterrupt):
+    """A request to stop unwinds as Ctrl-C does, so that children and drafts are cleaned up."""
+
+
+def _terminate(number: int, _: object) -> NoReturn:
+    # `timeout` signals a process twice, and the second must not cut the cleaning short.
+    signal.signal(number, lambda *_: None)
+    raise _Terminated(number)
 
 
 def main(arguments: Sequence[str]) -> int:
     try:
         return _dispatch(list(arguments))
+    except _Terminated as stop:
+        complain("fibnim: terminated")
+        return 128 + int(stop.args[0])
     except KeyboardInterrupt:
-        print("fibnim: interrupted", file=sys.stderr)
+        complain("fibnim: interrupted")
         return Exit.INTERRUPTED
     except FibnimError as error:
         kind = "internal error: " if error.exit_code == Exit.INTERNAL else ""
-        print(f"fibnim: {kind}{error}", file=sys.stderr)
+        complain(f"fibnim: {kind}{error}")
         return error.exit_code
     except Exception as error:
         if os.environ.get("FIBNIM_DEBUG"):
             sys.excepthook(type(error), error, error.__traceback__)
-        print(
+        complain(
             f"fibnim: internal error: {type(error).__name__}: {error}\n"
-            "This is a fault in fibnim, not a verdict. FIBNIM_DEBUG=1 shows where it happened.",
-            file=sys.stderr,
+            "This is a fault in fibnim, not a verdict. FIBNIM_DEBUG=1 shows where it happened."
         )
         return Exit.INTERNAL
 
 
 def _dispatch(arguments: list[str]) -> int:
-    from fibnim.cli.output import say
-
-    # Cyclopts and Rich take longer to load than these two answers should take.
     if not arguments or arguments[0] in ("--help", "-h", "help"):
         listing = "\n".join(f"  {name:<11}{summary}" for name, summary in COMMANDS.items())
         say(_OVERVIEW.format(commands=listing))
@@ -88,25 +109,16 @@ def _dispatch(arguments: list[str]) -> int:
 
         hint = did_you_mean(arguments[0], COMMANDS) or "; `fibnim --help` lists the commands"
         raise InvalidInput(f"there is no command {quoted(arguments[0])}{hint}")
-    return _run_command(arguments)
+    return _run_command(arguments[0], arguments[1:])
 
 
-def _run_command(arguments: list[str]) -> int:
+def _run_command(name: str, words: list[str]) -> int:
     from importlib import import_module
 
-    from cyclopts import App, CycloptsError, Parameter
+    from fibnim.cli.arguments import asks_for_help, bind, help_text
 
-    name = arguments[0]
-    app = App(
-        name="fibnim",
-        version_flags=(),
-        help_format="plaintext",
-        default_parameter=Parameter(negative=(), json_list=False),
-    )
-    app.command(getattr(import_module(f"fibnim.cli.{name}"), name), name=name)
-    try:
-        command, bound, _ = app.parse_args(arguments, print_error=False, exit_on_error=False)
-    except CycloptsError as error:
-        error.verbose = False
-        raise InvalidInput(f"{str(error)[:300]} See `fibnim {name} --help`.") from None
-    return int(command(*bound.args, **bound.kwargs) or Exit.OK)
+    command = getattr(import_module(f"fibnim.cli.{name}"), name)
+    if asks_for_help(words):
+        say(help_text(command))
+        return Exit.OK
+    return int(bind(command, words)() or Exit.OK)

@@ -1,14 +1,14 @@
 """Options that several commands share.
 
-Numbers arrive as text and are read by `fibnim.reading`, because Cyclopts would round 10.7.
+Numbers arrive as text and are read by `fibnim.reading`.
 """
 
 from pathlib import Path
 from typing import Annotated
 
-from cyclopts import Parameter
+from fibnim.cli.arguments import Parameter
 
-Json = Annotated[bool, Parameter(help="Print one JSON document.", show_default=False)]
+Json = Annotated[bool, Parameter(help="Print one JSON document.")]
 OneFactor = Annotated[
     str | None, Parameter(metavar="F", help="The factor: 3, 5/2 or 2.5. It is 2 unless given.")
 ]
@@ -22,7 +22,7 @@ RuleText = Annotated[
     str | None,
     Parameter(metavar="EXPR", help="A cap function of t, such as '2*t + 1', in place of a factor."),
 ]
-Misere = Annotated[bool, Parameter(help="The last counter loses.", show_default=False)]
+Misere = Annotated[bool, Parameter(help="The last counter loses.")]
 Define = Annotated[
     list[str] | None,
     Parameter(metavar="'NAME(ARGS) = EXPR'", help="Define a function. Repeatable."),

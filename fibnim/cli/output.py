@@ -1,21 +1,54 @@
 """Writing to the terminal: text and JSON on stdout, progress on stderr."""
 
+import errno
 import os
 import sys
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
+from fibnim.errors import InvalidInput
 from fibnim.progress import Progress, silent
 
 JSON_FORMAT = 1
+_BATCH = 1 << 20
 
 
 def say(text: str, *, end: str = "\n") -> None:
     """Print `text`. If the reader has gone, carry on, so that the exit code still tells."""
     try:
         print(text, end=end, flush=True)
-    except BrokenPipeError:
+    except OSError as error:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        # On Windows a closed pipe is an invalid argument.
+        if error.errno not in (errno.EPIPE, errno.EINVAL):
+            raise InvalidInput(
+                f"cannot write the output: {error.strerror}; send it to another place"
+            ) from None
+
+
+def complain(message: str) -> None:
+    """Print on stderr. A message may quote anything, so control characters are spelt out."""
+    shown = "".join(c if c == "\n" or c.isprintable() else repr(c)[1:-1] for c in message)
+    with suppress(OSError):
+        print(shown, file=sys.stderr)
+
+
+def say_pieces(pieces: Iterable[str]) -> None:
+    """Print text that may run to hundreds of megabytes."""
+    batch: list[str] = []
+    size = 0
+    for piece in pieces:
+        batch.append(piece)
+        size += len(piece)
+        if size > _BATCH:
+            say("".join(batch), end="")
+            batch, size = [], 0
+    say("".join(batch), end="")
+
+
+def joined(separator: str, items: Iterable[str]) -> Iterator[str]:
+    for index, item in enumerate(items):
+        yield separator + item if index else item
 
 
 def say_json(document: Mapping[str, object]) -> None:

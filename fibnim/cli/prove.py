@@ -2,8 +2,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from cyclopts import Parameter
-
+from fibnim.cli.arguments import Parameter
 from fibnim.cli.options import Json
 from fibnim.cli.output import progress_bar, say_json, say_wrapped
 from fibnim.errors import Exit
@@ -13,17 +12,13 @@ if TYPE_CHECKING:
 
 
 def prove(
-    factor: Annotated[
-        str, Parameter(metavar="F", help="The factor: 3, 5/2 or 2.5.", allow_leading_hyphen=True)
-    ],
+    factor: Annotated[str, Parameter(metavar="F", help="The factor: 3, 5/2 or 2.5.")],
     *,
     out: Annotated[
         Path | None,
         Parameter(metavar="DIR", help="Write the certificate, obligations and prose there."),
     ] = None,
-    lean: Annotated[
-        bool, Parameter(help="Also have Lean's kernel check it.", show_default=False)
-    ] = False,
+    lean: Annotated[bool, Parameter(help="Also have Lean's kernel check it.")] = False,
     json: Json = False,
 ) -> int:
     """Prove one factor's theorems and certify its recurrence.

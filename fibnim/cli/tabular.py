@@ -1,12 +1,13 @@
 """What the commands that list numbers share."""
 
 from collections.abc import Iterator, Sequence
-from fractions import Fraction
+from typing import TYPE_CHECKING
 
-from fibnim.api.inputs import irregularity_note
 from fibnim.errors import InvalidInput
-from fibnim.games.caps import Rule
-from fibnim.integers import decimal
+
+if TYPE_CHECKING:
+    from fibnim.games.caps import Rule
+    from fibnim.numerals.identify import Interval
 
 
 def require_one_format(**formats: bool) -> None:
@@ -15,7 +16,9 @@ def require_one_format(**formats: bool) -> None:
         raise InvalidInput(f"{' and '.join(chosen)} are different formats; keep one")
 
 
-def game_json(rule: Rule) -> dict[str, str | None]:
+def game_json(rule: "Rule") -> dict[str, str | None]:
+    from fibnim.api.inputs import irregularity_note
+
     return {
         "factor": None if rule.factor is None else str(rule),
         "rule": str(rule) if rule.factor is None else None,
@@ -23,7 +26,9 @@ def game_json(rule: Rule) -> dict[str, str | None]:
     }
 
 
-def interval_json(interval: tuple[Fraction, Fraction | None] | None) -> list[str | None] | None:
+def interval_json(interval: "Interval | None") -> list[str | None] | None:
+    from fibnim.integers import decimal
+
     return None if interval is None else [None if end is None else decimal(end) for end in interval]
 
 
