@@ -195,7 +195,13 @@ def read_factors(values: object) -> list[Fraction]:
     factors: dict[Fraction, None] = {}
     for value in values if many and isinstance(values, Iterable) else [values]:
         if isinstance(value, str) and ".." in value:
-            low, high = (read_factor(end) for end in value.split("..", 1))
+            ends = [end.strip() for end in re.split(r"\.{2,}", value)]
+            if len(ends) != 2 or not all(ends):
+                raise InvalidInput(
+                    f"the range of factors {quoted(value)} needs both its ends, as in 2..8; "
+                    "--factors-up-to C tries every cutoff up to C"
+                )
+            low, high = map(read_factor, ends)
             first, last = -(-low // 1), high // 1
             if first > last:
                 raise InvalidInput(f"no integer lies in {quoted(value)}; write a range like 1..8")

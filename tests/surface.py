@@ -116,7 +116,7 @@ def flag_facts():
     for command in COMMANDS:
         code, text = _run([command, "--help"])
         yield f"fibnim {command} --help exits {code}"
-        for flag in re.findall(r"^\W{1,6}(?:[A-Z-]+ +)?(--[a-z-]+)", text, re.MULTILINE):
+        for flag in re.findall(r"^\W{1,6}(?:[A-Z-]+,? +)?(--[a-z-]+)", text, re.MULTILINE):
             yield f"fibnim {command} takes {flag}"
 
 

@@ -14,7 +14,7 @@ from fibnim.reading import printable, read_size, read_text
 def identify(terms: Iterable[SizeLike] | str | PathLike[str]) -> Identification:
     """Find the interval of factors whose digits start with `terms`, or the first term unexplained.
 
-    `terms` is a sequence of integers, the text of a list or an OEIS entry or b-file, or a file's `Path`.
+    `terms` is a sequence of integers, the text of a list, b-file or OEIS entry, or a `Path`.
 
     >>> identify([1, 2, 3, 4, 6, 8, 11]).interval
     (Fraction(3, 1), Fraction(4, 1))

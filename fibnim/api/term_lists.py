@@ -1,4 +1,4 @@
-"""Reading an integer sequence: a pasted list, an OEIS entry or b-file, or a column or two of a sheet."""
+"""Reading an integer sequence: a pasted list, an OEIS entry or b-file, or columns of a sheet."""
 
 import re
 from itertools import pairwise

@@ -21,9 +21,7 @@ if TYPE_CHECKING:
 def identify(
     *term: Annotated[
         str,
-        Parameter(
-            help="The terms, with or without commas; or a b-file or OEIS entry; or - for standard input."
-        ),
+        Parameter(help="The terms; or a b-file or OEIS entry; or - for standard input."),
     ],
     json: Json = False,
 ) -> int:
