@@ -164,7 +164,7 @@ class _Work:
         self.starts = np.zeros(max_heap + 2, np.int32)
         self.caps = np.zeros(0, np.int32)
         self.values = np.zeros(0, np.uint16)
-        replies = _replies(rule, max_heap)
+        replies = reply_table(rule, max_heap)
         steady = steady_takes(replies)
         require_solvable_fall(steady, max_heap)
         self._falls = steady < max_heap
@@ -220,7 +220,7 @@ class _Work:
         )
 
 
-def _replies(rule: Rule, max_heap: int) -> Int32s:
+def reply_table(rule: Rule, max_heap: int) -> Int32s:
     """Entry t is the cap after take t, clamped to `max_heap`."""
     if rule.factor is not None:
         p, q = narrowed(rule.factor, max_heap)

@@ -6,6 +6,7 @@ The live targets then form a stack, and each heap costs constant amortised time.
 """
 
 from array import array
+from threading import Lock
 
 from fibnim import limits
 from fibnim.errors import LimitExceeded
@@ -16,7 +17,10 @@ NO_TAKE = 0
 
 
 class LeastWins:
-    """A table of least winning takes, with the whole heap allowed, that grows on demand."""
+    """A table of least winning takes, with the whole heap allowed, that grows on demand.
+
+    Threads may share one. Entries are only appended, so only growing it needs the lock.
+    """
 
     def __init__(self, rule: Rule, *, misere: bool = False) -> None:
         self._rule = rule
@@ -27,11 +31,13 @@ class LeastWins:
         self._last_reply = 0
         self._replies = [0]
         self._falls_at: int | None = None
+        self._growing = Lock()
 
     def least(self, heap: int) -> int:
         """The least winning take, or `NO_TAKE` if none wins."""
         if heap >= len(self.table):
-            self._extend(heap)
+            with self._growing:
+                self._extend(heap)
         return self.table[heap]
 
     def wins(self, heap: int, cap: int) -> bool:

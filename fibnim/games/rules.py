@@ -15,10 +15,15 @@ def opening(heap: int) -> Position:
     return heap, max(heap - 1, 0)
 
 
+def most(position: Position) -> int:
+    """The largest take."""
+    return min(position)
+
+
 def options(position: Position, reply: Callable[[int], int]) -> Iterator[Position]:
     """Yield each position one move away, by rising take. A cap past the heap is clamped to it."""
-    heap, cap = position
-    for take in range(1, min(heap, cap) + 1):
+    heap = position[0]
+    for take in range(1, most(position) + 1):
         left, next_cap = heap - take, reply(take)
         yield left, next_cap if next_cap < left else left
 

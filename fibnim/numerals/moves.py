@@ -9,6 +9,7 @@ and is solved from the rules alone.
 from array import array
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from threading import Lock
 
 from fibnim import limits
 from fibnim.errors import LimitExceeded
@@ -77,12 +78,15 @@ class _Tabulated(Rule):
     def __init__(self, rule: Rule) -> None:
         self._rule = rule
         self._replies = array("i", [0])
+        self._growing = Lock()
 
     def reply(self, take: int) -> int:
         replies = self._replies
-        while take >= len(replies):
-            # No heap here is larger than the limit, so a larger cap allows nothing more.
-            replies.append(min(self._rule.reply(len(replies)), limits.IRREGULAR_HEAP))
+        if take >= len(replies):
+            with self._growing:
+                # No heap here is larger than the limit, so a larger cap allows nothing more.
+                for later in range(len(replies), take + 1):
+                    replies.append(min(self._rule.reply(later), limits.IRREGULAR_HEAP))
         return replies[take]
 
     @property

@@ -101,8 +101,8 @@ def test_each_position_is_opened_once_and_left_at_its_first_winning_move():
 
 
 def test_the_options_of_the_other_games_come_in_their_stated_order():
-    assert list(nim.options((8, 1)))[:3] == [(0, 8), (0, 1), (1, 1)]
-    assert list(wythoff.options((2, 1))) == [(0, 1), (1, 1), (2, 0), (1, 0)]
+    assert list(nim.options((8, 1)))[:3] == [(0, 1), (1, 1), (1, 2)]
+    assert list(wythoff.Wythoff().options((2, 1))) == [(0, 1), (1, 1), (2, 0), (1, 0)]
 
 
 @pytest.mark.parametrize("misere", [False, True])

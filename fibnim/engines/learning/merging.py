@@ -1,4 +1,4 @@
-"""From a sample to an automaton, by merging prefixes whose slices agree as far as they are known."""
+"""From a sample to an automaton, by merging prefixes whose slices agree as far as is known."""
 
 from dataclasses import dataclass
 

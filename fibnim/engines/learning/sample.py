@@ -39,8 +39,7 @@ def slices_of(points: Sequence[Integers], digits: Sequence[int]) -> Slices:
     tracks, length = len(points), len(digits) - 1
     places = _KEY_BITS // tracks
     keys = [
-        _columns(points, digits, low, min(low + places, length))
-        for low in range(0, length, places)
+        _columns(points, digits, low, min(low + places, length)) for low in range(0, length, places)
     ]
     order = np.lexsort(keys) if len(keys) > 1 else np.argsort(keys[0])
     for place, key in enumerate(keys):
