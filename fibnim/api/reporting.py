@@ -18,7 +18,7 @@ from fibnim.engines.lean import require_lean
 from fibnim.errors import Exit, InvalidInput, LimitExceeded, Refused, ToolMissing
 from fibnim.integers import decimal
 from fibnim.language.statement import read_spans
-from fibnim.progress import silent
+from fibnim.reading import printable, quoted, read_path, read_progress
 from fibnim.report.wording import headline
 from fibnim.report.written.differences import document_differences, form_differences, ordered_like
 from fibnim.report.written.document import (
@@ -30,10 +30,9 @@ from fibnim.report.written.document import (
     report_document,
 )
 from fibnim.report.written.forms import html_page, markdown_page
-from fibnim.report.written.pictures import OUTDATED
-from fibnim.report.written.stored import damaged, read_report, require_report_folder
+from fibnim.report.written.stored import REPORT_FOLDER, damaged, read_report
 from fibnim.running.runner import run_rows
-from fibnim.writing import write_folder
+from fibnim.writing import require_replaceable_folder, write_folder
 
 DEFAULT_FOLDER = "reports"
 _NAMED_IN_A_REFUSAL = 10
@@ -87,13 +86,15 @@ def write_report(
     It raises `Refused`, and leaves the folder as it was, if a claim goes against its expectation
     or the census refuses. Undecided results are reported as such, and make `ok` false.
     """
-    from fibnim.report.written.drawing import draw_figures
+    from fibnim.report.written.charts import draw_figures
 
-    folder = Path(out)
-    require_report_folder(folder)
-    run, document = _compute([open_claim_file(file) for file in files], options)
-    _refuse_surprises(run, f"nothing was written to {folder}")
-    figures = draw_figures(document, options.get("progress", silent))
+    folder, paths = read_path(out, "out"), [read_path(file, "a claim file") for file in files]
+    checkpoint = options.get("checkpoint")
+    inputs = [*paths, None if checkpoint is None else read_path(checkpoint, "checkpoint")]
+    require_replaceable_folder(folder, REPORT_FOLDER, inputs=inputs)
+    run, document = _compute([open_claim_file(path) for path in paths], options)
+    _refuse_surprises(run, f"nothing was written to {printable(folder)}")
+    figures = draw_figures(document, read_progress(options.get("progress")))
     forms = {
         JSON_FILE: json_text(document),
         MARKDOWN_FILE: markdown_page(document),
@@ -103,7 +104,7 @@ def write_report(
         raise LimitExceeded(
             f"a report's file holds at most {limits.REPORT_BYTES:,} bytes; use fewer claims"
         )
-    write_folder(folder, forms | figures, marker=JSON_FILE, stale=OUTDATED)
+    write_folder(folder, forms | figures, REPORT_FOLDER, inputs=inputs)
     return Report(folder, run, document["ok"])
 
 
@@ -114,7 +115,7 @@ def check_report(
 
     Each setting is the stored report's own, unless it is given here.
     """
-    folder = Path(out)
+    folder = read_path(out, "out")
     stored = read_report(folder)
     chosen = {name: value for name, value in options.items() if value is not None}
     merged = cast(ReportOptions, {**_stored_options(stored["settings"]), **chosen})
@@ -122,9 +123,11 @@ def check_report(
         try:
             require_lean()
         except ToolMissing as error:
-            raise ToolMissing(f"the report in {folder} was made with --lean. {error}") from None
+            raise ToolMissing(
+                f"the report in {printable(folder)} was made with --lean. {error}"
+            ) from None
     notes: list[str] = []
-    opened = [open_claim_file(file) for file in files]
+    opened = [open_claim_file(read_path(file, "a claim file")) for file in files]
     opened = opened or [_reopened(file, notes) for file in stored["settings"]["files"]]
     run, fresh = _compute(opened, merged)
     differences = document_differences(stored, fresh)
@@ -149,15 +152,13 @@ def _compute(files: Sequence[ClaimFile], options: ReportOptions) -> tuple[Run, J
         raise LimitExceeded(
             f"a report takes at most {limits.REPORT_FACTORS} factors; use fewer, or `fibnim verify`"
         )
-    names = None
-    if claims is not None:
-        names = list(dict.fromkeys([claims] if isinstance(claims, str) else claims))
+    names = None if claims is None else _read_names(claims)
     rows, notes = report_rows(files, names, rules, spans)
     if not {"search", "induction"} & set(settings.engines):
         rows = [row for row in rows if not row.over_factors]
     if settings.lean:
         require_lean()
-    progress = options.get("progress", silent)
+    progress = read_progress(options.get("progress"))
     survey = take_survey(factors, settings.max_heap, progress)
     run = run_rows(rows, settings, progress, notes)
     recorded = {
@@ -178,6 +179,15 @@ def _compute(files: Sequence[ClaimFile], options: ReportOptions) -> tuple[Run, J
     # The run's own notes may name a checkpoint, which is no part of what was established.
     lasting = replace(run, notes=tuple(notes))
     return run, report_document(recorded, rows, lasting, survey, __version__)
+
+
+def _read_names(claims: object) -> list[str]:
+    names = (
+        list(claims) if isinstance(claims, Iterable) and not isinstance(claims, str) else [claims]
+    )
+    if not all(isinstance(name, str) for name in names):
+        raise InvalidInput(f"claims must be a name or a list of names, not {quoted(claims)}")
+    return list(dict.fromkeys(map(str, names)))
 
 
 def _stored_options(settings: Json) -> dict[str, object]:

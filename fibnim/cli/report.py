@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from cyclopts import Parameter
-
+from fibnim.cli.arguments import Parameter
 from fibnim.cli.options import Factors, Json
 from fibnim.cli.output import progress_bar, say, say_json
 from fibnim.cli.runs import USUAL_EFFORT, Effort, Junit, read_ranges
@@ -20,10 +19,7 @@ def report(
     out: Annotated[Path, Parameter(metavar="DIR", help="The report's folder.")] = Path("reports"),
     check: Annotated[
         bool,
-        Parameter(
-            help="Write nothing, and fail if the stored report differs from a fresh run.",
-            show_default=False,
-        ),
+        Parameter(help="Write nothing, and fail if the stored report differs from a fresh run."),
     ] = False,
     factor: Factors = None,
     claim: Annotated[
@@ -54,7 +50,11 @@ def report(
     """
     from fibnim.api import reporting
     from fibnim.report.junit import junit_xml
-    from fibnim.writing import require_writable_file, write_file
+    from fibnim.report.written.document import HTML_FILE, JSON_FILE, MARKDOWN_FILE
+    from fibnim.writing import JUNIT, require_writable_file, write_file
+
+    forms = (out / name for name in (JSON_FILE, MARKDOWN_FILE, HTML_FILE))
+    inputs = [*files, effort.checkpoint, out, *forms]
 
     def hand_over(run: "Run", **outcome: object) -> None:
         from fibnim.report.documents import run_document
@@ -62,10 +62,10 @@ def report(
         if json:
             say_json({**run_document(run), "folder": str(out), **outcome})
         if junit is not None:
-            write_file(junit, junit_xml(run))
+            write_file(junit, junit_xml(run), JUNIT, inputs=inputs)
 
     if junit is not None:
-        require_writable_file(junit)
+        require_writable_file(junit, JUNIT, inputs=inputs)
     try:
         with progress_bar() as progress:
             options: reporting.ReportOptions = {

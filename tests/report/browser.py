@@ -52,7 +52,7 @@ class Tab:
             self.events.append(message)
         return message
 
-    def open(self, path, *, width, scheme, height=900):
+    def open(self, path, *, width, scheme="light", media="", height=900):
         self.call(
             "Emulation.setDeviceMetricsOverride",
             width=width,
@@ -61,7 +61,7 @@ class Tab:
             mobile=False,
         )
         features = [{"name": "prefers-color-scheme", "value": scheme}]
-        self.call("Emulation.setEmulatedMedia", features=features)
+        self.call("Emulation.setEmulatedMedia", media=media, features=features)
         self.events.clear()
         self.call("Page.navigate", url=path.as_uri())
         while not any(event["method"] == "Page.loadEventFired" for event in self.events):
@@ -74,7 +74,30 @@ class Tab:
 
     def value(self, expression):
         reply = self.call("Runtime.evaluate", expression=expression, returnByValue=True)
-        return reply["result"]["value"]
+        assert "exceptionDetails" not in reply, reply
+        return reply["result"].get("value")
+
+    def press(self, *keys):
+        """Each is a character, "Enter" or "Tab"."""
+        for key in keys:
+            code, text = {"Enter": (13, "\r"), "Tab": (9, "")}.get(key, (0, key))
+            event = {"key": key, "windowsVirtualKeyCode": code}
+            self.call("Input.dispatchKeyEvent", type="keyDown", text=text, **event)
+            self.call("Input.dispatchKeyEvent", type="keyUp", **event)
+
+    def tap(self, selector):
+        x, y = self.value(
+            f"""{{ const target = document.querySelector({json.dumps(selector)});
+            target.scrollIntoView({{block: "center"}});
+            const box = target.getBoundingClientRect();
+            [box.x + box.width / 2, box.y + box.height / 2] }}"""
+        )
+        for kind in ("mousePressed", "mouseReleased"):
+            self.call("Input.dispatchMouseEvent", type=kind, x=x, y=y, button="left", clickCount=1)
+
+    def pdf(self):
+        printed = self.call("Page.printToPDF", paperWidth=8.27, paperHeight=11.69)
+        return base64.b64decode(printed["data"])
 
     def screenshot(self):
         return base64.b64decode(self.call("Page.captureScreenshot")["data"])

@@ -1,9 +1,14 @@
 import json
+import os
+import runpy
 import shutil
+from pathlib import Path
 
 import pytest
 
 from fibnim.api.reporting import write_report
+from fibnim.report.written.charts import draw_figures
+from fibnim.report.written.forms import html_page
 
 AWKWARD = {
     "<script>alert(1)</script> | `a` $x$ *b* [c](d)": (
@@ -60,3 +65,31 @@ def copy(written, tmp_path):
 @pytest.fixture
 def document(written):
     return json.loads((written / "report.json").read_text())
+
+
+def _committed():
+    return json.loads((Path(__file__).parents[2] / "reports" / "report.json").read_text())
+
+
+@pytest.fixture
+def committed():
+    """The project's own document: the whole catalogue at twelve factors."""
+    return _committed()
+
+
+@pytest.fixture(scope="session")
+def full_page(tmp_path_factory):
+    """The web page that the project's own document gives."""
+    page, document = tmp_path_factory.mktemp("full") / "index.html", _committed()
+    page.write_text(html_page(document, draw_figures(document)), encoding="utf-8")
+    return page
+
+
+@pytest.fixture(scope="session")
+def tab(tmp_path_factory):
+    program = shutil.which("chromium")
+    if program is None or os.name != "posix":
+        pytest.skip("needs `chromium` on the PATH")
+    chromium = runpy.run_path(str(Path(__file__).with_name("browser.py")))["chromium"]
+    with chromium(program, tmp_path_factory.mktemp("profile")) as opened:
+        yield opened

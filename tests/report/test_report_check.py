@@ -135,9 +135,9 @@ def test_line_ends_and_the_figures_bytes_do_not_matter(copy):
         (lambda text: '{"format": 1, "results": []}', "not a fibnim report"),
         (lambda text: text.replace('"format": 1', '"format": 2'), "upgrade fibnim"),
         (lambda text: text.replace('"ok": true', '"ok": false, "ok": true'), "appears twice"),
-        (lambda text: text.replace('"census"', '"other"'), "census is missing"),
-        (lambda text: text.replace('"lean": false', '"lean": "no"'), "settings.lean is missing"),
-        (lambda text: text.replace('"ranges": []', '"ranges": [["n"]]'), "not a list of pairs"),
+        (lambda text: text.replace('"census"', '"other"'), "census"),
+        (lambda text: text.replace('"lean": false', '"lean": "no"'), "settings.lean"),
+        (lambda text: text.replace('"ranges": []', '"ranges": [["n"]]'), "settings.ranges[0]"),
     ],
 )
 def test_a_report_that_cannot_be_opened_is_bad_input(cli, copy, spoil, message):
@@ -165,9 +165,20 @@ def test_a_report_made_with_lean_needs_lean(cli, copy, monkeypatch):
 
 def test_a_report_of_the_first_release_still_opens():
     """Never regenerate this fixture: it stands for the reports that people have kept."""
-    stored = read_report(Path(__file__).with_name("release-0.1"))
+    folder = Path(__file__).with_name("release-0.1")
+    stored = read_report(folder)
+    assert stored == json.loads((folder / "report.json").read_text())
     assert "| **refuted** at heap=5 |" in markdown_page(stored)
     assert document_differences(stored, stored) == []
+
+
+def test_a_new_report_has_every_key_of_the_released_one(document):
+    def keys(value):
+        # The census and a witness are keyed by their data, and an engine owns its scope.
+        places = (tuple(k for k in place if isinstance(k, str)) for place in leaves(value))
+        return {p for p in places if not {"gaps", "lengths", "scope", "witness"} & set(p[:-1])}
+
+    assert keys(read_report(Path(__file__).with_name("release-0.1"))) <= keys(document)
 
 
 def test_the_committed_forms_are_what_the_committed_document_gives():

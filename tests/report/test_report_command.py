@@ -7,12 +7,11 @@ from pathlib import Path
 
 import pytest
 
-from fibnim import writing
 from fibnim.api import report_survey
 from fibnim.api.report_claims import ClaimFile, report_rows
 from fibnim.api.reporting import check_report, write_report
 from fibnim.errors import InvalidInput, Refused
-from fibnim.report.written import drawing
+from fibnim.report.written import charts
 from fibnim.report.written.pictures import pictures
 
 QUICK = ("--factor", 2, "--max-heap", 30, "--engine", "exhaustive", "--jobs", 1)
@@ -24,7 +23,7 @@ def quick(monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(report_survey, "_CUTOFFS_UP_TO", 2)
     monkeypatch.setattr(
-        drawing,
+        charts,
         "draw_figures",
         lambda document, _: {each.path: "<svg/>" for each in pictures(document).every},
     )
@@ -75,14 +74,14 @@ def test_a_census_that_refuses_stops_the_report(cli, copy, monkeypatch):
     ("failure", "code"), [(OSError(errno.ENOSPC, "No space left"), 2), (KeyboardInterrupt(), 130)]
 )
 def test_a_failure_while_writing_leaves_the_last_report(cli, copy, monkeypatch, failure, code):
-    before, write = contents(copy), writing._write
+    before, write = contents(copy), Path.write_bytes
 
     def write_all_but_the_page(path, content):
         if path.name == "index.html":
             raise failure
         write(path, content)
 
-    monkeypatch.setattr(writing, "_write", write_all_but_the_page)
+    monkeypatch.setattr(Path, "write_bytes", write_all_but_the_page)
     assert report_on(cli, "n >= 1", "--out", copy).code == code
     assert contents(copy) == before
     assert sorted(path.name for path in copy.parent.iterdir()) == ["mine.toml", "report"]
@@ -143,6 +142,23 @@ def test_bad_input_is_refused(cli, arguments, message):
     ran = cli("report", *arguments)
     assert (ran.code, Path("reports").exists()) == (2, False)
     assert message in ran.err
+
+
+@pytest.mark.parametrize(
+    ("files", "options"),
+    [
+        ([None], {}),
+        ([True], {}),
+        ([], {"out": None}),
+        ([], {"claims": 5}),
+        ([], {"claims": [["pair-rule"]]}),
+        ([], {"progress": True}),
+    ],
+)
+@pytest.mark.parametrize("function", [write_report, check_report])
+def test_a_bad_argument_is_invalid_input(function, files, options, copy):
+    with pytest.raises(InvalidInput):
+        function(*files, **{"out": copy, **options})
 
 
 def names(files, chosen):

@@ -12,8 +12,8 @@ from markdown_it import MarkdownIt
 
 from fibnim.report.written import markdown
 from fibnim.report.written.blocks import code, link
-from fibnim.report.written.drawing import draw_figures
-from fibnim.report.written.findings import bound, reach
+from fibnim.report.written.charts import draw_figures
+from fibnim.report.written.claim_results import bound, reach
 from fibnim.report.written.forms import html_page, markdown_page
 
 GIT_HOST = MarkdownIt("commonmark").enable(["table", "strikethrough"])
@@ -66,7 +66,7 @@ def test_the_document_holds_the_known_values(document):
 
 def test_the_matrix_comes_first_with_each_verdict_and_bound(page):
     headings, pair_rule, lag, grundy, _ = page.rows[:5]
-    assert headings == ["Claim, by factor", "2", "3"]
+    assert headings == ["Claim, by factor", "2", "3", "all factors"]
     assert re.fullmatch("proved;? swept to 60", pair_rule[1])
     assert lag[2] == "refuted at heap=5"
     assert " ".join(grundy[1].split()) == "checked for n ≤ 40"
@@ -74,7 +74,7 @@ def test_the_matrix_comes_first_with_each_verdict_and_bound(page):
 
 
 def test_a_counterexample_is_worked_through(page):
-    assert "The numeral of 5 is 4 + 1." in page.text
+    assert "numeral of 5 = 4 + 1" in page.text
     assert "So it fails: gap(heap) is 3 and lag is 4." in page.text
     assert "--factor 3 --range heap=5..5" in page.text
 
@@ -84,8 +84,12 @@ def test_awkward_names_and_descriptions_stay_text(page, document, awkward):
     assert awkward.items() <= stored.items()
     assert [row[0] for row in page.rows[3:5]] == list(awkward)
     assert all(about in page.text for about in awkward.values())
-    assert not {"script", "em", "s"} & {tag for tag, _ in page.tags}
-    assert all(re.match(r"#|data:|report\.json$", target) for target in page.values("href"))
+    tags = [tag for tag, _ in page.tags]
+    assert not {"em", "s"} & set(tags)
+    assert tags.count("script") == tags.count("html")
+    assert all(
+        re.match(r"#|data:|report\.json$|index\.html$", target) for target in page.values("href")
+    )
     assert all(re.match("figures/|data:", source) for source in page.values("src"))
 
 

@@ -1,26 +1,38 @@
 """The web page in a real browser."""
 
-import os
-import runpy
 import shutil
-from pathlib import Path
+import subprocess
 
 import pytest
 
-PROGRAM = shutil.which("chromium")
-pytestmark = pytest.mark.skipif(
-    PROGRAM is None or os.name != "posix", reason="needs `chromium` on the PATH"
-)
+from fibnim.report.written.forms import html_page
+from fibnim.report.written.pictures import pictures
 
-OVERFLOWING = """[document.documentElement, ...document.querySelectorAll('.scroll, pre, td')]
+OVERFLOWING = """[document.documentElement, ...document.querySelectorAll('.scroll, .fit, pre, td')]
     .filter(each => each.scrollWidth > each.clientWidth + 1).map(each => each.tagName)"""
-
-
-@pytest.fixture(scope="module")
-def tab(tmp_path_factory):
-    chromium = runpy.run_path(str(Path(__file__).with_name("browser.py")))["chromium"]
-    with chromium(PROGRAM, tmp_path_factory.mktemp("profile")) as opened:
-        yield opened
+# A word is broken if its letters lie on two lines.
+BROKEN_WORDS = """[...document.querySelectorAll('th, td')].flatMap(cell => {
+    const texts = document.createTreeWalker(cell, NodeFilter.SHOW_TEXT), broken = [];
+    while (texts.nextNode()) for (const word of texts.currentNode.data.matchAll(/[\\w=,.^]+/g)) {
+        const range = document.createRange();
+        range.setStart(texts.currentNode, word.index);
+        range.setEnd(texts.currentNode, word.index + word[0].length);
+        if (range.getClientRects().length > 1) broken.push(word[0]);
+    }
+    return broken;
+})"""
+# A cell must lie exactly under its own headings, or else name its factors itself.
+MISPLACED = """[...document.querySelectorAll('.matrix tbody td:not(.untried)')].filter(cell => {
+    if (getComputedStyle(cell, '::before').content === JSON.stringify(cell.dataset.label)) return;
+    const before = [...cell.parentNode.cells].slice(0, cell.cellIndex);
+    const at = before.reduce((sum, each) => sum + each.colSpan, 0);
+    const [box, first, last] = [cell, ...[at, at + cell.colSpan - 1]
+        .map(place => cell.closest('table').rows[0].cells[place])]
+        .map(each => each.getBoundingClientRect());
+    return Math.abs(box.left - first.left) + Math.abs(box.right - last.right) > 1
+        || !parseFloat(getComputedStyle(cell).borderLeftWidth);
+}).map(cell => cell.textContent)"""
+PRINTED_WIDTH = 715
 
 
 @pytest.mark.parametrize("scheme", ["light", "dark"])
@@ -32,7 +44,7 @@ def test_the_page_fits_and_asks_for_nothing(tab, written, width, scheme):
     assert [url for url in tab.requests if not url.startswith("data:")] == [page.as_uri()]
     assert tab.value(OVERFLOWING) == []
     assert tab.value("[...document.images].map(each => each.naturalWidth > 0)") == [True] * 6
-    assert tab.value("document.querySelector('.matrix').getBoundingClientRect().top") < 500
+    assert tab.value("document.querySelector('main li').getBoundingClientRect().top") < 500
     paper = tab.value("getComputedStyle(document.body).backgroundColor")
     assert (paper == "rgb(255, 255, 255)") == (scheme == "light")
 
@@ -43,3 +55,52 @@ def test_overflow_and_requests_would_be_seen(tab, tmp_path):
     tab.open(page, width=375, scheme="light")
     assert tab.value(OVERFLOWING) == ["HTML"]
     assert (tmp_path / "other.png").as_uri() in tab.requests
+
+
+@pytest.mark.parametrize(
+    ("width", "media"),
+    [*((width, "screen") for width in (320, 801, 920, 1190, 1400)), (PRINTED_WIDTH, "print")],
+)
+def test_twelve_factors_fit_with_whole_words_under_their_headings(tab, full_page, width, media):
+    tab.open(full_page, width=width, media=media)
+    assert [tab.value(fault) for fault in (OVERFLOWING, BROKEN_WORDS, MISPLACED)] == [[], [], []]
+    if width >= 1190 or media == "print":
+        assert tab.value("getComputedStyle(document.querySelector('.matrix')).display") == "table"
+
+
+def test_a_broken_word_and_a_lost_border_would_be_seen(tab, full_page):
+    tab.open(full_page, width=1400)
+    tab.value("document.querySelector('.matrix td').style.border = 'hidden'")
+    tab.value("document.querySelector('.matrix').style.width = '300px'")
+    assert "refuted" in tab.value(BROKEN_WORDS)
+    assert tab.value(MISPLACED) != []
+
+
+def test_a_hundred_factors_are_not_cut_off(tab, committed, tmp_path):
+    lag = next(r for r in committed["results"] if r["verdict"] == "refuted" and r["factor"])
+    committed["results"] = [
+        {**lag, "factor": str(factor), "witness": {"heap": str(7**factor)}}
+        for factor in range(1, 101)
+    ]
+    page = tmp_path / "index.html"
+    figures = {picture.path: "" for picture in pictures(committed).every}
+    page.write_text(html_page(committed, figures), encoding="utf-8")
+    tab.open(page, width=1000)
+    assert [tab.value(fault) for fault in (OVERFLOWING, BROKEN_WORDS, MISPLACED)] == [[], [], []]
+
+
+def test_the_gap_charts_take_about_one_screen_of_a_phone(tab, full_page):
+    tab.open(full_page, width=375)
+    assert tab.value("document.querySelectorAll('.panels img').length") == 12
+    assert tab.value("document.querySelector('.panels').offsetHeight") < 1000
+
+
+@pytest.mark.skipif(shutil.which("pdftotext") is None, reason="needs `pdftotext` on the PATH")
+def test_the_printed_matrix_keeps_its_columns(tab, full_page):
+    tab.open(full_page, width=1280)
+    text = subprocess.run(
+        ["pdftotext", "-layout", "-", "-"], input=tab.pdf(), capture_output=True, check=True
+    ).stdout.decode()
+    heading = next(line for line in text.splitlines() if "Claim, by factor" in line)
+    assert " ".join(heading.split()[3:15]) == "1 3/2 2 5/2 3 7/2 43/11 4 5 6 7 8"
+    assert "New game" not in text

@@ -1,13 +1,13 @@
 """The parts of a page. The report is worded once, in these, and each template lays them out."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import ClassVar, Literal, TypeAlias
 
 
 @dataclass(frozen=True)
-class Span:
+class Styled:
     """Text that is set apart. It is still plain text: no template reads it as markup."""
 
     style: Literal["code", "strong", "link", "verdict"]
@@ -15,24 +15,24 @@ class Span:
     target: str = ""
 
 
-Line: TypeAlias = str | Span | Sequence["Line"]
+Line: TypeAlias = str | Styled | Sequence["Line"]
 
 
-def code(text: str) -> Span:
-    return Span("code", text)
+def code(text: str) -> Styled:
+    return Styled("code", text)
 
 
-def strong(text: str) -> Span:
-    return Span("strong", text)
+def strong(text: str) -> Styled:
+    return Styled("strong", text)
 
 
-def badge(verdict: str) -> Span:
-    return Span("verdict", verdict)
+def badge(verdict: str) -> Styled:
+    return Styled("verdict", verdict)
 
 
-def link(title: str, text: str | None = None) -> Span:
+def link(title: str, text: str | None = None) -> Styled:
     """A link to the heading `title`."""
-    return Span("link", text or title, "#" + anchor(title))
+    return Styled("link", text or title, "#" + anchor(title))
 
 
 def anchor(title: str) -> str:
@@ -67,7 +67,7 @@ class Heading:
 class Paragraph:
     kind: ClassVar[str] = "paragraph"
     line: Line
-    role: Literal["body", "answer", "warning", "aside"] = "body"
+    role: Literal["body", "answer", "warning", "aside", "label"] = "body"
 
 
 @dataclass(frozen=True)
@@ -89,7 +89,7 @@ class Table:
     kind: ClassVar[str] = "table"
     headings: Sequence[str]
     rows: Sequence[Sequence[Line]]
-    numeric: bool = False
+    layout: Literal["records", "evidence", "numbers"] = "records"
     folded: str = ""
 
 
@@ -105,10 +105,13 @@ class Cell:
 
 @dataclass(frozen=True)
 class Matrix:
+    """`widths` has the least room, in ems, that keeps words whole: the names', then by column."""
+
     kind: ClassVar[str] = "matrix"
     corner: str
     columns: Sequence[str]
-    rows: Sequence[tuple[Span, Sequence[Cell]]]
+    rows: Sequence[tuple[Styled, Sequence[Cell]]]
+    widths: Sequence[float]
 
 
 @dataclass(frozen=True)
@@ -122,6 +125,19 @@ class Figure:
     kind: ClassVar[str] = "figure"
     pictures: Sequence[Picture]
     caption: Line
+    layout: Literal["single", "panels", "diagram"] = "single"
 
 
-Block: TypeAlias = Heading | Paragraph | Bullets | Listing | Table | Matrix | Figure
+@dataclass(frozen=True)
+class Board:
+    """The game that the web page lets its reader play. Markdown has the line `instead`."""
+
+    kind: ClassVar[str] = "board"
+    recurrences: Sequence[Mapping[str, object]]
+    factor: str
+    heaps: Sequence[int]
+    most_places: int
+    instead: Line
+
+
+Block: TypeAlias = Heading | Paragraph | Bullets | Listing | Table | Matrix | Figure | Board

@@ -1,11 +1,10 @@
 """Each claim in full: its statement, every engine's evidence, and its counterexamples."""
 
-from collections.abc import Iterable, Iterator, Sequence
+import re
+from collections.abc import Iterator, Sequence
 
-from fibnim.integers import from_decimal
 from fibnim.report.written.blocks import (
     Block,
-    Bullets,
     Heading,
     Line,
     Listing,
@@ -16,158 +15,114 @@ from fibnim.report.written.blocks import (
     listed,
     strong,
 )
-from fibnim.report.written.document import Json
-from fibnim.report.written.findings import (
+from fibnim.report.written.claim_results import (
     ALL,
-    UNDECIDED,
-    Finding,
-    at_places,
+    NO_FACTOR,
+    ClaimResults,
     case_text,
     column,
+    exact,
     general_scope,
     grouped,
-    size,
 )
+from fibnim.report.written.document import Json
+from fibnim.report.written.findings import outcome
 
 _HEADINGS = ("Engine", "Verdict", "Factors", "Evidence")
-_ENGINES = ("exhaustive", "search", "bounded-step", "induction", "lean")
 _NAMED_FACTORS = 3
+_LONG_NUMBER = re.compile(r"\d{41,}")
 
 Placed = tuple[str, Json]
 
 
-def claim_section(claim: Finding) -> Iterator[Block]:
+def claim_section(claim: ClaimResults) -> Iterator[Block]:
     first = claim.results[0]
     yield Heading(3, claim.title)
+    if claim.file is not None:
+        yield Paragraph(["Your claim, from ", code(claim.file), "."], "aside")
     if first["about"]:
         yield Paragraph(first["about"])
-    domain = "" if first["domain"] == "no variables" else f"for all {first['domain']}:\n"
-    yield Listing(domain + first["statement"])
-    outcomes = grouped(claim.results, lambda result: str(result["verdict"]))
-    yield Bullets([[badge(verdict), at_places(group)] for verdict, group in outcomes.items()])
+    yield Listing(first["statement"])
+    if definitions := first.get("definitions"):
+        yield Paragraph("It uses these definitions:", "aside")
+        yield Listing("\n".join(definitions))
+    yield Paragraph(["Domain: ", code(first["domain"]), ". It is ", outcome(claim), "."])
+    yield from _evidence(claim)
+    refuted = grouped(claim.having("refuted"), _likeness)
+    for results in refuted.values():
+        yield from _counterexample(claim, results)
+
+
+def _evidence(claim: ClaimResults) -> Iterator[Block]:
+    """A row for each engine and verdict. What it leaves out is folded away, and never repeated."""
     placed = [(column(result), each) for result in claim.results for each in result["evidence"]]
-    placed.sort(key=lambda pair: _ENGINES.index(pair[1]["engine"]))
+    by_engine = grouped(placed, lambda pair: str(pair[1]["engine"]))
     columns = [column(result) for result in claim.results]
-    brief = [_row(group, columns) for group in grouped(placed, _kind).values()]
-    yield Table(_HEADINGS, brief)
-    alike = grouped(placed, lambda pair: (pair[1]["engine"], pair[1]["summary"])).values()
-    if len(alike) > len(brief):
-        rows = [_row(group, columns) for group in alike]
-        yield Table(_HEADINGS, rows, folded="The evidence, factor by factor")
-    if refuted := claim.having("refuted"):
-        yield from _counterexamples(refuted)
+    rows: list[list[Line]] = []
+    folded: list[list[Line]] = []
+    for engine, own in by_engine.items():
+        for verdict, group in grouped(own, lambda pair: str(pair[1]["verdict"])).items():
+            sentences: dict[str, None] = {}
+            for kind in grouped(group, _kind).values():
+                (summary, example), *others = grouped(kind, lambda p: p[1]["summary"]).items()
+                partial = others or len({label for label, _ in kind}) < len(dict(group))
+                sentences[f"{_at(example)}{summary}" if partial else summary] = None
+                folded += [[engine, badge(verdict), _factors(g, columns), s] for s, g in others]
+            rows.append([engine, badge(verdict), _factors(group, columns), "; ".join(sentences)])
+    yield Table(_HEADINGS, rows, "evidence")
+    if folded:
+        yield Table(_HEADINGS, folded, "evidence", folded="The evidence at the other factors")
 
 
 def _kind(pair: Placed) -> tuple[object, ...]:
-    """Evidence of one kind differs only in its figures, and shares a row."""
-    evidence = pair[1]
-    scope, verdict = evidence["scope"], evidence["verdict"]
-    general = general_scope(scope)
-    reason = evidence["summary"] if verdict in UNDECIDED else None
-    return (
-        evidence["engine"],
-        verdict,
-        scope.get("method"),
-        scope.get("by_theorem"),
-        general,
-        reason,
-    )
+    """Evidence of one kind differs only in its figures."""
+    scope = pair[1]["scope"]
+    return str(scope.get("method")), bool(scope.get("by_theorem")), general_scope(pair[1])
 
 
-def _row(group: Sequence[Placed], columns: Sequence[str]) -> list[Line]:
-    evidence = [each for _, each in group]
-    summaries = {each["summary"] for each in evidence}
-    first = evidence[0]
-    text = first["summary"] if len(summaries) == 1 else _across_factors(evidence)
-    where = _factors([label for label, _ in group], columns)
-    return [first["engine"], badge(first["verdict"]), where, text]
+def _at(group: Sequence[Placed]) -> str:
+    label = group[0][0]
+    return {ALL: f"over {ALL}: ", NO_FACTOR: ""}.get(label, f"at factor {label}: ")
 
 
-def _factors(labels: Sequence[str], columns: Sequence[str]) -> str:
+def _factors(group: Sequence[Placed], columns: Sequence[str]) -> str:
+    labels = list(dict(group))
     named = [label for label in labels if label != ALL]
     if len(named) > _NAMED_FACTORS and named == [label for label in columns if label != ALL]:
         named = [f"each of the {len(named)}"]
     return ", ".join(named + ["all as one"] * (ALL in labels))
 
 
-def _across_factors(evidence: Sequence[Json]) -> str:
-    """One sentence for findings whose figures depend on the factor."""
-    engine, verdict = evidence[0]["engine"], evidence[0]["verdict"]
-    scopes = [each["scope"] for each in evidence]
-    first = scopes[0]
-
-    def spread(key: str) -> str:
-        return _spread(scope[key] for scope in scopes)
-
-    if verdict == "refuted":
-        return "a counterexample at each, replayed in plain integers"
-    if verdict == "proved":
-        holds_for = general_scope(first) or "each factor on its own"
-        return f"with no bound, for {holds_for}: accepted by {' and '.join(first['checkers'])}"
-    if engine == "bounded-step":
-        return (
-            f"no step fails at the first {spread('digits')} digits, so every heap is covered up "
-            f"to a bound that is {spread('max_heap')}"
-        )
-    if engine == "search":
-        text = f"{spread('samples')} samples, seed {first['seed']}"
-        text += f"; the largest value was {spread('largest')}"
-    elif "ranges" in first:
-        spans = (
-            f"{name} from {size(low)} to {_spread(scope['ranges'][name][1] for scope in scopes)}"
-            for name, (low, _) in first["ranges"].items()
-        )
-        text = f"{', '.join(spans)}: {spread('cases')} cases"
-    else:
-        text = f"heaps up to {spread('max_heap')}: {spread('cases')} cases"
-    if any(s.get("met_premise") not in (None, s.get("cases", s.get("samples"))) for s in scopes):
-        text += f"; {spread('met_premise')} met the premise"
-    if first.get("method") == "reference solver":
-        text += "; winners from the reference solver"
-    return text + "; some winners read from the numerals, by theorem" * ("by_theorem" in first)
+def _likeness(result: Json) -> str:
+    """Factors with the same counterexample, and the same working, share a paragraph."""
+    return str([result["witness"], {**result["counterexample"], "command": None}])
 
 
-def _spread(values: Iterable[str | int]) -> str:
-    ordered = sorted(map(str, values), key=from_decimal)
-    low, high = size(ordered[0]), size(ordered[-1])
-    return low if low == high else f"between {low} and {high}"
-
-
-def _counterexamples(refuted: Sequence[Json]) -> Iterator[Block]:
-    first = refuted[0]
-    found = first["counterexample"]
-    order = "the smallest in the sweep" if found["smallest"] else "not known to be the smallest"
-    case = f" Take {case_text(first['witness'])}, which is {order}." if first["witness"] else ""
-    yield Paragraph([strong(f"The counterexample{at_places([first])}."), case])
-    yield Bullets([*_steps(found["working"]), ["So it fails: ", _sides(found), "."]])
-    yield Paragraph("This command shows it again:")
-    yield Listing(found["command"])
-    if len(refuted) > 1:
-        rows = [
-            [
-                column(result),
-                case_text(result["witness"]),
-                "yes" if result["counterexample"]["smallest"] else "not known",
-                listed([code(f"{a} = {b}") for a, b in _shown(result["counterexample"])]),
-                _sides(result["counterexample"]),
-            ]
-            for result in refuted
+def _counterexample(claim: ClaimResults, results: Sequence[Json]) -> Iterator[Block]:
+    witness, found = results[0]["witness"], results[0]["counterexample"]
+    refuting = (each["scope"] for each in results[0]["evidence"] if each["verdict"] == "refuted")
+    least = "the smallest" + " in the sweep" * ("ranges" in next(refuting, {}))
+    order = least if found["smallest"] else "not known to be the smallest"
+    case = f" Take {case_text(witness)}, which is {order}." if witness else ""
+    steps = [code(_short(f"{call} = {value}")) for call, value in found["working"]]
+    yield Paragraph(
+        [
+            strong(f"False{claim.where(results)}."),
+            case,
+            [" Then ", listed(steps), "."] if steps else "",
+            [" So it fails: ", _sides(found["sides"]), "."] if found["sides"] else "",
         ]
-        yield Table(("Factor", "Counterexample", "Smallest swept", "Working", "Why it fails"), rows)
+    )
+    yield Listing("\n".join(dict.fromkeys(r["counterexample"]["command"] for r in results)))
 
 
-def _shown(found: Json) -> list[list[str]]:
-    """The working, less constants and numerals of one term."""
-    return [step for step in found["working"] if "(" in step[0] or "+" in step[1]]
+def _sides(sides: Sequence[Sequence[str]]) -> Line:
+    varying: list[Line] = [[code(_short(a)), f" is {_short(b)}"] for a, b in sides if a != b]
+    constant = [_short(text) for text, value in sides if text == value]
+    if not varying:
+        return " against ".join(constant)
+    return [listed(varying), *(f", against {text}" for text in constant)]
 
 
-def _steps(working: Sequence[Sequence[str]]) -> Iterator[Line]:
-    for call, value in working:
-        subject = f"The {call}" if call.startswith("numeral of") else code(call)
-        yield [subject, f" is {value}."]
-
-
-def _sides(found: Json) -> Line:
-    sides = found["sides"]
-    varying: list[Line] = [[code(text), f" is {value}"] for text, value in sides if text != value]
-    return [listed(varying), *(f", against {text}" for text, value in sides if text == value)]
+def _short(text: str) -> str:
+    return _LONG_NUMBER.sub(lambda number: exact(number[0]), text)

@@ -16,6 +16,8 @@ from fibnim.report.written.forms import html_page, markdown_page, without_figure
 from fibnim.report.written.pictures import pictures
 
 _SOLVERS = ("z3-solver", "cvc5")
+_SOLVERS_CHOICES = ("obligations", "stuck_at", "query")
+_VERSION = re.compile(r" \d[\w.+-]*")
 _DRAWN_VERDICTS = ("sampled", "refuted", "vacuous", "unknown")
 _ABSENT = object()
 _SHOWN = 70
@@ -96,31 +98,45 @@ def _lasting_result(result: Json, same_solvers: bool) -> Json:
     lasting["evidence"] = _keyed(
         (each["engine"], _lasting_evidence(each, same_solvers)) for each in evidence
     )
-    swept = any(e["engine"] == "exhaustive" and e["verdict"] == "refuted" for e in evidence)
-    may_vary = not same_solvers or any(each["engine"] == "search" for each in evidence)
-    if result["verdict"] == "refuted" and may_vary and not swept:
+    if result["verdict"] == "refuted" and _witness_may_vary(evidence, same_solvers):
         lasting["witness"] = lasting["counterexample"] = None
     return lasting
 
 
+def _witness_may_vary(evidence: Iterable[Json], same_solvers: bool) -> bool:
+    """The witness is the earliest engine's, so it is fixed if no draw could have come first."""
+    for each in evidence:
+        if _is_drawn(each):
+            return True
+        if each["verdict"] == "refuted":
+            return not same_solvers and _is_by_solver(each)
+    return False
+
+
+def _is_drawn(evidence: Json) -> bool:
+    return "seed" in evidence["scope"]
+
+
+def _is_by_solver(evidence: Json) -> bool:
+    return any(key in evidence["scope"] for key in ("solver", *_SOLVERS_CHOICES))
+
+
 def _lasting_evidence(evidence: Json, same_solvers: bool) -> Json:
-    engine, verdict, scope = evidence["engine"], evidence["verdict"], dict(evidence["scope"])
-    if engine == "search":
+    verdict, summary, scope = evidence["verdict"], evidence["summary"], dict(evidence["scope"])
+    if _is_drawn(evidence):
         # What the samples show depends on the draw. The result's own verdict is still compared.
         verdict = "as drawn" if verdict in _DRAWN_VERDICTS else verdict
-        return {"verdict": verdict, "seed": scope.get("seed")}
-    if "checkers" in scope:
-        scope["checkers"] = _unversioned(str(scope["checkers"]))
-    if engine in ("induction", "bounded-step") and not same_solvers:
+        return {"verdict": verdict, "seed": scope["seed"]}
+    if isinstance(checkers := scope.get("checkers"), list):
+        scope["checkers"] = [_VERSION.sub("", str(checker)) for checker in checkers]
+        for checker, unversioned in zip(checkers, scope["checkers"], strict=True):
+            summary = summary.replace(str(checker), unversioned)
+    if _is_by_solver(evidence) and not same_solvers:
         # Another version of a solver may find another proof, or another model.
-        for key in ("obligations", "stuck_at", "query", "undefined_at"):
+        for key in (*_SOLVERS_CHOICES, "undefined_at"):
             scope.pop(key, None)
         return {"verdict": verdict, "scope": scope}
-    return {**evidence, "scope": scope, "summary": _unversioned(evidence["summary"])}
-
-
-def _unversioned(text: str) -> str:
-    return re.sub(r"\b(z3|cvc5|Lean) \d[\w.+-]*", r"\1", text)
+    return {**evidence, "scope": scope, "summary": summary}
 
 
 def _by(key: str, rows: Iterable[Json]) -> Json:

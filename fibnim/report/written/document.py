@@ -27,7 +27,7 @@ FORMAT, KIND = 1, "fibnim report"
 JSON_FILE, MARKDOWN_FILE, HTML_FILE = "report.json", "README.md", "index.html"
 
 _PACKAGES = ("z3-solver", "cvc5", "hypothesis", "numba", "numpy", "mpmath", "matplotlib")
-_FIRST_DIGITS = 10
+_FIRST_DIGITS, _MOST_DIGITS = 10, 1_000
 _LINE = 400
 
 
@@ -106,6 +106,8 @@ def _laid_out(value: object, indent: str) -> str:
 
 def _recurrence(certification: Certification) -> Json:
     found = certification.recurrence
+    count = max(min(found.start, _MOST_DIGITS), _FIRST_DIGITS)
+    digits = [decimal(digit) for digit in numerals_of(Factor(found.factor)).first(count)]
     return {
         "factor": str(found.factor),
         "verdict": (Verdict.PROVED if certification.complete else Verdict.UNKNOWN).value,
@@ -113,9 +115,8 @@ def _recurrence(certification: Certification) -> Json:
         "start": found.start,
         "interval": [str(found.low), str(found.high)],
         "growth_root": [decimal_text(end) for end in growth_root(found.lag)],
-        "first_digits": [
-            decimal(d) for d in numerals_of(Factor(found.factor)).first(_FIRST_DIGITS)
-        ],
+        "first_digits": digits[:_FIRST_DIGITS],
+        "digits": digits,
     }
 
 

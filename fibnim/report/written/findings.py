@@ -1,164 +1,110 @@
-"""Reading the stored results: claim by claim, and each one's verdict and bound in a few words."""
+"""The findings as sentences. Each is worked out from the verdicts, and says no more than they do.
 
-from collections.abc import Callable, Hashable, Iterable, Sequence
-from dataclasses import dataclass
+A claim's description is stated as a fact only if it is the catalogue's, over its whole domain, and
+proved with no restriction on the factor. Any other is quoted, and followed by its verdicts.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
-from typing import TypeVar
 
-from fibnim.integers import brief, counted, from_decimal
-from fibnim.reading import read_factor
-from fibnim.report.written.blocks import Span, link
+from fibnim.report.written.blocks import Block, Bullets, Line, Paragraph, code, strong
+from fibnim.report.written.claim_results import (
+    ALL,
+    ClaimResults,
+    at_places,
+    bound,
+    case_text,
+    column,
+    grouped,
+)
 from fibnim.report.written.document import Json
 
-Item = TypeVar("Item")
-Key = TypeVar("Key", bound=Hashable)
-
-ALL, NO_FACTOR = "all factors", "no factor"
-UNDECIDED = ("unknown", "vacuous")
-_EXACT_PLACES = 13
-
-
-@dataclass(frozen=True)
-class Finding:
-    """One claim's results. Its number keeps its heading apart from any other's."""
-
-    number: int
-    name: str
-    results: Sequence[Json]
-
-    @property
-    def title(self) -> str:
-        return f"{self.number}. {self.name}"
-
-    @property
-    def link(self) -> Span:
-        return link(self.title, self.name)
-
-    def having(self, *verdicts: str) -> list[Json]:
-        return [result for result in self.results if result["verdict"] in verdicts]
-
-    @property
-    def proved_for(self) -> str | None:
-        """How widely it is proved, if that is beyond the factors that were tried."""
-        scopes = (each["scope"] for result in self.results for each in result["evidence"])
-        return next(filter(None, map(general_scope, scopes)), None)
-
-    @property
-    def standing(self) -> str:
-        """The least that can be said for it across its results."""
-        if self.having(*UNDECIDED):
-            return "undecided"
-        return next(v for v in ("refuted", "sampled", "checked", "proved") if self.having(v))
+_OUTCOMES = {
+    "proved": "proved",
+    "checked": "only checked",
+    "sampled": "only sampled",
+    "refuted": "false",
+    "unknown": "not decided",
+    "vacuous": "untested",
+}
+GAP_IS_FLOOR, GAP_IS_FACTOR = "least-gap-is-floor-of-factor", "gap-equals-factor"
+_GAP_ANSWER = "least gap equals the factor exactly when the factor is an integer."
 
 
-def findings(document: Json) -> list[Finding]:
-    claims = grouped(document["results"], lambda result: str(result["claim"]))
-    return [
-        Finding(number, name, sorted(results, key=lambda result: column_order(column(result))))
-        for number, (name, results) in enumerate(claims.items(), 1)
-    ]
+def findings(document: Json, claims: Sequence[ClaimResults]) -> Iterator[Block]:
+    settings = document["settings"]
+    # --range reaches the catalogue's claims only when they are named.
+    narrowed = bool(settings["ranges"]) and settings["claims"] is not None
+    by_file = grouped(claims, lambda claim: claim.file)
+    for file, group in by_file.items():
+        as_written = file is None and not narrowed
+        lines = [_sentence(claim, as_written) for claim in group]
+        if file is not None:
+            yield Paragraph([strong("Your claims"), ", from ", code(file)], "label")
+        elif len(by_file) > 1:
+            yield Paragraph(strong("The catalogue"), "label")
+        if as_written:
+            lines[:0] = _least_gap({claim.name: claim for claim in group})
+        yield Bullets(lines)
 
 
-def general_scope(scope: Json) -> str | None:
-    holds_for: str = scope.get("holds_for", "")
-    return holds_for if holds_for.startswith("every") else None
+def _sentence(claim: ClaimResults, as_written: bool) -> Line:
+    first = claim.results[0]
+    source: Line = [" (", claim.link, ")."]
+    about, general = first["about"], claim.proved_for
+    if as_written and about and claim.standing == "proved" and (general or not claim.has_factors):
+        return [about, " ", strong("Proved"), f" for {general}" if general else "", source]
+    subject = f"“{about.removesuffix('.')}”" if about else code(first["statement"])
+    domain = "" if as_written else f" ({first['domain']})"
+    return [subject, domain, " is ", outcome(claim), source]
 
 
-def grouped(items: Iterable[Item], key: Callable[[Item], Key]) -> dict[Key, list[Item]]:
-    groups: dict[Key, list[Item]] = {}
-    for item in items:
-        groups.setdefault(key(item), []).append(item)
-    return groups
+def outcome(claim: ClaimResults) -> Line:
+    """Every verdict of a claim, with where it was reached, to follow the word "is"."""
+    if general := claim.proved_for:
+        return [strong("proved"), f" for {general}"]
+    parts: list[Line] = []
+    for verdict, words in _OUTCOMES.items():
+        if results := claim.having(verdict):
+            # The statement about all factors adds nothing where a factor has the same verdict.
+            results = [result for result in results if column(result) != ALL] or results
+            parts += ["; " * bool(parts), strong(words), _how(results), claim.where(results)]
+            if verdict == "refuted" and len(results) == 1 and results[0]["witness"]:
+                parts.append(f", where {case_text(results[0]['witness'])}")
+    return parts
 
 
-def column(result: Json) -> str:
-    return str(result["factor"] or (ALL if result["over_factors"] else NO_FACTOR))
-
-
-def column_order(label: str) -> tuple[int, Fraction]:
-    if label in (ALL, NO_FACTOR):
-        return 1 + (label == NO_FACTOR), Fraction()
-    return 0, read_factor(label)
-
-
-def places(columns: Iterable[str]) -> str:
-    """Columns of the matrix, for a sentence.
-
-    >>> places(["2", "5/2", ALL]), places(["3"])
-    ('factors 2, 5/2, and as one statement about all factors', 'factor 3')
-    """
-    labels = list(dict.fromkeys(columns))
-    factors = [label for label in labels if label not in (ALL, NO_FACTOR)]
-    parts = [f"factor{'s' * (len(factors) > 1)} {', '.join(factors)}"] * bool(factors)
-    parts += ["as one statement about all factors"] * (ALL in labels) + [NO_FACTOR] * (
-        NO_FACTOR in labels
-    )
-    return ", and ".join(parts)
-
-
-def at_places(results: Sequence[Json]) -> str:
-    where = places(map(column, results))
-    if where == NO_FACTOR:
-        return ""
-    return f" at {where}" if where.startswith("factor") else f" {where}"
-
-
-def size(value: str | int) -> str:
-    """A stored integer. A long one is cut, and never rounded up.
-
-    >>> size("24310"), size(10**30), size(2**64 - 1)
-    ('24,310', '10^30', 'about 1.84e19')
-    """
-    text = str(value)
-    if len(text) <= _EXACT_PLACES or text.rstrip("0") == "1" or text.startswith("-"):
-        return brief(from_decimal(text))
-    return f"about {text[0]}.{text[1:3]}e{len(text) - 1}"
-
-
-def case_text(witness: Json) -> str:
-    values = (f"{name} = {v if '/' in v else exact(v)}" for name, v in witness.items())
-    return ", ".join(values) or "no variables"
-
-
-def exact(value: str) -> str:
-    return brief(from_decimal(value))
-
-
-def bounded_check(result: Json) -> Json | None:
-    """The sweep that went furthest, which comes first; failing that, the bounded step."""
-    return next((each for each in result["evidence"] if each["verdict"] == "checked"), None)
-
-
-def reach(scope: Json) -> str:
-    """How far a bounded check went, to follow the word "checked" or "swept"."""
-    ranges = scope.get("ranges")
-    if ranges is None:
-        return f"to {size(scope['max_heap'])}"
-    if not ranges:
-        return "in its one case"
-    if all(low in ("0", "1") and high == scope.get("max_heap") for low, high in ranges.values()):
-        return f"to {size(scope['max_heap'])}"
-    return "for " + ", ".join(
-        f"{name} ≤ {exact(high)}" if low in ("0", "1") else f"{name} in {exact(low)}..{exact(high)}"
-        for name, (low, high) in ranges.items()
-    )
-
-
-def bound(result: Json) -> str:
-    """What stands under a verdict in the matrix."""
-    verdict, evidence = result["verdict"], result["evidence"]
-    if verdict == "refuted":
-        # Without spaces, a narrow cell breaks only between the variables.
-        case = case_text(result["witness"]).replace(" = ", "=")
-        return f"at {case}" if result["witness"] else "as it stands"
-    if verdict == "sampled":
-        drawn = next(each for each in evidence if each["verdict"] == "sampled")
-        return f"in {counted(int(drawn['scope']['samples']), 'case')}"
-    if verdict in UNDECIDED:
-        return "no case met the premise" if verdict == "vacuous" else "not decided"
-    if (check := bounded_check(result)) is None:
-        return "not swept"
-    how_far = reach(check["scope"]) + ", by theorem" * bool(check["scope"].get("by_theorem"))
+def _how(results: Sequence[Json]) -> str:
+    verdict = results[0]["verdict"]
     if verdict == "checked":
-        return how_far
-    return f"{'swept' if check['engine'] == 'exhaustive' else 'stepped'} {how_far}"
+        bounds = {bound(result) for result in results}
+        return f" {bounds.pop()}" if len(bounds) == 1 else " to the bounds below"
+    return ", as no case met its premise," * (verdict == "vacuous" and bool(at_places(results)))
+
+
+def _least_gap(claims: Mapping[str, ClaimResults]) -> Iterator[Line]:
+    floor, factor = claims.get(GAP_IS_FLOOR), claims.get(GAP_IS_FACTOR)
+    if floor is not None and floor.proved_for:
+        yield [
+            strong(f"The {_GAP_ANSWER}"),
+            " It is always the factor's floor, which is ",
+            outcome(floor),
+            [" (", floor.link, ["; see also ", factor.link] if factor else "", ")."],
+        ]
+    elif factor is not None and _splits_at_integers(factor):
+        tested = ", and as far as tested" if factor.having("checked", "sampled") else ""
+        yield [
+            f"Among the factors tried{tested}, ",
+            strong(f"the {_GAP_ANSWER}"),
+            [" That it equals the factor is ", outcome(factor), " (", factor.link, ")."],
+        ]
+
+
+def _splits_at_integers(claim: ClaimResults) -> bool:
+    """Both kinds of factor were tried, and it fails at just those that are not integers."""
+    seen = {
+        (Fraction(result["factor"]).denominator == 1, result["verdict"] == "refuted")
+        for result in claim.results
+        if result["factor"]
+    }
+    return claim.standing != "undecided" and seen == {(True, False), (False, True)}

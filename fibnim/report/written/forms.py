@@ -4,11 +4,13 @@ import re
 from base64 import b64encode
 from collections.abc import Mapping
 from functools import cache
+from hashlib import sha256
+from importlib.resources import files
 
 from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 
 from fibnim.report.written import markdown
-from fibnim.report.written.blocks import Span, anchor
+from fibnim.report.written.blocks import Styled, anchor
 from fibnim.report.written.document import KIND, Json
 from fibnim.report.written.outline import TITLE, outline
 
@@ -22,8 +24,15 @@ def markdown_page(document: Json) -> str:
 def html_page(document: Json, figures: Mapping[str, str]) -> str:
     """`figures` has the SVG text for each picture's path."""
     sources = {path: _INLINE + b64encode(svg.encode()).decode() for path, svg in figures.items()}
+    # The page's policy lets this one script run, by its hash, and no other.
+    script = (files("fibnim.report.written") / "templates/board.js").read_text(encoding="utf-8")
     return _template("report.html.jinja").render(
-        blocks=list(outline(document)), sources=sources, title=TITLE, generator=KIND
+        blocks=list(outline(document)),
+        sources=sources,
+        title=TITLE,
+        generator=KIND,
+        script=script,
+        script_hash=b64encode(sha256(script.encode()).digest()).decode(),
     )
 
 
@@ -45,5 +54,5 @@ def _template(name: str) -> Template:
         keep_trailing_newline=True,
     )
     environment.filters |= {"anchor": anchor, "cell": markdown.cell, "fenced": markdown.fenced}
-    environment.tests["span"] = lambda value: isinstance(value, Span)
+    environment.tests["span"] = lambda value: isinstance(value, Styled)
     return environment.get_template(name)

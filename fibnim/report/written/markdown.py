@@ -2,7 +2,7 @@
 
 import re
 
-from fibnim.report.written.blocks import Line, Span
+from fibnim.report.written.blocks import Line, Styled
 
 _MARKUP = re.compile(
     r"""[\\`*_\[\]<>|&$~#@]       # markup wherever it stands
@@ -21,7 +21,7 @@ class Written(str):
 def inline(line: Line, *, in_table: bool = False) -> Written:
     r"""One line of text.
 
-    >>> print(inline(["1. *a* <b> ", Span("code", "`x`")]))
+    >>> print(inline(["1. *a* <b> ", Styled("code", "`x`")]))
     1\. \*a\* \<b\> `` `x` ``
     """
     if isinstance(line, Written):
@@ -29,7 +29,7 @@ def inline(line: Line, *, in_table: bool = False) -> Written:
     if isinstance(line, str):
         escaped = _MARKUP.sub(r"\\\g<0>", re.sub(r"\s+", " ", line))
         return Written(re.sub(r"^(\d+)([.)])(?= |$)", r"\1\\\2", escaped))
-    if not isinstance(line, Span):
+    if not isinstance(line, Styled):
         return Written("".join(inline(part, in_table=in_table) for part in line))
     if line.style == "code":
         text = " ".join(line.text.split())

@@ -1,61 +1,62 @@
 """The report from top to bottom, worded from the document alone."""
 
-import shlex
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from fibnim.integers import counted
+from fibnim import limits
+from fibnim.integers import counted, from_decimal
 from fibnim.report.written.blocks import (
     Block,
+    Board,
     Bullets,
     Figure,
     Heading,
-    Line,
-    Listing,
     Paragraph,
-    Span,
+    Styled,
     Table,
     badge,
     code,
-    listed,
-    strong,
 )
+from fibnim.report.written.claim_results import ClaimResults, bounded_check, claims_of, size
 from fibnim.report.written.claim_sections import claim_section
-from fibnim.report.written.document import JSON_FILE, Json
-from fibnim.report.written.findings import findings, size
+from fibnim.report.written.document import HTML_FILE, JSON_FILE, Json
 from fibnim.report.written.first_screen import first_screen
 from fibnim.report.written.pictures import Pictures, pictures
+from fibnim.report.written.provenance import reproducing, trusted
 from fibnim.report.written.unestablished import TITLE as UNESTABLISHED
 from fibnim.report.written.unestablished import unestablished
-from fibnim.running.runner import ENGINES
 
 TITLE = "Fibonacci Nim and its kin: what is known, and how far"
 _ROOT_PLACES = 12
+_HEAPS_TO_PLAY = (10, 15, 20)
+_RECURRENCE_CLAIM = "lag-recurrence"
 
 
 def outline(document: Json) -> Iterator[Block]:
-    claims, figures = findings(document), pictures(document)
+    claims, figures = claims_of(document), pictures(document)
     yield Heading(1, TITLE)
     yield from first_screen(document, claims)
     yield from _game(document, figures)
+    yield from _play(document)
     yield Heading(2, "The claims")
     yield Paragraph(
         [
-            "Each is given in words, and then exactly as it was checked. Where a figure depends "
-            "on the factor, the table gives its range, and ",
-            Span("link", JSON_FILE, JSON_FILE),
+            "Each is given in words, and then exactly as it was checked. Its variables stand for "
+            "all the integers in its domain. Where the evidence depends on the factor, the table "
+            "gives one example, and ",
+            Styled("link", JSON_FILE, JSON_FILE),
             " has each one.",
         ]
     )
     for claim in claims:
         yield from claim_section(claim)
     yield from _census(document, figures)
-    yield from _recurrences(document, figures)
+    yield from _recurrences(document, claims, figures)
     yield from _grundy(document, figures)
     yield Heading(2, "What was trusted")
-    yield Bullets(list(_trusted(document)))
+    yield Bullets(list(trusted(document)))
     yield Heading(2, UNESTABLISHED)
     yield Bullets(list(unestablished(document, claims)))
-    yield from _reproducing(document["settings"])
+    yield from reproducing(document["settings"])
 
 
 def _game(document: Json, figures: Pictures) -> Iterator[Block]:
@@ -72,6 +73,29 @@ def _game(document: Json, figures: Pictures) -> Iterator[Block]:
         [figures.positions],
         f"Who wins at factor {document['positions']['factor']}, computed from the rules alone. "
         "Each column is lost for the mover until the cap reaches the least winning take.",
+    )
+
+
+def _play(document: Json) -> Iterator[Block]:
+    yield Heading(2, "Play it")
+    yield Board(
+        [
+            {
+                "factor": each["factor"],
+                "lag": each["lag"],
+                "start": each["start"],
+                "digits": each.get("digits", each["first_digits"]),
+            }
+            for each in document["recurrences"]
+        ],
+        factor=document["positions"]["factor"],
+        heaps=_HEAPS_TO_PLAY,
+        most_places=limits.NUMBER_PLACES,
+        instead=[
+            "Open ",
+            Styled("link", HTML_FILE, HTML_FILE),
+            " in a browser to play against perfect play, at any of this report's factors.",
+        ],
     )
 
 
@@ -98,11 +122,12 @@ def _census(document: Json, figures: Pictures) -> Iterator[Block]:
             ]
             for row in census["rows"]
         ],
-        numeric=True,
+        layout="numbers",
     )
     yield Figure(
         figures.gaps,
         "How often each gap occurs. The dashed line marks the factor, and the dotted line the lag.",
+        "panels",
     )
     yield Figure(
         [figures.lengths],
@@ -110,32 +135,39 @@ def _census(document: Json, figures: Pictures) -> Iterator[Block]:
     )
 
 
-def _recurrences(document: Json, figures: Pictures) -> Iterator[Block]:
+def _recurrences(
+    document: Json, claims: Sequence[ClaimResults], figures: Pictures
+) -> Iterator[Block]:
     cutoffs = document["cutoffs"]
     yield Heading(2, "The recurrences")
     yield Paragraph(
         [
-            "The digits are a(0) = 1, a(1), and so on. A proved recurrence holds for every n "
+            "The digits are a(0) = 1, a(1), and so on. A proved recurrence holds for every k "
             "from its start, and its lag is how far back the second term reaches. The digits are "
             "the same for every real factor in the interval, and they grow like the root "
             "above 1 of ",
             code("x^lag = x^(lag - 1) + 1"),
-            f", which is cut here to {_ROOT_PLACES} decimal places.",
+            f", which is cut here to {_ROOT_PLACES} decimal places. Apart from the proof, the "
+            "digits were listed and compared with the recurrence as far as the sweep shows.",
         ]
     )
     yield Table(
-        ("Factor", "Verdict", "a(n) =", "Start", "Growth root", "Interval", "First digits"),
+        (
+            *("Factor", "Verdict", "a(k) =", "Start", "Swept"),
+            *("Growth root", "Interval", "First digits"),
+        ),
         [
             [
                 each["factor"],
                 badge(each["verdict"]),
-                f"a(n - 1) + a(n - {each['lag']})",
+                f"a(k - 1) + a(k - {each['lag']})",
                 size(each["start"]),
+                _swept(each, row, claims),
                 each["growth_root"][0][: 2 + _ROOT_PLACES],
                 "[{}, {})".format(*each["interval"]),
                 ", ".join(each["first_digits"]),
             ]
-            for each in document["recurrences"]
+            for each, row in zip(document["recurrences"], document["census"]["rows"], strict=True)
         ],
     )
     yield Figure(
@@ -144,6 +176,18 @@ def _recurrences(document: Json, figures: Pictures) -> Iterator[Block]:
         f"up to {cutoffs['up_to']}, which are ticked along the foot. A cutoff is a factor at "
         "which the digits change.",
     )
+
+
+def _swept(recurrence: Json, census: Json, claims: Sequence[ClaimResults]) -> str:
+    """The census checks its own digits, and the claim's sweep may carry on from within those."""
+    start, last = recurrence["start"], census["digit_count"] - 1
+    results = [r for claim in claims if claim.name == _RECURRENCE_CLAIM for r in claim.results]
+    for result in results:
+        check = bounded_check(result) if result["factor"] == recurrence["factor"] else None
+        for low, high in check["scope"].get("ranges", {}).values() if check else ():
+            if from_decimal(low) <= max(start, last + 1):
+                last = max(last, from_decimal(high))
+    return f"k ≤ {size(last)}" if last >= start else "not swept"
 
 
 def _grundy(document: Json, figures: Pictures) -> Iterator[Block]:
@@ -156,75 +200,3 @@ def _grundy(document: Json, figures: Pictures) -> Iterator[Block]:
         f"rules alone. The largest up to heap {size(grundy['max_heap'])} is {value:,}, first "
         f"reached at heap {heap:,}.",
     )
-
-
-def _trusted(document: Json) -> Iterator[Line]:
-    settings, budgets = document["settings"], document["budgets"]
-    versions = [f"{name} {version}" for name, version in document["versions"].items()]
-    yield [strong("Software:"), " ", listed(versions), "."]
-    lean = [
-        each["scope"]
-        for result in document["results"]
-        for each in result["evidence"]
-        if each["engine"] == "lean"
-    ]
-    if lean:
-        axioms = [code(name) for name in sorted({a for scope in lean for a in scope["axioms"]})]
-        yield [
-            strong(f"{lean[0]['checkers'][0]}:"),
-            " its kernel, the statements in ",
-            code("proofs/Fibnim/Statement.lean"),
-            *([", and the axioms ", listed(axioms)] if axioms else []),
-            ".",
-        ]
-    if "exhaustive" in settings["engines"]:
-        yield [strong("Sweeps:"), f" the bound asked for was {size(settings['max_heap'])}."]
-    if "search" in settings["engines"]:
-        shapes = counted(settings["samples"], "shape")
-        yield [
-            strong("Search:"),
-            f" {shapes} for each result, from seed {settings['seed']}. The seed does not fix the "
-            "samples from one installation to another.",
-        ]
-    resources = sorted(budgets["solver_resources"].items())
-    yield [
-        strong("Solvers:"),
-        " each query had resource units of at most ",
-        listed([f"{size(units)} for {name}" for name, units in resources]),
-        f", and {budgets['solver_seconds']} seconds. A query that runs out proves nothing.",
-    ]
-
-
-def _reproducing(settings: Json) -> Iterator[Block]:
-    yield Heading(2, "Reproducing this report")
-    yield Listing(shlex.join(_command(settings)))
-    stored = f" {JSON_FILE} holds a copy of each claim file." if settings["files"] else ""
-    yield Paragraph(
-        [
-            code("fibnim report --check --out FOLDER"),
-            " computes it all again, and fails if a verdict, bound, witness or number stored in "
-            f"that folder differs.{stored}",
-        ]
-    )
-
-
-def _command(settings: Json) -> Iterator[str]:
-    yield from ("fibnim", "report")
-    for file in settings["files"]:
-        path = file["path"] or file["name"]
-        yield f"./{path}" if path.startswith("-") else path
-    repeated = {
-        "--claim": settings["claims"] or [],
-        "--factor": settings["factors"] or [],
-        "--range": ["=".join(pair) for pair in settings["ranges"]],
-        "--engine": [] if set(settings["engines"]) == set(ENGINES) else settings["engines"],
-        "--max-heap": [settings["max_heap"]],
-        "--samples": [str(settings["samples"])],
-        "--seed": [settings["seed"]],
-        "--require": [settings["require"]] if settings["require"] else [],
-    }
-    for option, values in repeated.items():
-        for value in values:
-            yield from [f"{option}={value}"] if value.startswith("-") else [option, value]
-    if settings["lean"]:
-        yield "--lean"

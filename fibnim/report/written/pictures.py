@@ -1,13 +1,14 @@
-"""Which figures a report has, and what each shows in words. `drawing` draws them."""
+"""Which figures a report has, and what each shows in words. `charts` draws them."""
 
 from dataclasses import dataclass
 
 from fibnim.integers import counted
 from fibnim.report.written.blocks import Picture
+from fibnim.report.written.claim_results import size
 from fibnim.report.written.document import Json
-from fibnim.report.written.findings import size
 
-OUTDATED = ("figures/gaps-*.svg",)
+# Every figure has had this in it, so it shows that a file is fibnim's to replace.
+FIGURE_MARK = "<style>@media (prefers-color-scheme:dark){"
 
 
 @dataclass(frozen=True)

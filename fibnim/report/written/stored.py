@@ -1,98 +1,114 @@
 """Opening a stored report. Format 1 must keep opening, so keys may be added but never required."""
 
 import json
+import re
 from pathlib import Path
+from types import GenericAlias
+from typing import Any
+
+import msgspec
 
 from fibnim import limits
 from fibnim.errors import InvalidInput
 from fibnim.integers import brief
-from fibnim.reading import quoted, read_text
-from fibnim.report.written.document import FORMAT, HTML_FILE, JSON_FILE, KIND, Json
-from fibnim.writing import require_replaceable_folder
+from fibnim.reading import printable, quoted, read_text
+from fibnim.report.written.document import FORMAT, HTML_FILE, JSON_FILE, KIND, MARKDOWN_FILE, Json
+from fibnim.report.written.pictures import FIGURE_MARK
+from fibnim.writing import FolderKind, own_text
 
-# A tuple is a choice, a list gives the shape of every item, and None is null.
-_SHAPE = {
-    "settings": {
-        "factors": ([str], None),
-        "claims": ([str], None),
-        "files": [{"name": str, "path": (str, None), "text": str}],
-        "ranges": [[str]],
-        "max_heap": str,
-        "samples": int,
-        "seed": str,
-        "engines": [str],
-        "lean": bool,
-        "require": (str, None),
-    },
-    "results": [
-        {
-            "claim": str,
-            "factor": (str, None),
-            "over_factors": bool,
-            "verdict": str,
-            "evidence": [{"engine": str, "verdict": str, "summary": str, "scope": {}}],
-        }
-    ],
-    "census": {"rows": [{"factor": str}]},
-    "recurrences": [{"factor": str}],
-    "cutoffs": {"steps": [{"cutoff": str}]},
-    "positions": {},
-    "grundy": {},
-    "budgets": {},
-    "versions": {},
+
+def _table(**keys: Any) -> Any:
+    return msgspec.defstruct("Table", keys.items())
+
+
+def _rows(**keys: Any) -> Any:
+    return GenericAlias(list, _table(**keys))
+
+
+_SHAPE = _table(
+    settings=_table(
+        factors=list[str] | None,
+        claims=list[str] | None,
+        files=_rows(name=str, path=str | None, text=str),
+        ranges=list[tuple[str, str]],
+        max_heap=str,
+        samples=int,
+        seed=str,
+        engines=list[str],
+        lean=bool,
+        require=str | None,
+    ),
+    results=_rows(
+        claim=str,
+        factor=str | None,
+        over_factors=bool,
+        verdict=str,
+        evidence=_rows(engine=str, verdict=str, summary=str, scope=dict),
+    ),
+    census=_table(rows=_rows(factor=str)),
+    recurrences=_rows(factor=str),
+    cutoffs=_table(steps=_rows(cutoff=str)),
+    **dict.fromkeys(("positions", "grundy", "budgets", "versions"), dict),
+)
+_MARKS = {
+    JSON_FILE: f'"{KIND}"',
+    HTML_FILE: f'content="{KIND}"',
+    MARKDOWN_FILE: "## Reproducing this report",
 }
+_FIGURE = re.compile(
+    r"(gaps-\d+(-over-\d+)?|positions|lengths|staircases|grundy|automaton-\d+)\.svg"
+)
 _REMEDY = "restore it, or write it again with `fibnim report`"
 
 
 def read_report(folder: Path) -> Json:
     path = folder / JSON_FILE
+    name = printable(path)
     if not path.is_file():
         raise InvalidInput(
-            f"there is no {path}; name the report's folder with --out, or write one with "
-            "`fibnim report`"
+            f"there is no {name}; name the report's folder with --out, or write one "
+            "with `fibnim report`"
         )
     text = read_text(path, limit=limits.REPORT_BYTES)
     try:
         document = json.loads(text, object_pairs_hook=_without_repeats)
     except (ValueError, RecursionError) as error:
         cause = "it nests too deep" if isinstance(error, RecursionError) else str(error)[:200]
-        raise InvalidInput(f"{path} is cut short or is not JSON: {cause}; {_REMEDY}") from None
+        raise InvalidInput(f"{name} is cut short or is not JSON: {cause}; {_REMEDY}") from None
     if not isinstance(document, dict) or document.get("kind") != KIND:
-        raise InvalidInput(f"{path} is not a fibnim report; name a report's folder with --out")
+        raise InvalidInput(f"{name} is not a fibnim report; name a report's folder with --out")
     if type(version := document.get("format")) is not int:
         raise damaged(folder, "its format is not a whole number")
     if version != FORMAT:
         raise InvalidInput(
-            f"{path} has format {brief(version)}, and this fibnim reads format {FORMAT}; "
+            f"{name} has format {brief(version)}, and this fibnim reads format {FORMAT}; "
             "upgrade fibnim, or write the report again"
         )
-    if fault := _fault(document, _SHAPE, ""):
-        raise damaged(folder, f"{fault.lstrip('.')} is missing or of the wrong kind")
-    if any(len(pair) != 2 for pair in document["settings"]["ranges"]):
-        raise damaged(folder, "settings.ranges is not a list of pairs")
+    try:
+        # Only to check it: a converted copy would lack the keys that the shape leaves out.
+        msgspec.convert(document, _SHAPE)
+    except (msgspec.ValidationError, UnicodeError) as error:
+        raise damaged(folder, str(error)) from None
     return document
 
 
 def damaged(folder: Path, cause: str) -> InvalidInput:
-    return InvalidInput(f"{folder / JSON_FILE} is damaged: {cause}; {_REMEDY}")
+    return InvalidInput(f"{printable(folder / JSON_FILE)} is damaged: {cause}; {_REMEDY}")
 
 
-def require_report_folder(folder: Path) -> None:
+def _written(folder: Path) -> set[str]:
     """Another tool's report.json is no licence to replace the README beside it."""
-    require_replaceable_folder(folder, JSON_FILE)
-    if (folder / JSON_FILE).exists() and not any(
-        _is_ours(folder / name) for name in (JSON_FILE, HTML_FILE)
-    ):
-        raise InvalidInput(
-            f"{folder / JSON_FILE} is not a fibnim report; name a new or empty folder"
-        )
+    texts = {name: own_text(folder / name) for name in _MARKS}
+    ours = {name for name, mark in _MARKS.items() if mark in texts[name]}
+    if ours <= {MARKDOWN_FILE}:
+        return set()
+    figures = (path for path in folder.glob("figures/*.svg") if _FIGURE.fullmatch(path.name))
+    ours |= {f"figures/{path.name}" for path in figures if FIGURE_MARK in own_text(path)}
+    # A report.json that was emptied or lost can be written again.
+    return ours if texts[JSON_FILE] else ours | {JSON_FILE}
 
 
-def _is_ours(path: Path) -> bool:
-    try:
-        return f'"{KIND}"' in read_text(path, limit=limits.REPORT_BYTES)
-    except InvalidInput:
-        return False
+REPORT_FOLDER = FolderKind("report", JSON_FILE, _written)
 
 
 def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
@@ -103,16 +119,3 @@ def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
             raise ValueError(f"the key {quoted(key)} appears twice")
         table[key] = value
     return table
-
-
-def _fault(value: object, shape: object, place: str) -> str | None:
-    """The first place at which `value` does not have `shape`."""
-    if isinstance(shape, tuple):
-        return place if all(_fault(value, choice, place) for choice in shape) else None
-    if isinstance(shape, list) and isinstance(value, list):
-        faults = (_fault(item, shape[0], f"{place}[{at}]") for at, item in enumerate(value))
-    elif isinstance(shape, dict) and isinstance(value, dict):
-        faults = (_fault(value.get(key, ...), shape[key], f"{place}.{key}") for key in shape)
-    else:
-        return None if type(value) is (shape or type(shape)) else place
-    return next(filter(None, faults), None)

@@ -3,26 +3,27 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from fibnim.report.written.blocks import Line, code, listed, strong
-from fibnim.report.written.document import Json
-from fibnim.report.written.findings import (
-    NO_FACTOR,
+from fibnim.report.written.claim_results import (
     UNDECIDED,
-    Finding,
+    ClaimResults,
     at_places,
     bound,
     bounded_check,
     column,
     grouped,
+    is_sweep,
     places,
     reach,
     size,
 )
+from fibnim.report.written.document import Json
+from fibnim.report.written.provenance import is_formal
 from fibnim.running.runner import ENGINES
 
 TITLE = "What is not established"
 
 
-def unestablished(document: Json, claims: Sequence[Finding]) -> Iterator[Line]:
+def unestablished(document: Json, claims: Sequence[ClaimResults]) -> Iterator[Line]:
     settings = document["settings"]
     yield from _undecided(document, claims)
     yield from _unproved(claims)
@@ -54,7 +55,7 @@ def unestablished(document: Json, claims: Sequence[Finding]) -> Iterator[Line]:
             listed(loose),
             ".",
         ]
-    yield from _engines_not_run(settings, claims)
+    yield from _engines_not_run(document, claims)
     yield [
         strong("The census"),
         f" counts heaps 1 to {size(document['census']['max_heap'])}. Its commonest gaps and its "
@@ -67,7 +68,7 @@ def unestablished(document: Json, claims: Sequence[Finding]) -> Iterator[Line]:
     ]
 
 
-def _undecided(document: Json, claims: Sequence[Finding]) -> Iterator[Line]:
+def _undecided(document: Json, claims: Sequence[ClaimResults]) -> Iterator[Line]:
     for claim in claims:
         for reason, results in grouped(claim.having(*UNDECIDED), _reason).items():
             verdict = results[0]["verdict"]
@@ -86,7 +87,7 @@ def _reason(result: Json) -> str:
     return str(min(matching, key=lambda each: "undefined_at" not in each["scope"])["summary"])
 
 
-def _unproved(claims: Sequence[Finding]) -> Iterator[Line]:
+def _unproved(claims: Sequence[ClaimResults]) -> Iterator[Line]:
     for claim in claims:
         checked = grouped(claim.having("checked"), bound)
         parts = [f"checked {how_far}{at_places(group)}" for how_far, group in checked.items()]
@@ -96,21 +97,21 @@ def _unproved(claims: Sequence[Finding]) -> Iterator[Line]:
             yield [claim.link, " is ", strong("not proved"), f", only {'; '.join(parts)}."]
 
 
-def _is_only_at_its_factors(claim: Finding) -> bool:
-    return claim.proved_for is None and column(claim.results[0]) != NO_FACTOR
+def _is_only_at_its_factors(claim: ClaimResults) -> bool:
+    return claim.proved_for is None and claim.has_factors
 
 
-def _lowered(claims: Sequence[Finding], asked: int) -> Iterator[Line]:
+def _lowered(claims: Sequence[ClaimResults], asked: int) -> Iterator[Line]:
     for claim in claims:
         checks = filter(None, map(bounded_check, claim.results))
-        scopes = [each["scope"] for each in checks if each["engine"] == "exhaustive"]
+        scopes = [each["scope"] for each in checks if is_sweep(each)]
         if short := [scope for scope in scopes if int(scope.get("max_heap", asked)) < asked]:
             least = reach(min(short, key=lambda scope: int(scope["max_heap"])))
             varies = len({reach(scope) for scope in scopes}) > 1
             yield [claim.link, f" ({least}{' at the least' * varies})"]
 
 
-def _where(claims: Sequence[Finding], applies: Callable[[Json], bool]) -> list[Line]:
+def _where(claims: Sequence[ClaimResults], applies: Callable[[Json], bool]) -> list[Line]:
     """Each claim that it applies to, with the factors unless that is all of them."""
     named: list[Line] = []
     for claim in claims:
@@ -129,26 +130,26 @@ def _has_loose_witness(result: Json) -> bool:
 
 
 def _lacks_lean(result: Json) -> bool:
-    engines = {each["engine"] for each in result["evidence"]}
-    return result["verdict"] == "proved" and "lean" not in engines
+    return result["verdict"] == "proved" and not any(map(is_formal, result["evidence"]))
 
 
-def _engines_not_run(settings: Json, claims: Sequence[Finding]) -> Iterator[Line]:
+def _engines_not_run(document: Json, claims: Sequence[ClaimResults]) -> Iterator[Line]:
+    settings = document["settings"]
     if skipped := [engine for engine in ENGINES if engine not in settings["engines"]]:
         yield [strong("Engines not run:"), " ", listed(skipped), "."]
     if not settings["lean"]:
         yield [
             strong("Lean was not run."),
-            " Every proof here rests on the SMT solvers and on fibnim's encoding of the game. ",
+            " Every proof here rests on its checkers and on fibnim's encoding of the game. ",
             code("--lean"),
             " adds proofs from the rules, checked by Lean's kernel.",
         ]
         return
     yield [
         strong("Not checked in Lean."),
-        " These proofs rest on the SMT solvers and on fibnim's encoding of the game: ",
+        " These proofs rest on their checkers and on fibnim's encoding of the game: ",
         listed([*_where(claims, _lacks_lean), "each factor's lag, start and interval"]),
         ". ",
-        code("fibnim prove F --lean"),
+        code(f"fibnim prove {document['positions']['factor']} --lean"),
         " checks one factor's certificate in Lean.",
     ]

@@ -16,7 +16,7 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator, NullLocator
 from fibnim.progress import Progress, silent
 from fibnim.report.written.blocks import Picture
 from fibnim.report.written.document import Json
-from fibnim.report.written.pictures import lost_openings, pictures
+from fibnim.report.written.pictures import FIGURE_MARK, lost_openings, pictures
 
 _PAPER, _INK, _BLUE, _PALE, _ORANGE = "#ffffff", "#1f2328", "#1f5fa8", "#d6e4f5", "#b84d00"
 _IN_THE_DARK = {
@@ -41,9 +41,9 @@ _STYLE: dict[str, Any] = {
         ("text.color", "axes.labelcolor", "axes.edgecolor", "xtick.color", "ytick.color"), _INK
     ),
 }
-_WIDE, _PANEL = (5.8, 3.8), (2.9, 2.1)
+_WIDE, _PANEL = (5.8, 3.8), (2.3, 1.75)
 _MOST_LABELS = 16
-_LONGEST_LABEL = 12
+_LONGEST_LABEL, _LONGEST_PAIR = 12, 7
 _GROUPED = FuncFormatter(lambda value, _: f"{value:,.0f}")
 
 
@@ -82,10 +82,7 @@ def _svg(figure: Figure, title: str) -> str:
         for light, colour in _IN_THE_DARK.items()
         for paint in ("fill", "stroke")
     )
-    return (
-        f"{opening}>\n<title>{escape(title)}</title>\n"
-        f"<style>@media (prefers-color-scheme:dark){{{dark}}}</style>{body}"
-    )
+    return f"{opening}>\n<title>{escape(title)}</title>\n{FIGURE_MARK}{dark}}}</style>{body}"
 
 
 def _label(factor: str) -> str:
@@ -125,9 +122,18 @@ def _gaps(row: Json, axes: Axes) -> None:
     axes.xaxis.set_major_locator(MaxNLocator(4, integer=True, steps=[1, 2, 5, 10]))
     axes.yaxis.set_major_locator(MaxNLocator(4, integer=True, steps=[1, 2, 5, 10]))
     axes.yaxis.set_major_formatter(_GROUPED)
-    axes.tick_params(labelsize=9)
+    axes.tick_params(labelsize=9, pad=2)
+    for axis in (axes.xaxis, axes.yaxis):
+        axis.label.set_fontsize(9.5)
+        axis.labelpad = 1
     axes.figure.legend(
-        loc="outside upper center", ncols=2, fontsize=10, handlelength=1.5, columnspacing=1
+        loc="outside upper center",
+        ncols=2 if len(row["factor"]) + len(str(lag)) <= _LONGEST_PAIR else 1,
+        fontsize=9.5,
+        handlelength=1,
+        handletextpad=0.4,
+        columnspacing=0.8,
+        borderpad=0,
     )
 
 
