@@ -1,5 +1,7 @@
 """The errors that fibnim raises, each with the exit code that the command line gives it."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from enum import IntEnum
 
 
@@ -50,3 +52,13 @@ class InternalError(FibnimError):
 
 class Undefined(InvalidInput):
     """A value that does not exist, such as the gap of a numeral with one term."""
+
+
+@contextmanager
+def located(where: object) -> Iterator[None]:
+    """Put `where` in front of any complaint about the input."""
+    try:
+        yield
+    except InvalidInput as error:
+        kind = LimitExceeded if isinstance(error, LimitExceeded) else InvalidInput
+        raise kind(f"{where}: {error}") from None

@@ -3,26 +3,43 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from os import PathLike
+from pathlib import Path
 from typing import TypeAlias, Unpack
 
 from fibnim import limits
-from fibnim.api.inputs import DEFAULT_FACTOR, SUITE_FACTORS, FactorLike, SizeLike
-from fibnim.api.run_options import Factors, RunOptions, read_rules, read_settings
+from fibnim.api.inputs import (
+    DEFAULT_FACTOR,
+    SUITE_FACTORS,
+    Definitions,
+    FactorLike,
+    SizeLike,
+    read_theory,
+)
+from fibnim.api.run_options import Factors, RunOptions, read_names, read_rules, read_settings
 from fibnim.claims.claim import Claim
 from fibnim.claims.files import catalogue, catalogue_claim, read_claim_file
 from fibnim.claims.strategy import beating_game, read_strategy, strategy_claim
 from fibnim.claims.verdicts import Run
 from fibnim.errors import InvalidInput, LimitExceeded
 from fibnim.games.caps import Factor, Rule
-from fibnim.language.functions import Source
 from fibnim.language.statement import read_spans, read_statement, require_names
-from fibnim.progress import silent
-from fibnim.reading import read_factor
+from fibnim.language.theory import Theory
+from fibnim.language.tree import Source
+from fibnim.reading import did_you_mean, printable, quoted, read_factor, read_path, read_progress
+from fibnim.running.lineup import OVER_FACTORS
 from fibnim.running.rows import Row, select_rows
-from fibnim.running.runner import run_rows
+from fibnim.running.runner import Settings, run_rows
 
 VERIFY_HEAP, VERIFY_SAMPLES = 10**7, 100
 CHECK_HEAP, CHECK_SAMPLES = 10**6, 200
+
+_LIKE_CONSTANTS = {
+    **dict.fromkeys(
+        ("phi", "golden", "tau"), "floor_phi(n) is n times the golden ratio, rounded down"
+    ),
+    **dict.fromkeys(("inf", "infinity", "infty", "oo"), "count() is a range with no end"),
+    **dict.fromkeys(("pi", "sqrt2", "sqrt5", "nan"), "the language has only integers"),
+}
 
 Ranges: TypeAlias = Mapping[str, str | tuple[SizeLike, SizeLike | None]]
 
@@ -32,6 +49,9 @@ class CheckOptions(RunOptions, total=False):
     rule: str | None
     factors_up_to: FactorLike | None
     ranges: Ranges | None
+    define: Definitions | None
+    from_file: str | PathLike[str] | None
+    out: str | PathLike[str] | None
 
 
 def verify(
@@ -39,6 +59,7 @@ def verify(
     factor: Factors | None = None,
     rule: str | None = None,
     claims: Iterable[str] | None = None,
+    out: str | PathLike[str] | None = None,
     **options: Unpack[RunOptions],
 ) -> Run:
     """Put the catalogue, or the named `claims` from it, through every engine.
@@ -48,22 +69,16 @@ def verify(
     refuted {'heap': 5} True
     """
     settings = read_settings(options, max_heap=VERIFY_HEAP, samples=VERIFY_SAMPLES)
-    rows, notes = suite_rows(read_rules(factor, rule), claims)
-    if not {"search", "induction"} & set(settings.engines):
-        rows = [row for row in rows if not row.over_factors]
-    return run_rows(rows, settings, options.get("progress", silent), notes)
+    rows, notes = suite_rows(read_rules(factor, rule), claims, settings.engines)
+    return _run(rows, settings, options, notes, out)
 
 
 def suite_rows(
-    rules: list[Rule] | None, names: Iterable[str] | None
+    rules: list[Rule] | None, names: Iterable[str] | None, engines: Iterable[str] = OVER_FACTORS
 ) -> tuple[list[Row], list[str]]:
     """The catalogue's rows at `rules`, or at the default factors and over all factors."""
     if names is not None:
-        chosen = [
-            catalogue_claim(n) for n in dict.fromkeys([names] if isinstance(names, str) else names)
-        ]
-        if not chosen:
-            raise InvalidInput("the list of claims is empty; name at least one")
+        chosen = [catalogue_claim(name) for name in read_names(names, "claims")]
     else:
         # Whoever names a factor or a rule is not asking about Nim or Wythoff's game.
         chosen = [
@@ -73,7 +88,7 @@ def suite_rows(
         chosen,
         rules or [Factor(each) for each in SUITE_FACTORS],
         chosen=rules is not None,
-        over_factors=rules is None,
+        over_factors=rules is None and any(name in OVER_FACTORS for name in engines),
     )
     return rows, [*notes, *_rule_notes(rules)]
 
@@ -85,12 +100,32 @@ def check(holds: str, *, given: str | None = None, **options: Unpack[CheckOption
     >>> print(result.verdict, result.witness)
     refuted {'k': 5}
     """
-    return _check([Claim("conjecture", read_statement(holds, given))], options)[0]
+    statement = read_statement(holds, given, theory=_theory(options))
+    return _check([Claim("conjecture", statement)], options)[0]
 
 
-def check_file(path: str | PathLike[str], **options: Unpack[CheckOptions]) -> Run:
-    """Check every claim in a claim file."""
-    return _check(read_claim_file(path), options)[0]
+def check_file(
+    path: str | PathLike[str],
+    *,
+    claims: Iterable[str] | None = None,
+    **options: Unpack[CheckOptions],
+) -> Run:
+    """Check every claim in a claim file, or the named `claims`."""
+    path = read_path(path, "the claim file")
+    if (other := options.get("from_file")) is not None and _is_same(
+        path, read_path(other, "--from")
+    ):
+        del options["from_file"]
+    written = read_claim_file(path, _theory(options))
+    names = [claim.name for claim in written]
+    chosen = names if claims is None else read_names(claims, "claims")
+    for name in chosen:
+        if name not in names:
+            hint = did_you_mean(name, names) or f"; its claims are {', '.join(names[:30])}"
+            raise InvalidInput(f"{quoted(path)} has no claim {quoted(name)}{hint}")
+    # The others may still serve as lemmas.
+    others = [claim for claim in written if claim.name not in chosen]
+    return _check(written, options, others, [path])[0]
 
 
 def check_strategy(take: str, *, given: str | None = None, **options: Unpack[CheckOptions]) -> Run:
@@ -98,8 +133,9 @@ def check_strategy(take: str, *, given: str | None = None, **options: Unpack[Che
 
     A result that is refuted carries the `game` that beats the strategy.
     """
-    strategy = read_strategy(take)
-    run, rows = _check([strategy_claim(strategy, given)], options)
+    theory = _theory(options)
+    strategy = read_strategy(take, theory)
+    run, rows = _check([strategy_claim(strategy, given, theory)], options)
     results = []
     for row, result in zip(rows, run.results, strict=True):
         if (at := result.witness) is not None:
@@ -109,13 +145,29 @@ def check_strategy(take: str, *, given: str | None = None, **options: Unpack[Che
     return replace(run, results=tuple(results))
 
 
-def _check(claims: Sequence[Claim], options: CheckOptions) -> tuple[Run, list[Row]]:
+def _is_same(one: Path, other: Path) -> bool:
+    return one.exists() and other.exists() and one.samefile(other)
+
+
+def _theory(options: CheckOptions) -> Theory:
+    return read_theory(options.pop("define", None), options.get("from_file"))
+
+
+def _check(
+    claims: Sequence[Claim],
+    options: CheckOptions,
+    unasked: Sequence[Claim] = (),
+    files: Sequence[Path] = (),
+) -> tuple[Run, list[Row]]:
     factor, rule = options.pop("factor", None), options.pop("rule", None)
     up_to, ranges = options.pop("factors_up_to", None), options.pop("ranges", None) or {}
+    out, from_file = options.pop("out", None), options.pop("from_file", None)
     settings = read_settings(options, max_heap=CHECK_HEAP, samples=CHECK_SAMPLES)
-    spans = read_spans(ranges)
-    require_names(spans, list(dict.fromkeys(n for claim in claims for n in claim.statement.names)))
+    spans, hidden = read_spans(ranges), {claim.name for claim in unasked}
     claims = [replace(claim, statement=claim.statement.with_ranges(spans)) for claim in claims]
+    asked = [claim for claim in claims if claim.name not in hidden]
+    variables = list(dict.fromkeys(name for claim in asked for name in claim.statement.names))
+    require_names(spans, variables)
     if up_to is None:
         rules = read_rules(factor, rule)
         notes = _rule_notes(rules)
@@ -123,10 +175,41 @@ def _check(claims: Sequence[Claim], options: CheckOptions) -> tuple[Run, list[Ro
         rules, notes = _at_cutoffs(up_to)
     else:
         raise InvalidInput("--factors-up-to chooses the factors; drop --factor and --rule")
-    rows, left_out = select_rows(
-        claims, rules or [Factor(DEFAULT_FACTOR)], chosen=rules is not None
-    )
-    return run_rows(rows, settings, options.get("progress", silent), [*left_out, *notes]), rows
+    chosen, rules = rules is not None, rules or [Factor(DEFAULT_FACTOR)]
+    rows, left_out = select_rows(asked, rules, chosen=chosen)
+    if hidden:
+        every_row = select_rows(claims, rules, chosen=chosen)[0]
+        rows = [replace(row, shown=row.claim.name not in hidden) for row in every_row]
+    notes += [
+        f"Warning: {name} is a variable here, so it stands for every integer in its range; {remedy}."
+        for name in variables
+        if (remedy := _LIKE_CONSTANTS.get(name.lower()))
+    ]
+    inputs = [*files, *([] if from_file is None else [read_path(from_file, "--from")])]
+    return _run(rows, settings, options, [*left_out, *notes], out, inputs), rows
+
+
+def _run(
+    rows: Sequence[Row],
+    settings: Settings,
+    options: RunOptions,
+    notes: Sequence[str],
+    out: str | PathLike[str] | None,
+    inputs: Sequence[Path] = (),
+) -> Run:
+    progress = read_progress(options.get("progress"))
+    if out is None:
+        return run_rows(rows, settings, progress, notes)
+    from fibnim.report.proof_folder.folder import folder_files
+    from fibnim.writing import PROOF_FOLDER, require_replaceable_folder, write_folder
+
+    folder, inputs = read_path(out, "--out"), [*inputs, *filter(None, [settings.checkpoint])]
+    require_replaceable_folder(folder, PROOF_FOLDER, inputs=inputs)
+    run = run_rows(rows, settings, progress, notes)
+    files, said = folder_files(run.results)
+    if files:
+        write_folder(folder, files, PROOF_FOLDER, inputs=inputs)
+    return replace(run, notes=(*run.notes, said.format(folder=printable(folder))))
 
 
 def _at_cutoffs(up_to: FactorLike) -> tuple[list[Rule], list[str]]:

@@ -1,14 +1,20 @@
 """Turning the arguments that every function shares into rules."""
 
+from collections.abc import Iterable, Mapping
 from fractions import Fraction
-from typing import TypeAlias
+from os import PathLike
+from typing import TYPE_CHECKING, TypeAlias
 
 from fibnim.errors import InvalidInput
 from fibnim.games.caps import Factor, Rule
-from fibnim.reading import read_factor
+from fibnim.reading import read_factor, read_path
+
+if TYPE_CHECKING:
+    from fibnim.language.theory import Theory
 
 FactorLike: TypeAlias = int | str | Fraction
 SizeLike: TypeAlias = int | str
+Definitions: TypeAlias = str | Iterable[str] | Mapping[str, str]
 
 DEFAULT_FACTOR = Fraction(2)
 SUITE_FACTORS = tuple(
@@ -25,6 +31,15 @@ def read_rule(factor: FactorLike | None, rule: str | None) -> Rule:
     from fibnim.engines.induction.regularity import examined_rule
 
     return examined_rule(rule)
+
+
+def read_theory(define: Definitions | None, from_file: str | PathLike[str] | None) -> "Theory":
+    """The built-in functions, a claim file's definitions and games, and then `define`."""
+    from fibnim.claims import files, theories
+    from fibnim.language.theory import PRELUDE
+
+    theory = PRELUDE if from_file is None else files.read_theory(read_path(from_file, "--from"))
+    return theories.extended(theory, [] if define is None else theories.read_definitions(define))
 
 
 def irregularity_note(rule: Rule) -> str | None:

@@ -1,7 +1,9 @@
 """A claim: a named statement, and what is expected of it."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from fractions import Fraction
+from typing import Any
 
 from fibnim.claims.verdicts import Verdict
 from fibnim.errors import InvalidInput
@@ -23,6 +25,14 @@ class Claim:
     expect: Verdict = Verdict.SAMPLED
     refuted_when: Tree | None = None
     factors: tuple[Fraction, ...] | None = None
+    # Earlier claims of its file to cite, and a measure for an induction. Both are only hints.
+    uses: tuple[str, ...] = ()
+    induct: Tree | None = None
+    # The file that it came from, if it is a user's.
+    origin: str | None = None
+    # It is the catalogue's, where a written proof may stand beside it.
+    built_in: bool = False
+    proof: Mapping[str, Any] | None = field(default=None, compare=False)
 
     @property
     def needs_factor(self) -> bool:
@@ -38,12 +48,14 @@ class Claim:
         """No cap rule comes into it."""
         return self.statement.sources == {Source.OTHER_GAME} and not self.needs_factor
 
-    def expected(self, rule: Rule | None) -> Verdict:
-        """`rule` is None for all factors together, where one exception refutes the claim."""
+    @property
+    def expected_of_all_factors(self) -> Verdict:
+        """One exception refutes it."""
+        return self.expect if self.refuted_when is None else Verdict.REFUTED
+
+    def expected(self, rule: Rule) -> Verdict:
         if self.refuted_when is None:
             return self.expect
-        if rule is None:
-            return Verdict.REFUTED
         try:
             return Verdict.REFUTED if evaluate(self.refuted_when, Model(rule), {}) else self.expect
         except InvalidInput as error:

@@ -1,39 +1,65 @@
-"""Claim files: TOML with a format version and a list of claims. The catalogue is one."""
+"""Claim files: TOML with a format version, definitions, games and claims. The catalogue is one."""
 
 import re
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cache
 from importlib.resources import files
+from itertools import islice
 from os import PathLike
+from typing import Any
 
 from fibnim import limits
+from fibnim.claims import theories
 from fibnim.claims.claim import Claim
 from fibnim.claims.verdicts import SUPPORT, Verdict
-from fibnim.errors import InvalidInput, LimitExceeded
+from fibnim.errors import InvalidInput, LimitExceeded, located
 from fibnim.language.functions import Kind
 from fibnim.language.statement import read_expression, read_span, read_statement
+from fibnim.language.theory import PRELUDE, Theory
 from fibnim.language.tree import Tree, free_names
-from fibnim.reading import did_you_mean, quoted, read_factors, read_text
+from fibnim.reading import did_you_mean, printable, quoted, read_factors, read_text
 
 FORMAT = 1
-_KEYS = ("name", "about", "given", "holds", "range", "expect", "refuted_when", "factors")
+_KEYS = (
+    "name",
+    "about",
+    "given",
+    "holds",
+    "range",
+    "expect",
+    "refuted_when",
+    "factors",
+    "uses",
+    "induct",
+)
 # Text pasted from a page or a word processor has these for spaces.
 _WIDE_SPACE = re.compile("[\u00a0\u2000-\u200a\u202f\u3000]")
 _LONG_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){50}""")
 
 
-def read_claim_file(path: str | PathLike[str]) -> tuple[Claim, ...]:
+def read_claim_file(path: str | PathLike[str], theory: Theory = PRELUDE) -> tuple[Claim, ...]:
     text = read_text(path)
-    try:
-        return read_claims(text)
-    except InvalidInput as error:
-        raise type(error)(f"{path}: {error}") from None
+    with located(printable(path)):
+        return read_claims(text, theory, origin=printable(path))
+
+
+def read_theory(path: str | PathLike[str]) -> Theory:
+    """A file's definitions and games."""
+    text = read_text(path)
+    with located(printable(path)):
+        return theory_in(text)
+
+
+def theory_in(text: str, theory: Theory = PRELUDE) -> Theory:
+    return _Document.read(text).theory(theory)
 
 
 @cache
 def catalogue() -> tuple[Claim, ...]:
-    return read_claims((files("fibnim.claims") / "catalogue.toml").read_text(encoding="utf-8"))
+    text = (files("fibnim.claims") / "catalogue.toml").read_text(encoding="utf-8")
+    return read_claims(text, built_in=True)
 
 
 def catalogue_claim(name: str) -> Claim:
@@ -44,38 +70,82 @@ def catalogue_claim(name: str) -> Claim:
     return names[name]
 
 
-def read_claims(text: str) -> tuple[Claim, ...]:
-    if not text.strip():
-        raise InvalidInput("it is empty; docs/claims.md shows the layout")
-    document = _read_toml(_WIDE_SPACE.sub(" ", text))
-    _require_known_keys(document, ("format", "claim"))
-    version = document.get("format")
-    if version is None:
-        raise InvalidInput(f"it has no format version; start it with the line `format = {FORMAT}`")
-    if version not in (FORMAT, str(FORMAT)) or isinstance(version, bool):
-        raise InvalidInput(
-            f"its format is {quoted(version)}, and this fibnim reads `format = {FORMAT}`; "
-            "correct the line, or upgrade fibnim"
-        )
-    entries = document.get("claim")
-    if not isinstance(entries, list) or not entries:
+def read_claims(
+    text: str, theory: Theory = PRELUDE, *, origin: str | None = None, built_in: bool = False
+) -> tuple[Claim, ...]:
+    document = _Document.read(text)
+    theory, entries = document.theory(theory), document.entries("claim")
+    if not entries:
         raise InvalidInput("it has no claims; start each with the line [[claim]]")
     if len(entries) > limits.FILE_CLAIMS:
         raise LimitExceeded(f"a file holds at most {limits.FILE_CLAIMS:,} claims; split it")
     claims: dict[str, Claim] = {}
-    for place, entry in enumerate(entries, 1):
-        if not isinstance(entry, dict):
-            raise InvalidInput("it has no claims; start each with the line [[claim]]")
-        try:
-            claim = _read_claim(entry)
-        except InvalidInput as error:
-            kind = LimitExceeded if isinstance(error, LimitExceeded) else InvalidInput
-            which = quoted(entry["name"]) if entry.get("name") else place
-            raise kind(f"claim {which}: {error}") from None
-        if claim.name in claims:
-            raise InvalidInput(f"two claims are named {quoted(claim.name)}; rename one")
-        claims[claim.name] = claim
+    for where, entry in entries:
+        proof = entry.pop("proof", None) if built_in else None
+        with located(where):
+            claim = _read_claim(entry, theory, list(claims))
+            if claim.name in claims:
+                raise InvalidInput(f"two claims are named {quoted(claim.name)}; rename one")
+        claims[claim.name] = replace(claim, origin=origin, built_in=built_in, proof=proof)
     return tuple(claims.values())
+
+
+@dataclass(frozen=True)
+class _Document:
+    text: str
+    table: dict[str, Any]
+
+    @classmethod
+    def read(cls, text: str) -> "_Document":
+        if not text.strip():
+            raise InvalidInput("it is empty; docs/claims.md shows the layout")
+        text = _WIDE_SPACE.sub(" ", text)
+        table = _read_toml(text)
+        _require_known_keys(table, ("format", "claim", "define", "game"))
+        version = table.get("format")
+        if version is None:
+            raise InvalidInput(
+                f"it has no format version; start it with the line `format = {FORMAT}`"
+            )
+        if version not in (FORMAT, str(FORMAT)) or isinstance(version, bool):
+            raise InvalidInput(
+                f"its format is {quoted(version)}, and this fibnim reads `format = {FORMAT}`; "
+                "correct the line, or upgrade fibnim"
+            )
+        return cls(text, table)
+
+    def theory(self, base: Theory) -> Theory:
+        written = self.table.get("define", {})
+        if not isinstance(written, dict):
+            raise InvalidInput('write the line [define], then lines like "double(n)" = "2*n"')
+        additions = [theories.game(entry, where) for where, entry in self.entries("game")]
+        for head, text in islice(written.items(), limits.DEFINITIONS + 1):
+            lines = self._lines(rf"""["']?{re.escape(head)}["']?[ \t]*=""")
+            where = _where(f"the definition {quoted(head)}", lines[:1])
+            additions.append(theories.definition(head, text, where))
+        return theories.extended(base, additions)
+
+    def entries(self, kind: str) -> list[tuple[str, dict[str, Any]]]:
+        """Each `[[kind]]` table, with words that say where it is."""
+        tables = self.table.get(kind, [])
+        if not isinstance(tables, list) or not all(isinstance(each, dict) for each in tables):
+            raise InvalidInput(f"it has no {kind}s; start each with the line [[{kind}]]")
+        lines = self._lines(rf"\[\[[ \t]*{kind}[ \t]*\]\]")
+        lines = lines if len(lines) == len(tables) else []
+        found = []
+        for place, entry in enumerate(tables):
+            which = quoted(entry["name"]) if entry.get("name") else place + 1
+            found.append((_where(f"{kind} {which}", lines[place : place + 1]), entry))
+        return found
+
+    def _lines(self, start: str) -> list[int]:
+        """The numbers of the lines that start so. TOML's reader keeps none."""
+        begins = re.compile(start).match
+        return [n for n, line in enumerate(self.text.split("\n"), 1) if begins(line.lstrip())]
+
+
+def _where(what: str, lines: Sequence[int]) -> str:
+    return "".join(f"line {line}, " for line in lines) + what
 
 
 def read_expectation(value: object, allowed: tuple[Verdict, ...]) -> Verdict:
@@ -103,7 +173,7 @@ def _read_toml(text: str) -> dict[str, object]:
         raise InvalidInput(f"it is not valid TOML: {cause}; {hint}") from None
 
 
-def _read_claim(entry: Mapping[str, object]) -> Claim:
+def _read_claim(entry: Mapping[str, object], theory: Theory, earlier: Sequence[str]) -> Claim:
     _require_known_keys(entry, _KEYS)
     name, holds = (_text(entry, key) for key in ("name", "holds"))
     if not name or not name.strip() or holds is None:
@@ -115,20 +185,45 @@ def _read_claim(entry: Mapping[str, object]) -> Claim:
     factors = None if "factors" not in entry else tuple(read_factors(entry["factors"]))
     if factors == ():
         raise InvalidInput("its list of factors is empty; list some, or drop the line")
+    statement = read_statement(holds, _text(entry, "given"), spans, theory)
     return Claim(
         name=" ".join(name.split()),
         about=" ".join((_text(entry, "about") or "").split()),
-        statement=read_statement(holds, _text(entry, "given"), spans),
+        statement=statement,
         expect=read_expectation(entry.get("expect", "sampled"), (*SUPPORT, Verdict.REFUTED)),
-        refuted_when=_read_condition(_text(entry, "refuted_when")),
+        refuted_when=_read_condition(_text(entry, "refuted_when"), theory),
         factors=factors,
+        uses=_read_lemmas(entry.get("uses", []), earlier),
+        induct=_read_measure(_text(entry, "induct"), statement.names, theory),
     )
 
 
-def _read_condition(text: str | None) -> Tree | None:
+def _read_lemmas(value: object, earlier: Sequence[str]) -> tuple[str, ...]:
+    names = value if isinstance(value, list) else [value]
+    if not all(isinstance(name, str) for name in names):
+        raise InvalidInput('write its lemmas as uses = ["an-earlier-claim"]')
+    for name in (names := [" ".join(name.split()) for name in names]):
+        if name not in earlier:
+            hint = did_you_mean(name, earlier) or "; state the lemma above this claim"
+            raise InvalidInput(f"it uses {quoted(name)}, which is no earlier claim{hint}")
+    return tuple(names)
+
+
+def _read_measure(text: str | None, names: Sequence[str], theory: Theory) -> Tree | None:
     if text is None:
         return None
-    tree = read_expression(text, Kind.TRUTH)
+    tree = read_expression(text, Kind.INTEGER, theory)
+    if not free_names(tree) or set(free_names(tree)) - set(names):
+        raise InvalidInput(
+            f"induct is {quoted(text)}; name one of its variables ({', '.join(names) or 'none'})"
+        )
+    return tree
+
+
+def _read_condition(text: str | None, theory: Theory) -> Tree | None:
+    if text is None:
+        return None
+    tree = read_expression(text, Kind.TRUTH, theory)
     if names := free_names(tree):
         raise InvalidInput(f"refuted_when is about the factor, and cannot use {names[0]}")
     return tree

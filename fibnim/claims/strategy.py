@@ -13,6 +13,7 @@ from fibnim.language.model import Model
 from fibnim.language.parser import parse
 from fibnim.language.printing import text_of
 from fibnim.language.statement import read_expression, statement_of
+from fibnim.language.theory import Theory
 from fibnim.language.tree import TRUE, Tree, all_of, free_names, substitute
 from fibnim.reading import did_you_mean, quoted
 
@@ -21,12 +22,12 @@ _KEEPS_THE_WIN = "1 <= take <= cap and not wins(heap - take, reply(take))"
 _MOVES_SHOWN = 200
 
 
-def read_strategy(text: str) -> Tree:
-    return _of_position(text, Kind.INTEGER)
+def read_strategy(text: str, theory: Theory | None = None) -> Tree:
+    return _of_position(text, Kind.INTEGER, theory)
 
 
-def _of_position(text: str, kind: Kind) -> Tree:
-    tree = read_expression(text, kind)
+def _of_position(text: str, kind: Kind, theory: Theory | None) -> Tree:
+    tree = read_expression(text, kind, theory)
     for name in free_names(tree):
         if name not in ("heap", "cap"):
             hint = did_you_mean(name, ["heap", "cap"]) or ""
@@ -36,12 +37,12 @@ def _of_position(text: str, kind: Kind) -> Tree:
     return tree
 
 
-def strategy_claim(take: Tree, given: str | None) -> Claim:
+def strategy_claim(take: Tree, given: str | None, theory: Theory | None = None) -> Claim:
     """The strategy sees the cap clamped to the heap, since a larger one allows nothing more.
 
     Where it has no value it names no move, and that throws the position away.
     """
-    premise = TRUE if given is None else _of_position(given, Kind.TRUTH)
+    premise = TRUE if given is None else _of_position(given, Kind.TRUTH, theory)
     keeps = all_of(defined(take), substitute(parse(_KEEPS_THE_WIN), {"take": take}))
     statement = statement_of(keeps, all_of(premise, parse(_WON)))
     where = "" if given is None else f" with {text_of(premise)}"

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from fractions import Fraction
-from typing import NoReturn
+from typing import NoReturn, Protocol
 
 from fibnim.answers import NotYesOrNo
 from fibnim.errors import Exit, InternalError
@@ -43,6 +43,17 @@ class Counterexample:
     command: str
 
 
+class Grounds(Protocol):
+    """What an engine found, in its own type. `claims.evidence` has those that engines share."""
+
+    @property
+    def verdict(self) -> Verdict: ...
+
+    def summary(self) -> str: ...
+
+    def scope(self) -> Mapping[str, object]: ...
+
+
 @dataclass(frozen=True)
 class Evidence:
     """One engine's finding. `summary` says in words what `scope` holds as JSON values."""
@@ -52,6 +63,14 @@ class Evidence:
     summary: str
     scope: Mapping[str, object] = field(default_factory=dict)
     counterexample: Counterexample | None = None
+    # Private: the typed finding from which the rest was made.
+    grounds: Grounds | None = field(default=None, compare=False, repr=False, kw_only=True)
+
+    @classmethod
+    def of(cls, engine: str, grounds: Grounds) -> "Evidence":
+        found = getattr(grounds, "counterexample", None)
+        summary, scope = grounds.summary(), dict(grounds.scope())
+        return cls(engine, grounds.verdict, summary, scope, found, grounds=grounds)
 
     @property
     def found_undefined(self) -> bool:
@@ -77,6 +96,8 @@ class Result(NotYesOrNo):
     evidence: tuple[Evidence, ...]
     # For a beaten strategy, the game that beats it, a move to a line.
     game: tuple[str, ...] = ()
+    # Those that the statement uses, each as `NAME(ARGS) = EXPR`.
+    definitions: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         proofs = [each for each in self.evidence if each.verdict is Verdict.PROVED]
@@ -89,8 +110,8 @@ class Result(NotYesOrNo):
 
     @property
     def decisive(self) -> Evidence:
-        """The evidence that sets the verdict. Among equals, the earliest engine's."""
-        return min(self.evidence, key=_rank)
+        """The evidence that sets the verdict. The widest proof, or the smallest witness, is first."""
+        return min(self.evidence, key=lambda each: (_rank(each), _narrowness(each)))
 
     @property
     def verdict(self) -> Verdict:
@@ -147,3 +168,10 @@ def _rank(evidence: Evidence) -> int:
         return 1
     order = (Verdict.REFUTED, None, *reversed(SUPPORT), Verdict.VACUOUS, Verdict.UNKNOWN)
     return order.index(evidence.verdict)
+
+
+def _narrowness(evidence: Evidence) -> int:
+    if evidence.counterexample is not None:
+        return not evidence.counterexample.smallest
+    theorem = getattr(evidence.grounds, "theorem", None)
+    return 0 if theorem is None else int(theorem.scope)

@@ -1,11 +1,21 @@
 import os
 import re
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Parameter
 
-from fibnim.cli.options import Factors, Json, RuleText
-from fibnim.cli.runs import USUAL_EFFORT, Effort, Junit, Verbose, finish_run, read_ranges
+from fibnim.cli.options import Define, Factors, From, Json, RuleText
+from fibnim.cli.runs import (
+    USUAL_EFFORT,
+    Effort,
+    Junit,
+    Listener,
+    Out,
+    Verbose,
+    finish_run,
+    read_ranges,
+)
 from fibnim.errors import InvalidInput
 from fibnim.progress import Progress
 from fibnim.reading import quoted
@@ -19,12 +29,19 @@ def _expression(text: str, metavar: str = "EXPR") -> Parameter:
 
 
 def check(
-    claim: Annotated[str | None, _expression("A conjecture or a claim file.", "EXPR|FILE")] = None,
+    subject: Annotated[
+        str | None, _expression("A conjecture or a claim file.", "EXPR|FILE")
+    ] = None,
     /,
     *,
     given: Annotated[str | None, _expression("The premise of the conjecture or strategy.")] = None,
     strategy: Annotated[
         str | None, _expression("A take, in terms of heap and cap, to try to beat.")
+    ] = None,
+    define: Define = None,
+    from_file: From = None,
+    claim: Annotated[
+        list[str] | None, Parameter(metavar="NAME", help="Only this claim of the file. Repeatable.")
     ] = None,
     factor: Factors = None,
     rule: RuleText = None,
@@ -36,6 +53,7 @@ def check(
         Parameter(metavar="NAME=A..B", help="A variable's range; B may be left off. Repeatable."),
     ] = None,
     effort: Effort = USUAL_EFFORT,
+    out: Out = None,
     junit: Junit = None,
     verbose: Verbose = False,
     json: Json = False,
@@ -47,32 +65,40 @@ def check(
 
     For example: fibnim check 'opener_wins(digit(k) + 1)' --given 'k >= 2' --require proved
     """
-    if claim is not None and re.fullmatch(r"--[a-z][a-z-]*(=.*)?", claim):
-        raise InvalidInput(f"there is no option {quoted(claim)}; see `fibnim check --help`")
-    if (claim is None) == (strategy is None):
+    if subject is not None and re.fullmatch(r"--[a-z][a-z-]*(=.*)?", subject):
+        raise InvalidInput(f"there is no option {quoted(subject)}; see `fibnim check --help`")
+    if (subject is None) == (strategy is None):
         raise InvalidInput("give one of a conjecture, a claim file or --strategy EXPR")
-    is_file = claim is not None and _is_file(claim)
+    is_file = subject is not None and _is_file(subject)
     if given is not None and is_file:
         raise InvalidInput("--given goes with a conjecture; in a claim file, use the key `given`")
+    if claim is not None and not is_file:
+        raise InvalidInput(
+            "--claim picks from a claim file; for the catalogue, use `fibnim verify`"
+        )
     ranges = read_ranges(range or [])
 
-    def start(progress: Progress) -> "Run":
+    def start(progress: Progress, on_claim: Listener) -> "Run":
         from fibnim.api import checking
 
         options: checking.CheckOptions = {
-            **effort.options(progress),
+            **effort.options(progress, on_claim),
             "factor": factor,
             "rule": rule,
             "factors_up_to": factors_up_to,
             "ranges": ranges,
+            "define": define,
+            "from_file": from_file,
+            "out": out,
         }
-        if claim is None:
+        if subject is None:
             return checking.check_strategy(strategy or "", given=given, **options)
         if is_file:
-            return checking.check_file(claim, **options)
-        return checking.check(claim, given=given, **options)
+            return checking.check_file(subject, claims=claim, **options)
+        return checking.check(subject, given=given, **options)
 
-    return finish_run(start, json=json, junit=junit, verbose=verbose)
+    files = [Path(subject) if subject and is_file else None, from_file, effort.checkpoint, out]
+    return finish_run(start, json=json, junit=junit, verbose=verbose, files=files)
 
 
 def _is_file(text: str) -> bool:

@@ -1,24 +1,28 @@
 """What `verify`, `check` and `report` share: their options, and how a run is printed."""
 
-import shutil
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Parameter
 
-from fibnim.cli.output import progress_bar, say_json, show
+from fibnim.cli.output import progress_bar, say, say_json, show
 from fibnim.errors import InvalidInput
 from fibnim.progress import Progress
 from fibnim.reading import quoted
 
 if TYPE_CHECKING:
     from fibnim.api.run_options import RunOptions
-    from fibnim.claims.verdicts import Run
+    from fibnim.claims.verdicts import Result, Run
 
+Listener = Callable[[Sequence["Result"], int], object] | None
 Junit = Annotated[Path | None, Parameter(metavar="FILE", help="Also write JUnit XML there.")]
+Out = Annotated[
+    Path | None,
+    Parameter(metavar="DIR", help="Store each proof and counterexample there, for `recheck`."),
+]
 Verbose = Annotated[bool, Parameter(help="Print every engine's evidence.", show_default=False)]
 
 
@@ -33,7 +37,7 @@ class Effort:
         str | None, _number("How far to sweep. It is 10^7 for the catalogue, and 10^6 in check.")
     ] = None
     lean: Annotated[
-        bool, Parameter(help="Also build and audit the Lean proofs.", show_default=False)
+        bool, Parameter(help="Also have Lean check the proofs.", show_default=False)
     ] = False
     require: Annotated[
         str | None,
@@ -43,8 +47,12 @@ class Effort:
         list[str] | None,
         Parameter(
             metavar="NAME",
-            help="Run only this engine: exhaustive, search, bounded-step or induction. Repeatable.",
+            help="Run only this engine: exhaustive, search, bounded-step, induction, "
+            "evaluation or automata. Repeatable.",
         ),
+    ] = None
+    max_states: Annotated[
+        str | None, _number("How many states an automaton may have while it is built.")
     ] = None
     samples: Annotated[str | None, _number("How many shapes the search draws.")] = None
     seed: Annotated[str | None, _number("The search's seed. It is 0 unless given.")] = None
@@ -59,18 +67,20 @@ class Effort:
         Parameter(metavar="FILE", help="Record finished work there, and resume from it."),
     ] = None
 
-    def options(self, progress: Progress) -> "RunOptions":
+    def options(self, progress: Progress, on_claim: Listener = None) -> "RunOptions":
         return {
             "max_heap": self.max_heap,
             "lean": self.lean,
             "require": self.require,
             "engines": self.engine,
+            "max_states": self.max_states,
             "samples": self.samples,
             "seed": self.seed,
             "jobs": self.jobs,
             "scheduler": self.scheduler,
             "checkpoint": self.checkpoint,
             "progress": progress,
+            "on_claim": on_claim,
         }
 
 
@@ -78,27 +88,47 @@ USUAL_EFFORT = Effort()
 
 
 def finish_run(
-    start: Callable[[Progress], "Run"], *, json: bool, junit: Path | None, verbose: bool
+    start: Callable[[Progress, Listener], "Run"],
+    *,
+    json: bool,
+    junit: Path | None,
+    verbose: bool,
+    files: Sequence[Path | None],
 ) -> int:
-    """The text, the JSON, the JUnit file and the exit code all come from the one run."""
-    from fibnim.report.documents import run_document
-    from fibnim.report.junit import junit_xml
-    from fibnim.writing import require_writable_file, write_file
+    """The text, the JSON, the JUnit file and the exit code all come from the one run.
 
+    `files` are the others that the run reads or writes.
+    """
+    from fibnim.report.documents import run_document
+    from fibnim.report.terminal import Transcript
+    from fibnim.writing import JUNIT, require_writable_file, write_file
+
+    inputs = [path for path in files if path is not None]
     if junit is not None:
-        require_writable_file(junit)
+        require_writable_file(junit, JUNIT, inputs=inputs)
+    transcript = Transcript(say_styled, verbose=verbose)
     with progress_bar() as progress:
-        run = start(progress)
+        run = start(progress, None if json else transcript.add)
     if json:
         say_json(run_document(run))
     else:
-        from fibnim.report.terminal import render_run
-
-        width = shutil.get_terminal_size().columns if sys.stdout.isatty() else 200
-        show(*render_run(run, width=width, verbose=verbose))
+        transcript.finish(run)
     if junit is not None:
-        write_file(junit, junit_xml(run))
+        from fibnim.report.junit import junit_xml
+
+        write_file(junit, junit_xml(run), JUNIT, inputs=inputs)
     return run.exit_code
+
+
+def say_styled(line: str, style: str) -> None:
+    """Colour only on a terminal, where the line also takes the progress bar's place."""
+    if not sys.stdout.isatty():
+        say(line)
+        return
+    from rich.text import Text
+
+    say("\r\x1b[2K" * sys.stderr.isatty(), end="")
+    show(Text(line, style))
 
 
 def read_ranges(texts: list[str]) -> dict[str, str]:

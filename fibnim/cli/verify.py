@@ -3,7 +3,7 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from fibnim.cli.options import Factors, Json, RuleText
-from fibnim.cli.runs import USUAL_EFFORT, Effort, Junit, Verbose, finish_run
+from fibnim.cli.runs import USUAL_EFFORT, Effort, Junit, Out, Verbose, finish_run
 
 
 def verify(
@@ -14,6 +14,7 @@ def verify(
         list[str] | None, Parameter(metavar="NAME", help="Only this claim. Repeatable.")
     ] = None,
     effort: Effort = USUAL_EFFORT,
+    out: Out = None,
     junit: Junit = None,
     verbose: Verbose = False,
     json: Json = False,
@@ -28,10 +29,11 @@ def verify(
     from fibnim.api import checking
 
     return finish_run(
-        lambda progress: checking.verify(
-            factor=factor, rule=rule, claims=claim, **effort.options(progress)
+        lambda progress, on_claim: checking.verify(
+            factor=factor, rule=rule, claims=claim, out=out, **effort.options(progress, on_claim)
         ),
         json=json,
         junit=junit,
         verbose=verbose,
+        files=[effort.checkpoint, out],
     )

@@ -1,29 +1,45 @@
-"""Replaying a suspect case in plain integers. No refutation is reported any other way."""
+"""The evidence for a suspect case: the kernel replays it, and this shows the working."""
 
 import shlex
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from dataclasses import dataclass
 from fractions import Fraction
 
-from fibnim.claims.verdicts import Counterexample, Evidence, Verdict
+from fibnim.claims.evidence import BY_THEOREM as BY_THEOREM
+from fibnim.claims.evidence import NoValue, Refuted, Stuck, at_case
+from fibnim.claims.evidence import case_text as case_text
+from fibnim.claims.verdicts import Counterexample, Evidence
 from fibnim.errors import InternalError, InvalidInput, LimitExceeded, Undefined
 from fibnim.games.caps import Rule
-from fibnim.integers import brief, decimal
-from fibnim.language.functions import FUNCTIONS, Source, Value
-from fibnim.language.interpreter import Case, OutsideDomain, evaluate, evaluator
+from fibnim.integers import decimal
+from fibnim.kernel.replay import STEPS_BESIDE_A_PROOF, NotRefuted, refute
+from fibnim.kernel.replay import judge as judge
+from fibnim.kernel.theorem import Theorem
+from fibnim.language.functions import FUNCTIONS
+from fibnim.language.interpreter import Case, OutsideDomain, evaluator
 from fibnim.language.model import Model
 from fibnim.language.printing import text_of
 from fibnim.language.statement import Statement
-from fibnim.language.tree import COMPARISONS, TRUE, Apply, Over, Tree, all_of, children, free_names
+from fibnim.language.tree import (
+    COMPARISONS,
+    TRUE,
+    Apply,
+    Call,
+    Endless,
+    Loop,
+    Number,
+    Over,
+    Source,
+    Tree,
+    Value,
+    all_of,
+    children,
+    free_names,
+    walk,
+)
 
-BY_THEOREM = "winners past the rules' reach were read from the numerals, by the proved theorems"
 _TERMS_SHOWN = 12
-
-
-def judge(statement: Statement, model: Model) -> Callable[[Case], bool | None]:
-    """A function that gives None where the premise fails, and otherwise whether the claim holds."""
-    given, holds = evaluator(statement.given, model), evaluator(statement.holds, model)
-    return lambda case: holds(case) if given(case) else None
 
 
 def replay(
@@ -34,49 +50,54 @@ def replay(
     scope: Mapping[str, object],
     *,
     smallest: bool = False,
+    least: str = Refuted.least,
     name_factor: bool = False,
+    proof: Theorem | None = None,
 ) -> Evidence:
-    """The evidence for a case at which `engine` stopped: false, undefined, or past a limit."""
-    if not all(variable.admits(case[variable.name]) for variable in statement.variables):
-        raise InternalError(f"{engine} left the claim's domain at {case_text(case)}")
+    """The evidence for a case at which `engine` stopped: false, undefined, or past a limit.
+
+    If the case is the `smallest`, `least` says among what.
+    """
     witness: dict[str, int | Fraction] = {name: case[name] for name in statement.names}
     if name_factor and model.rule.factor is not None:
         witness = {"factor": model.rule.factor, **witness}
-    at = f"at {case_text(witness)}" if witness else "as it stands"
     try:
-        holds = judge(statement, model)(case)
+        refutation = refute(statement, model, case, proof)
     except Undefined as error:
-        where = {name: decimal(value) for name, value in witness.items()}
-        summary = f"{at}, {error}{_remedy(error, statement)}"
-        return Evidence(engine, Verdict.UNKNOWN, summary, {**scope, "undefined_at": where})
+        return Evidence.of(engine, NoValue(witness, f"{error}{_remedy(error, statement)}", scope))
     except LimitExceeded as error:
-        summary = f"stopped {at}: {error}; narrow the ranges"
-        return Evidence(engine, Verdict.UNKNOWN, summary, scope)
-    if holds is not False:
-        raise InternalError(f"{engine} stopped {at}, which does not replay as a counterexample")
+        remedy = "; narrow the ranges" * bool(statement.variables)
+        return Evidence.of(engine, Stuck(f"stopped {at_case(witness)}: {error}{remedy}", scope))
+    except NotRefuted as error:
+        raise InternalError(
+            f"{engine} stopped {at_case(witness)}, which does not replay: {error}"
+        ) from None
+    shown = _Working(model, refutation.proof and STEPS_BESIDE_A_PROOF)
     counterexample = Counterexample(
         witness=witness,
         smallest=smallest,
-        sides=tuple(_sides(statement.holds, model, case)),
-        working=tuple(dict.fromkeys(_working([statement.given, statement.holds], model, case))),
-        command=_command(statement, model.rule, case),
+        sides=shown.sides(statement.holds, case),
+        working=tuple(dict.fromkeys(shown.calls([statement.given, statement.holds], case))),
+        command=command_for(statement, model.rule, case),
     )
-    summary = f"false {at}" + (", the smallest such case swept" if smallest and witness else "")
-    if model.used_theorems:
-        summary, scope = f"{summary}; {BY_THEOREM}", {**scope, "by_theorem": True}
-    return Evidence(engine, Verdict.REFUTED, summary, scope, counterexample)
+    return Evidence.of(engine, Refuted(refutation, counterexample, scope, least))
 
 
-def case_text(case: Mapping[str, int | Fraction]) -> str:
-    return ", ".join(
-        f"{name} = {brief(value) if isinstance(value, int) else value}"
-        for name, value in case.items()
-    )
+def witnesses(tree: Tree, model: Model, case: Case) -> dict[str, int]:
+    """For a true tree that starts with `any`: a value of each name that makes it true."""
+    found: dict[str, int] = {}
+    with suppress(InvalidInput):
+        while isinstance(tree, Over | Endless) and tree.op == "any":
+            found[tree.name] = _Working(model).decider(tree, {**case, **found})
+            tree = tree.body
+    return found
 
 
 def _remedy(error: Undefined, statement: Statement) -> str:
     if not isinstance(error, OutsideDomain) or not free_names(error.needs):
         return ""
+    if error.call not in walk(statement.given, statement.holds):
+        return "; guard it in its definition, or narrow the premise (--given)"
     needs = text_of(all_of(error.needs))
     if set(free_names(error.needs)) <= set(statement.names):
         return f"; start the premise (--given) with {shlex.quote(needs)}"
@@ -87,56 +108,90 @@ def _shown(value: Value) -> str:
     return str(value) if isinstance(value, bool) else decimal(value)
 
 
-def _sides(tree: Tree, model: Model, case: Case) -> Iterator[tuple[str, str]]:
-    """The part of a false tree that makes it false."""
-    match tree:
-        case Apply("and", parts):
-            yield from _sides(next(p for p in parts if not evaluate(p, model, case)), model, case)
-        case Over("all", name, low, high, body):
-            inside = evaluator(body, model)
-            span = range(*(int(evaluate(end, model, case)) for end in (low, high)))
-            value = next(value for value in span if not inside({**case, name: value}))
-            yield name, decimal(value)
-            yield from _sides(body, model, {**case, name: value})
-        case Apply(op, sides) if op in COMPARISONS:
-            for side in sides:
-                yield text_of(side), _shown(evaluate(side, model, case))
-        case _:
-            yield text_of(tree), "False"
+@dataclass(frozen=True)
+class _Working:
+    model: Model
+    steps: int | None = None
 
+    def value(self, tree: Tree, case: Case) -> Value:
+        value: Value = evaluator(tree, self.model, steps=self.steps)(case)
+        return value
 
-def _working(trees: list[Tree], model: Model, case: Case) -> Iterator[tuple[str, str]]:
-    """Each call outside a loop, innermost first, with the numerals that it reads."""
-    for tree in trees:
-        if isinstance(tree, Over):
-            continue
-        yield from _working(list(children(tree)), model, case)
-        function = FUNCTIONS.get(tree.op) if isinstance(tree, Apply) else None
-        if function is None or (function.source is Source.ARITHMETIC and function.name != "fib"):
-            continue
-        # A call that `and`, `or` or `if` never reached may have no value.
+    def decider(self, loop: Over | Endless, case: Case) -> int:
+        """A step that makes an `any` true, or an `all` false. There must be one."""
+        low, deciding = int(self.value(loop.low, case)), loop.op == "any"
+
+        def decided_within(first: int, width: int) -> bool:
+            high: Tree = Number(first + width)
+            high = high if isinstance(loop, Endless) else Apply("min", (high, loop.high))
+            part = Over(loop.op, loop.name, Number(first), high, loop.body)
+            with suppress(LimitExceeded):
+                inner_search = any(isinstance(node, Endless) for node in walk(loop.body))
+                steps = STEPS_BESIDE_A_PROOF if inner_search else self.steps
+                return bool(evaluator(part, self.model, steps=steps)(case) == deciding)
+            return False
+
+        for size in range(22):
+            if decided_within(low, 1 << size):
+                for half in reversed(range(size)):
+                    low += 0 if decided_within(low, 1 << half) else 1 << half
+                if decided_within(low, 1):
+                    return low
+                break
+        raise LimitExceeded("the deciding step is too far to show")
+
+    def sides(self, tree: Tree, case: Case) -> tuple[tuple[str, str], ...]:
+        """The part of a false tree that makes it false."""
         with suppress(InvalidInput):
-            args = [int(evaluate(arg, model, case)) for arg in children(tree)]
-            value = _shown(evaluate(tree, model, case))
-            if (
-                function.source is Source.NUMERALS
-                and "heap" in function.parameters
-                and args[-1] > 0
-            ):
-                terms = model.numerals.numeral(args[-1])
-                more = " + ..." if len(terms) > _TERMS_SHOWN else ""
-                written = " + ".join(map(decimal, terms[:_TERMS_SHOWN])) + more
-                yield f"numeral of {decimal(args[-1])}", written
-            yield function.name + (f"({', '.join(map(decimal, args))})" if args else ""), value
+            match tree:
+                case Apply("and", parts):
+                    return self.sides(next(p for p in parts if not self.value(p, case)), case)
+                case Over("all") | Endless("all"):
+                    step = self.decider(tree, case)
+                    inside = self.sides(tree.body, {**case, tree.name: step})
+                    return (tree.name, decimal(step)), *inside
+                case Apply(op, sides) if op in COMPARISONS:
+                    return tuple((text_of(side), _shown(self.value(side, case))) for side in sides)
+        return ((text_of(tree), "False"),)
+
+    def calls(self, trees: list[Tree], case: Case) -> Iterator[tuple[str, str]]:
+        """Each call outside a loop, innermost first, with the numerals that it reads."""
+        for tree in trees:
+            if isinstance(tree, Loop):
+                continue
+            yield from self.calls(list(children(tree)), case)
+            if isinstance(tree, Call):
+                function = tree.function
+            elif isinstance(tree, Apply) and tree.op in FUNCTIONS:
+                function = FUNCTIONS[tree.op]
+                if function.source is Source.ARITHMETIC and tree.op not in ("fib", "floor_phi"):
+                    continue
+            else:
+                continue
+            # A call that `and`, `or` or `if` never reached may have no value.
+            with suppress(InvalidInput):
+                args = [int(self.value(arg, case)) for arg in tree.args]
+                value = _shown(self.value(tree, case))
+                heap = dict(zip(function.parameters, args, strict=False)).get("heap", 0)
+                if function.source is Source.NUMERALS and heap > 0:
+                    terms = self.model.numerals.numeral(heap)
+                    more = " + ..." if len(terms) > _TERMS_SHOWN else ""
+                    written = " + ".join(map(decimal, terms[:_TERMS_SHOWN])) + more
+                    yield f"numeral of {decimal(heap)}", written
+                yield function.name + (f"({', '.join(map(decimal, args))})" if args else ""), value
 
 
-def _command(statement: Statement, rule: Rule, case: Case) -> str:
+def command_for(statement: Statement, rule: Rule, case: Case) -> str:
+    """A command that checks this one case."""
+
     def argument(text: str) -> str:
         return f"({text})" if text.startswith("-") else text
 
     words = ["fibnim", "check", argument(text_of(statement.holds))]
     if statement.given != TRUE:
         words += ["--given", argument(text_of(statement.given))]
+    for definition in statement.definitions:
+        words += ["--define", definition]
     words += ["--rule" if rule.factor is None else "--factor", argument(str(rule))]
     for name in statement.names:
         words += ["--range", f"{name}={decimal(case[name])}..{decimal(case[name])}"]

@@ -1,8 +1,10 @@
-"""What a bounded engine hands the runner: independent units, and a way to sum them up."""
+"""What an engine hands the runner: independent units, and a way to sum them up."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
 
 from fibnim.claims.verdicts import Evidence
 
@@ -22,8 +24,23 @@ class Finding:
     details: dict[str, str] = field(default_factory=dict)
 
 
+@dataclass(frozen=True)
+class Declined:
+    """An engine cannot take this claim. A `note` is said once a run, before the claims' names."""
+
+    reason: str
+    note: str = ""
+
+
 class Task(ABC):
     """One engine's work on one claim under one rule. Tasks are pickled to reach workers."""
+
+    checkpointed = True
+    here = False
+
+    def unit(self, unit: int) -> Callable[[], object]:
+        """What is sent to a worker."""
+        return partial(self.run, unit)
 
     @property
     def units(self) -> int:
@@ -37,5 +54,31 @@ class Task(ABC):
     def run(self, unit: int) -> Finding: ...
 
     @abstractmethod
-    def evidence(self, findings: Sequence[Finding]) -> Evidence:
+    def evidence(self, findings: Sequence[Finding]) -> Evidence | Declined:
         """Sum up the units' findings, given in order and ending at the first that stopped."""
+
+
+@dataclass(frozen=True)
+class Attempt(Task):
+    """One call, in a worker unless it must run `here`. A proof is never kept in a checkpoint.
+
+    It gives the evidence, or else something from which `then` makes it in the main process.
+    """
+
+    call: Callable[[], Any]
+    here: bool = False
+    then: Callable[[Any], Evidence | Declined] | None = None
+    checkpointed = False
+
+    def label(self, unit: int) -> str:
+        return "attempt"
+
+    def unit(self, unit: int) -> Callable[[], object]:
+        return self.call
+
+    def run(self, unit: int) -> Any:
+        return self.call()
+
+    def evidence(self, findings: Sequence[Any]) -> Evidence | Declined:
+        outcome: Evidence | Declined = findings[0] if self.then is None else self.then(findings[0])
+        return outcome

@@ -4,7 +4,7 @@ Each is declared here and nowhere else. An engine may add a faster form of its o
 """
 
 from collections.abc import Callable, Mapping
-from functools import partial
+from functools import lru_cache, partial
 from math import floor, gcd, isqrt
 from operator import xor
 from types import MappingProxyType
@@ -18,6 +18,7 @@ from fibnim.language.tree import Source as Source
 from fibnim.language.tree import Value as Value
 
 
+@lru_cache(maxsize=8192)
 def fibonacci(index: int) -> int:
     if index > limits.VALUE_BITS:
         raise LimitExceeded(
@@ -32,7 +33,9 @@ def fibonacci(index: int) -> int:
 
 
 def floor_phi(n: int) -> int:
-    """>>> [floor_phi(n) for n in (-1, 0, 1, 2, 3)]
+    """The floor of n times the golden ratio, exactly.
+
+    >>> [floor_phi(n) for n in (-1, 0, 1, 2, 3)]
     [-2, 0, 1, 3, 4]
     """
     return (n + isqrt(5 * n * n)) // 2 if n >= 0 else -floor_phi(-n) - 1

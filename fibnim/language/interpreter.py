@@ -109,14 +109,18 @@ def evaluator(tree: Tree, model: Model | None, *, steps: int | None = None) -> E
 
     def with_fresh_budget(case: Case) -> Any:
         builder.steps_left, builder.window, builder.searched = builder.steps, _FIRST_WINDOW, None
-        while True:
-            try:
-                return run(case)
-            except Unsettled:
-                # Every count() widens together, so an endless inner one starves no outer one.
-                if builder.steps_left < 0:
-                    raise
-                builder.window *= 4
+        try:
+            while True:
+                try:
+                    return run(case)
+                except Unsettled:
+                    # Every count() widens together, so an endless inner one starves no outer one.
+                    if builder.steps_left < 0:
+                        raise
+                    builder.window *= 4
+        finally:
+            if model is not None:
+                model.steps_taken += builder.steps - builder.steps_left
 
     return with_fresh_budget
 

@@ -49,6 +49,7 @@ class Model:
         self.rule = rule
         self.numerals = numerals_of(rule)
         self.used_theorems = False
+        self.steps_taken = 0
         # The interpreter keeps the values of definitions here.
         self.remembered: dict[Function, dict[tuple[int, ...], Value]] = {}
         self._shared = ReferenceSolver(partial(shared.options, reply=rule.reply))

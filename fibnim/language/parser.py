@@ -62,6 +62,7 @@ _NO_SUCH_FUNCTION = {
     **dict.fromkeys(("log", "log2", "log10", "ln", "lg"), f"numbers are whole, so {_LOGARITHM}"),
     "sqrt": "isqrt(x) is the square root, rounded down",
     "ceil": "-(-a // b) rounds a quotient up",
+    "NOT": "write not p",
     "mod": "write a % b",
     "pow": "write a**b",
     "len": "count with sum(1 for i in range(n) if ...)",
@@ -109,7 +110,9 @@ class _Reader:
         self.depth -= 1
         found = kind_of(tree)
         if kind is Kind.TRUTH and found is not Kind.TRUTH:
-            raise self._refuse(node, "this is a number, not true or false; compare it with one")
+            divides = isinstance(tree, Apply) and tree.op == "|"
+            remedy = "for 3 divides n write n % 3 == 0" if divides else "compare it with one"
+            raise self._refuse(node, f"this is a number, not true or false; {remedy}")
         if kind is Kind.INTEGER and found is Kind.RATIO:
             raise self._refuse(node, "this may be a fraction; put floor(...) around it")
         return tree if kind in (None, Kind.TRUTH) else _as_number(tree)
@@ -225,6 +228,8 @@ class _Reader:
         if name not in self.functions:
             hint = did_you_mean(name, [*self.functions, *_QUANTIFIERS, "implies"])
             hint = hint or "; docs/claims.md lists them, and says how to define one"
+            if len(name) == 1:
+                hint = f"; write {name}*(...) to multiply, or define it with --define"
             raise self._refuse(node, f"there is no function {name[:40]}{hint}")
         if name in RESERVED and not FUNCTIONS[name].parameters:
             raise self._refuse(node, f"{name} is a constant; write it without brackets")

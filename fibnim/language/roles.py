@@ -30,7 +30,9 @@ class Roles:
 
 
 def roles_of(*trees: Tree) -> Roles:
-    """>>> from fibnim.language.parser import parse
+    """Definitions must be unfolded.
+
+    >>> from fibnim.language.parser import parse
     >>> roles_of(parse("is_digit(n) == any(fib(k) == n for k in range(n + 2))")).from_zero
     set()
     """

@@ -81,7 +81,9 @@ class Theory:
 
 
 def read_head(head: str) -> tuple[str, tuple[str, ...]]:
-    """>>> read_head("same(i, j, n)"), read_head("N")
+    """The name and the parameters.
+
+    >>> read_head("same(i, j, n)"), read_head("N")
     (('same', ('i', 'j', 'n')), ('N', ()))
     """
     match = _HEAD.fullmatch(head) if isinstance(head, str) else None

@@ -37,7 +37,8 @@ def result_document(result: Result) -> dict[str, object]:
         "counterexample": _counterexample(result.counterexample),
         "evidence": [_evidence(each) for each in result.evidence],
     }
-    return {**document, "game": list(result.game)} if result.game else document
+    extras = {"game": result.game, "definitions": result.definitions}
+    return document | {key: list(lines) for key, lines in extras.items() if lines}
 
 
 def _evidence(evidence: Evidence) -> dict[str, object]:

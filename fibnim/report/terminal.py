@@ -1,18 +1,11 @@
-"""A run for the terminal: what each verdict rests on, a table of claims by factors, a summary."""
+"""A run for the terminal: a line for each claim as it is settled, and details of each surprise."""
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
-from typing import TypeVar
-
-from rich import box
-from rich.console import RenderableType
-from rich.padding import Padding
-from rich.table import Table
-from rich.text import Text
+from collections import defaultdict
+from collections.abc import Callable, Sequence
 
 from fibnim.claims.verdicts import Result, Run, Verdict
-from fibnim.report.wording import details, headline, sides, summary
-
-Key = TypeVar("Key", bound=Hashable)
+from fibnim.engines.engine import NoRule
+from fibnim.report.wording import against, details, lead, reach, shortened, summary
 
 _COLOURS = {
     Verdict.PROVED: "green",
@@ -23,126 +16,88 @@ _COLOURS = {
     Verdict.VACUOUS: "yellow",
 }
 _IN_FULL = 3
-_MOST_COLUMNS = 20
+_MOST_FACTORS = 13
 _MOST_GROUPS = 14
 
 
-def render_run(run: Run, *, width: int, verbose: bool = False) -> Iterator[RenderableType]:
-    claims = _grouped(run.results, lambda result: result.claim)
-    in_full = verbose or len(run.results) <= _IN_FULL
-    for results in claims.values():
-        if in_full or len(results) == 1:
+class Transcript:
+    """`write` takes a line and a Rich style."""
+
+    def __init__(self, write: Callable[[str, str], None], *, verbose: bool) -> None:
+        self._write, self._verbose = write, verbose
+        self._streamed = False
+
+    def add(self, results: Sequence[Result], claims: int) -> None:
+        """One claim's results, in a run of that many claims."""
+        if claims == 1:
+            return
+        self._streamed = True
+        if self._verbose:
             for result in results:
-                yield from _in_full(result)
+                self._in_full(result)
+            return
+        findings = "; ".join(_finding(group) for group in _alike(results)[:_MOST_GROUPS])
+        more = "; and others" * (len(_alike(results)) > _MOST_GROUPS)
+        surprise = next((result for result in results if not result.ok), None)
+        self._write(f"{results[0].claim}: {findings}{more}", _style(surprise or results[0]))
+        if surprise is not None:
+            self._details(surprise)
+
+    def finish(self, run: Run) -> None:
+        if self._streamed:
+            self._write("", "")
+        elif self._verbose or len(run.results) <= _IN_FULL:
+            for result in run.results:
+                self._in_full(result)
         else:
-            yield from _in_brief(results)
-    columns = _columns(run.results)
-    if len(run.results) > _IN_FULL and len(columns) <= _MOST_COLUMNS:
-        yield from _table(claims, columns, width)
-    yield from map(Text, run.notes)
-    yield Text(summary(run.results), "bold" if run.ok else "bold red")
+            self._in_brief(run.results)
+        for note in run.notes:
+            self._write(note, "")
+        self._write(summary(run.results), "bold" if run.ok else "bold red")
 
+    def _in_full(self, result: Result) -> None:
+        self._write(lead(result), f"bold {_style(result)}")
+        self._details(result)
+        self._write("", "")
 
-def _indented(line: str | Text, depth: int = 2) -> RenderableType:
-    return Padding(Text(line) if isinstance(line, str) else line, (0, 0, 0, depth), expand=False)
+    def _details(self, result: Result) -> None:
+        for line in details(result):
+            self._write(f"  {line}", "")
+
+    def _in_brief(self, results: Sequence[Result]) -> None:
+        """One claim at many factors. Those with the same finding share a line."""
+        first, groups = results[0], _alike(results)
+        self._write(shortened(f"{first.claim}: {first.statement}  ({first.domain})"), "bold")
+        for group in groups[:_MOST_GROUPS]:
+            self._write(f"  {_finding(group)}", _style(group[0]))
+        if hidden := sum(map(len, groups[_MOST_GROUPS:])):
+            self._write(f"  and {hidden:,} more results, which --verbose and --json list", "")
+        self._write("", "")
+        if surprise := next((result for result in results if not result.ok), None):
+            self._in_full(surprise)
 
 
 def _style(result: Result) -> str:
     return _COLOURS[result.verdict] if result.ok else "bold red"
 
 
-def _in_full(result: Result) -> Iterator[RenderableType]:
-    yield Text(headline(result), f"bold {_style(result)}")
-    yield from map(_indented, details(result))
-    yield ""
-
-
-def _in_brief(results: Sequence[Result]) -> Iterator[RenderableType]:
-    """Rows with the same finding share a line. The first surprise is given in full."""
-    first = results[0]
-    yield Text.assemble((first.claim, "bold"), f"  {first.statement}  ({first.domain})")
-    groups = list(_grouped(results, lambda r: (r.verdict.value, r.ok, _finding(r))).values())
-    groups.sort(key=lambda group: (group[0].ok, group[0].verdict is Verdict.REFUTED))
-    for group in groups[:_MOST_GROUPS]:
-        verdict = (group[0].verdict.value + "!" * (not group[0].ok), _style(group[0]))
-        yield _indented(Text.assemble(verdict, f" at {_places(group)}: {_finding(group[0])}"))
-    if hidden := sum(map(len, groups[_MOST_GROUPS:])):
-        yield _indented(f"and {hidden:,} more results, which --verbose and --json list")
-    for reach, group in _grouped(
-        [r for r in results if r.verdict is Verdict.PROVED], _swept
-    ).items():
-        if reach and len(group) > len(results) // 4:
-            yield _indented(Text(f"also checked at {_places(group)}: {reach}", "dim"))
-    if surprise := next(([r] for r in results if not r.ok), None):
-        yield ""
-        yield from _in_full(surprise[0])
-        return
-    if found := next(filter(None, (result.counterexample for result in results)), None):
-        yield _indented(Text(f"to see the first: {found.command}", "dim"))
-    yield ""
-
-
-def _finding(result: Result) -> str:
-    if (found := result.counterexample) is not None:
-        return f"{result.decisive.summary.split(', the smallest')[0]}; {sides(found)}"
-    if result.verdict is Verdict.PROVED:
-        proofs = (e.summary for e in result.evidence if e.verdict is Verdict.PROVED)
-        return "; ".join(proofs).replace(f"for {result.where}:", "for each on its own:")
-    return result.decisive.summary
-
-
-def _swept(result: Result) -> str:
-    swept = (
-        e for e in result.evidence if e.engine == "exhaustive" and e.verdict is Verdict.CHECKED
-    )
-    return " | ".join(e.summary.split(";")[0].split(", of which")[0] for e in swept)
-
-
-def _places(results: Sequence[Result]) -> str:
-    labels = [_label(result) for result in results]
-    if len(labels) > _MOST_COLUMNS:
-        return f"{len(labels):,} factors from {labels[0]} to {labels[-1]}"
-    return results[0].where if len(labels) == 1 else "factors " + ", ".join(labels)
-
-
-def _label(result: Result) -> str:
-    if result.factor is not None:
-        return str(result.factor)
-    return result.rule or "all"
-
-
-def _columns(results: Sequence[Result]) -> list[str]:
-    ordered = sorted(results, key=lambda result: (result.factor is None, result.factor or 0))
-    return list(dict.fromkeys(map(_label, ordered)))
-
-
-def _table(
-    claims: dict[str, list[Result]], columns: list[str], width: int
-) -> Iterator[RenderableType]:
-    in_words = max(map(len, claims)) + sum(max(len(label), 8) + 1 for label in columns) <= width
-    table = Table("claim", box=box.SIMPLE_HEAD, show_edge=False, padding=0)
-    for label in columns:
-        table.add_column(Text(label), justify="left" if in_words else "center", min_width=2)
-    for name, results in claims.items():
-        cells = {
-            _label(r): Text(
-                (r.verdict.value if in_words else r.verdict.value[0].upper()) + "!" * (not r.ok),
-                _style(r),
-            )
-            for r in results
-        }
-        table.add_row(Text(name), *(cells.get(label, "") for label in columns))
-    yield table
-    everything = [result for results in claims.values() for result in results]
-    present = dict.fromkeys(result.verdict.value for result in everything)
-    legend = [] if in_words else [f"{verdict[0].upper()} {verdict}" for verdict in present]
-    legend += ["! not as expected"] * any(not result.ok for result in everything)
-    legend += ["all: over all factors, or a game that has none"] * ("all" in columns)
-    yield Text("; ".join(legend), "dim")
-
-
-def _grouped(results: Sequence[Result], key: Callable[[Result], Key]) -> dict[Key, list[Result]]:
-    groups: dict[Key, list[Result]] = {}
+def _alike(results: Sequence[Result]) -> list[list[Result]]:
+    """Surprises first."""
+    groups = defaultdict(list)
     for result in results:
-        groups.setdefault(key(result), []).append(result)
-    return groups
+        groups[result.verdict.value, against(result), reach(result)].append(result)
+    return sorted(groups.values(), key=lambda g: (g[0].ok, g[0].verdict is Verdict.REFUTED))
+
+
+def _finding(group: Sequence[Result]) -> str:
+    first = group[0]
+    factors = [str(result.factor) for result in group if result.factor is not None]
+    places = [
+        result.where for result in group if result.factor is None and result.where != NoRule.title
+    ]
+    if len(factors) > _MOST_FACTORS:
+        places.insert(0, f"{len(factors):,} factors from {factors[0]} to {factors[-1]}")
+    elif factors:
+        places.insert(0, f"factor{'s' * (len(factors) > 1)} {', '.join(factors)}")
+    where = f" at {' and at '.join(places)}" if places else ""
+    return f"{first.verdict}{where}{against(first)} ({reach(first)})"

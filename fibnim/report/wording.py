@@ -1,19 +1,67 @@
 """Results in plain lines, for the terminal and for JUnit."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterator, Mapping, Sequence
 
+from fibnim.claims.evidence import at_case
 from fibnim.claims.verdicts import Counterexample, Result, Verdict
+from fibnim.engines.engine import NoRule
 from fibnim.errors import Exit
-from fibnim.integers import counted
+from fibnim.integers import brief, counted, from_decimal
 from fibnim.report.documents import verdict_counts
+
+_UNDECIDED = {
+    Verdict.UNKNOWN: "nothing was decided",
+    Verdict.VACUOUS: "no case that was tried met the premise",
+}
 
 
 def headline(result: Result) -> str:
-    place = "" if result.where == "no factor" else f" at {result.where}"
-    return f"{result.claim}{place}: {result.verdict}{_against(result)}"
+    place = "" if result.where == NoRule.title else f" at {result.where}"
+    return f"{result.claim}{place}: {result.verdict}{against(result)}"
 
 
-def _against(result: Result) -> str:
+def lead(result: Result) -> str:
+    """The verdict and its scope, in one sentence."""
+    return f"{headline(result)}; {'it is ' * (result.verdict not in _UNDECIDED)}{reach(result)}."
+
+
+def reach(result: Result) -> str:
+    """What was established, and no more."""
+    scope, verdict = result.decisive.scope, result.verdict
+    if result.witness is not None:
+        return f"false {at_case(result.witness)}"
+    if verdict is Verdict.PROVED:
+        cases = "" if result.domain == "no variables" else f" for all {result.domain}"
+        rules = scope.get("holds_for", result.where)
+        alone = rules == result.where or result.where == NoRule.title
+        return f"true{cases}" + ("" if alone else f", under {rules}")
+    if verdict is Verdict.CHECKED:
+        if isinstance(ranges := scope.get("ranges"), Mapping):
+            spans = (
+                f"{name} in {_size(low)}..{_size(high)}" for name, (low, high) in ranges.items()
+            )
+            return f"true for {', '.join(spans)}, and not proved" if ranges else "true as evaluated"
+        if "max_heap" in scope:
+            return f"true for heaps up to {_size(scope['max_heap'])}, and not proved"
+    if verdict is Verdict.SAMPLED and "met_premise" in scope:
+        return f"true on {_size(scope['met_premise'])} samples, which cover no range"
+    if isinstance(case := scope.get("undefined_at"), Mapping):
+        where = ", ".join(f"{name} = {shortened(value)}" for name, value in case.items())
+        return "a value is undefined" + f" at {where}" * bool(case)
+    return _UNDECIDED.get(verdict, result.decisive.summary)
+
+
+def _size(number: object) -> str:
+    return brief(from_decimal(str(number)))
+
+
+def shortened(text: str) -> str:
+    """With each huge number as its two ends."""
+    return re.sub(r"[0-9]{41,}", lambda number: _size(number[0]), text)
+
+
+def against(result: Result) -> str:
     if result.expected is Verdict.REFUTED:
         return ", as expected" if result.ok else ", but it was expected to be refuted"
     if result.exit_code != Exit.UNEXPECTED:
@@ -26,13 +74,16 @@ def details(result: Result) -> Iterator[str]:
     """Everything that is known of one result."""
     if result.about:
         yield result.about
-    yield f"claim: {result.statement}"
+    yield shortened(f"claim: {result.statement}")
+    yield from (shortened(f"where: {definition}") for definition in result.definitions)
     yield f"domain: {result.domain}"
-    yield from dict.fromkeys(f"{e.engine}: {e.verdict}, {e.summary}" for e in result.evidence)
+    found_by = (f"{e.engine}: {e.verdict}, {e.summary}" for e in result.evidence)
+    yield from map(shortened, dict.fromkeys(found_by))
     if (found := result.counterexample) is not None:
         if found.working:
-            yield "working: " + "; ".join(f"{call} = {value}" for call, value in found.working)
-        yield f"fails: {sides(found)}"
+            working = "; ".join(f"{call} = {value}" for call, value in found.working)
+            yield shortened(f"working: {working}")
+        yield shortened(f"fails: {sides(found)}")
         yield f"to see it: {found.command}"
     if result.game:
         yield "the game that beats it:"

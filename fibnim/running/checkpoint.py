@@ -4,18 +4,30 @@ The first line says which run it belongs to. Proofs are never stored: they are c
 """
 
 import json
-import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from fibnim.digests import digest
+from fibnim.engines.engine import Effort
 from fibnim.engines.task import Finding
 from fibnim.errors import InvalidInput
 from fibnim.integers import decimal, from_decimal
 from fibnim.language.statement import Statement
-from fibnim.language.tree import Name, Number, Over, Tree, Truth, children
-from fibnim.writing import require_writable_file, write_file
+from fibnim.language.tree import (
+    TRUE,
+    Apply,
+    Call,
+    Name,
+    Number,
+    Recur,
+    Tree,
+    Truth,
+    children,
+    functions_of,
+)
+from fibnim.running.rows import Row
+from fibnim.writing import CHECKPOINT, append_to_file, require_writable_file, write_file
 
 FORMAT = 1
 _KIND = "fibnim checkpoint"
@@ -27,11 +39,22 @@ class Checkpoint:
         """`run` describes the claims, rules and bounds, and must match an existing file's."""
         self._path = path
         self.finished: dict[str, Finding] = {}
-        require_writable_file(path)
+        require_writable_file(path, CHECKPOINT)
         if path.is_file() and path.stat().st_size:
             self._load(run)
         if not self.finished:
-            write_file(path, json.dumps({"format": FORMAT, "kind": _KIND, "run": run}) + "\n")
+            header = json.dumps({"format": FORMAT, "kind": _KIND, "run": run})
+            write_file(path, header + "\n", CHECKPOINT)
+
+    @classmethod
+    def of_run(cls, path: Path, rows: Sequence[Row], effort: Effort) -> "Checkpoint":
+        statements = dict.fromkeys(row.claim.statement for row in rows)
+        run = {
+            "claims": digest(" ".join(map(fingerprint, statements))),
+            "factors": digest(", ".join(dict.fromkeys(row.where for row in rows))),
+            "bounds": f"heaps to {effort.max_heap}, {effort.samples} samples, seed {effort.seed}",
+        }
+        return cls(path, run)
 
     def record(self, unit: str, finding: Finding) -> None:
         entry = {
@@ -42,13 +65,7 @@ class Checkpoint:
             "stopped_at": _converted(finding.stopped_at, decimal),
             "details": finding.details,
         }
-        try:
-            with self._path.open("a", encoding="utf-8") as file:
-                file.write(json.dumps({**entry, "sum": _checksum(entry)}) + "\n")
-        except OSError as error:
-            raise InvalidInput(
-                f"cannot write {self._path}: {error.strerror}; free some space and run again"
-            ) from None
+        append_to_file(self._path, json.dumps({**entry, "sum": _checksum(entry)}) + "\n")
 
     def _load(self, run: Mapping[str, str]) -> None:
         try:
@@ -62,7 +79,7 @@ class Checkpoint:
                     if line.strip():
                         self._read_entry(line, number)
                     whole = file.tell()
-            os.truncate(self._path, whole)
+            append_to_file(self._path, "", keeping=whole)
         except OSError as error:
             raise InvalidInput(f"cannot use {self._path}: {error.strerror}") from None
 
@@ -98,6 +115,10 @@ class Checkpoint:
             ) from None
 
 
+def unit_key(row: Row, label: str) -> str:
+    return f"{fingerprint(row.claim.statement)}, {row.where}, {label}"
+
+
 def fingerprint(statement: Statement) -> str:
     """Stored files hold this, so it must not follow changes to how statements are printed."""
 
@@ -107,13 +128,25 @@ def fingerprint(statement: Statement) -> str:
                 return hex(value)
             case Name(name):
                 return name
-        head = f"{tree.op} {tree.name}" if isinstance(tree, Over) else tree.op
+            case Apply(head):
+                pass
+            case Call(function):
+                head = f"call {function.name}"
+            case Recur():
+                head = "recur"
+            case _:
+                head = f"{tree.op} {tree.name}"
         return f"({head} {' '.join(map(outline, children(tree)))})"
 
     ranges = [
         f"{v.name} {v.low:x} {'' if v.high is None else hex(v.high)}" for v in statement.variables
     ]
-    return digest(";".join([outline(statement.given), outline(statement.holds), *ranges]))
+    definitions = [
+        f"{each.name} {' '.join(each.parameters)} {outline(each.body or TRUE)}"
+        for each in functions_of(statement.given, statement.holds)
+    ]
+    trees = outline(statement.given), outline(statement.holds)
+    return digest(";".join([*trees, *ranges, *definitions]))
 
 
 def _checksum(entry: Mapping[str, object]) -> str:

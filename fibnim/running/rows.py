@@ -1,38 +1,49 @@
-"""Which claims are tried under which rules, and what is expected of each."""
+"""Which claims are tried under which rules."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from fractions import Fraction
 
+from fibnim import limits
 from fibnim.claims.claim import Claim
 from fibnim.claims.verdicts import Evidence, Result, Verdict
-from fibnim.errors import InvalidInput
+from fibnim.engines.engine import EveryFactor, NoRule, OneRule, Subject
+from fibnim.errors import InvalidInput, LimitExceeded
 from fibnim.games.caps import Factor, Rule
-
-_STAND_IN = Factor(Fraction(2))
 
 
 @dataclass(frozen=True)
 class Row:
-    """`rule` is None for all factors together, and for a claim about another game."""
+    """A row that is not `shown` gives no result. It is proved only if a later one wants lemmas."""
 
     claim: Claim
-    rule: Rule | None
+    subject: Subject
+    shown: bool = True
+
+    def __post_init__(self) -> None:
+        if isinstance(self.subject, Rule):
+            object.__setattr__(self, "subject", OneRule(self.subject))
 
     @property
-    def over_factors(self) -> bool:
-        return self.rule is None and not self.claim.is_about_another_game
+    def rule(self) -> Rule | None:
+        return self.subject.rule if isinstance(self.subject, OneRule) else None
 
     @property
     def some_rule(self) -> Rule:
-        """A rule to evaluate under, where any will do."""
-        return self.rule or _STAND_IN
+        return self.subject.rule
+
+    @property
+    def over_factors(self) -> bool:
+        return isinstance(self.subject, EveryFactor)
 
     @property
     def where(self) -> str:
-        if self.rule is not None:
-            return self.rule.title
-        return "all factors" if self.over_factors else "no factor"
+        return self.subject.title
+
+    @property
+    def expected(self) -> Verdict:
+        if self.over_factors:
+            return self.claim.expected_of_all_factors
+        return self.claim.expected(self.subject.rule)
 
     def result(self, expected: Verdict, evidence: Sequence[Evidence]) -> Result:
         claim, rule = self.claim, self.rule
@@ -46,6 +57,7 @@ class Row:
             where=self.where,
             expected=expected,
             evidence=tuple(evidence),
+            definitions=tuple(claim.statement.definitions),
         )
 
 
@@ -55,18 +67,15 @@ def select_rows(
     """The rows, and notes on what was left out. `chosen` says that the caller named the rules."""
     rows, left_out = [], []
     for claim in claims:
-        applicable: Sequence[Rule | None]
-        if claim.is_about_another_game:
-            applicable = [None]
-        elif claim.factors is not None:
-            own = [Factor(factor) for factor in claim.factors]
-            applicable = [rule for rule in rules if rule in own] if chosen else own
-        else:
-            applicable = [r for r in rules if r.factor is not None or not claim.needs_factor]
-            applicable = [*applicable, None] if over_factors else applicable
-        rows += [Row(claim, rule) for rule in applicable]
-        if not applicable:
+        subjects = _subjects(claim, rules, chosen, over_factors)
+        rows += [Row(claim, subject) for subject in subjects]
+        if not subjects:
             left_out.append(claim.name)
+        if len(rows) > limits.RESULTS:
+            raise LimitExceeded(
+                f"one run gives at most {limits.RESULTS:,} results, one for each claim at each "
+                "factor; use fewer claims or factors"
+            )
     if rules[0].factor is None:
         why = f"about the factor or the lag, which {rules[0].title} does not have"
     else:
@@ -76,3 +85,14 @@ def select_rows(
             f"nothing to check: {', '.join(left_out)} is {why}; choose another factor or claim"
         )
     return rows, [f"Left out, as {why}: {', '.join(left_out)}."] if left_out else []
+
+
+def _subjects(claim: Claim, rules: Sequence[Rule], chosen: bool, together: bool) -> list[Subject]:
+    if claim.is_about_another_game:
+        return [NoRule()]
+    if claim.factors is not None:
+        own = dict.fromkeys(map(Factor, claim.factors))
+        return [OneRule(rule) for rule in (rules if chosen else own) if rule in own]
+    needs_factor = claim.needs_factor
+    each: list[Subject] = [OneRule(r) for r in rules if r.factor is not None or not needs_factor]
+    return [*each, EveryFactor()] if together else each

@@ -1,0 +1,35 @@
+"""The only maker of theorems."""
+
+from collections.abc import Sequence
+from importlib import import_module
+
+from fibnim.kernel.theorem import SEAL, Accepted, Certificate, Goal, NotProved, Scope, Theorem
+
+# Each has `verify(goal, certificate, lemmas) -> Accepted`, and is loaded when it is first needed.
+CHECKERS = {
+    "evaluation": "fibnim.kernel.evaluation",
+    "induction": "fibnim.kernel.induction.checker",
+    "automata": "fibnim.kernel.automata.checker",
+    "counting": "fibnim.kernel.counting.checker",
+    "lean": "fibnim.kernel.lean.checker",
+}
+
+
+def check(goal: Goal, certificate: Certificate, lemmas: Sequence[Theorem] = ()) -> Theorem:
+    """Raises `NotProved` unless the certificate's checker accepts it as a proof of `goal`."""
+    if certificate.method not in CHECKERS:
+        raise NotProved(goal.name, f"the kernel has no checker for {certificate.method}")
+    for lemma in lemmas:
+        if not isinstance(lemma, Theorem) or not lemma.holds_under(goal.rule):
+            raise NotProved(goal.name, f"a lemma is not a theorem at {goal.rule.title}")
+    checker = import_module(CHECKERS[certificate.method])
+    word: Accepted = checker.verify(goal, certificate, tuple(lemmas))
+    scope = max([word.scope, *(lemma.scope for lemma in lemmas)])
+    theorem = Theorem(
+        goal, scope, certificate, tuple(lemmas), word.checkers, word.figures, word.details, SEAL
+    )
+    if not theorem.holds_under(goal.rule):
+        raise NotProved(goal.name, f"its proof does not cover {goal.rule.title}")
+    if goal.every_factor and scope is Scope.THIS_RULE:
+        raise NotProved(goal.name, "its proof holds for one factor at a time")
+    return theorem

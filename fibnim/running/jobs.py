@@ -1,0 +1,125 @@
+"""One row on its way through the engines."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from fibnim.claims.evidence import Proved, Refuted
+from fibnim.claims.verdicts import Evidence, Verdict
+from fibnim.engines.engine import Declined, Effort, Engine, Question, Task, settled
+from fibnim.engines.task import Finding
+from fibnim.errors import InternalError, LimitExceeded
+from fibnim.kernel.theorem import Theorem
+from fibnim.running.rows import Row
+
+
+@dataclass(eq=False)
+class Work:
+    """A task, and its findings so far. Units past one that stopped are not needed."""
+
+    job: "Job"
+    task: Task
+    end: int
+    started: int = 0
+    finished: int = 0
+    findings: dict[int, Any] = field(default_factory=dict)
+
+    def add(self, unit: int, finding: object) -> None:
+        self.findings[unit] = finding
+        if isinstance(finding, Finding) and finding.stopped_at is not None:
+            self.end = min(self.end, unit + 1)
+        while self.finished in self.findings:
+            self.finished += 1
+
+
+@dataclass(eq=False)
+class Job:
+    """`before` has the jobs whose theorems it may use, and `engines` those still to come."""
+
+    row: Row
+    effort: Effort
+    engines: list[Engine]
+    before: Sequence["Job"] = ()
+    wanted: bool = True
+    waited: bool = False
+    work: list[Work] = field(default_factory=list)
+    evidence: list[Evidence] = field(default_factory=list)
+    declined: list[tuple[Engine, Declined]] = field(default_factory=list)
+    refusal: LimitExceeded | None = None
+
+    @property
+    def done(self) -> bool:
+        return not self.engines
+
+    @property
+    def theorem(self) -> Theorem | None:
+        """Its widest."""
+        found = [each.grounds.theorem for each in self.evidence if isinstance(each.grounds, Proved)]
+        return min(found, key=lambda theorem: theorem.scope, default=None)
+
+    def advance(self) -> Iterator[Work]:
+        """Sum up the engine that has finished, and plan until there is work. Yields what is new."""
+        while self.engines and all(each.finished >= each.end for each in self.work):
+            engine = self.engines[0]
+            if self.work:
+                for each in self.work:
+                    self._note(each.task.evidence([each.findings[n] for n in range(each.end)]))
+                self.work = []
+            elif (lemmas := self._lemmas(engine)) is None:
+                return
+            elif tasks := self._planned(engine, lemmas):
+                self.work = [Work(self, task, task.units) for task in tasks]
+                yield from self.work
+                continue
+            del self.engines[0]
+
+    def _lemmas(self, engine: Engine) -> tuple[Theorem, ...] | None:
+        """None while it must wait for them, so that a verdict never depends on who ends first."""
+        if not engine.takes_lemmas or settled(self.evidence):
+            return ()
+        if not self.waited:
+            self.waited = True
+            for job in self.before:
+                job.wanted = True
+        if not all(job.done for job in reversed(self.before)):
+            return None
+        cited_first = sorted(self.before, key=lambda j: j.row.claim.name not in self.row.claim.uses)
+        return tuple(filter(None, (job.theorem for job in cited_first)))
+
+    def _question(self, lemmas: tuple[Theorem, ...] = ()) -> Question:
+        built_in = self.row.claim.built_in
+        effort = replace(self.effort, thorough=True, widen=False) if built_in else self.effort
+        return Question(self.row.claim, self.row.subject, effort, lemmas)
+
+    def _planned(self, engine: Engine, lemmas: tuple[Theorem, ...]) -> Sequence[Task]:
+        try:
+            plan = engine.plan(self._question(lemmas), tuple(self.evidence))
+        except LimitExceeded as error:
+            self.refusal = self.refusal or error
+            return []
+        if isinstance(plan, Declined):
+            self._note(plan)
+            return []
+        return plan
+
+    def _note(self, outcome: Evidence | Declined) -> None:
+        if isinstance(outcome, Declined):
+            self.declined.append((self.engines[0], outcome))
+            return
+        goal, grounds = self._question().goal, outcome.grounds
+        if outcome.verdict is Verdict.PROVED and grounds is not None:  # STRICT
+            vouched = isinstance(grounds, Proved) and grounds.theorem.goal == goal
+        elif outcome.verdict is Verdict.REFUTED:
+            vouched = (
+                isinstance(grounds, Refuted)
+                and grounds.refutation.statement == goal.statement
+                and (goal.every_factor or grounds.refutation.rule == goal.rule)
+            )
+        else:
+            vouched = True
+        if not vouched:
+            raise InternalError(
+                f"{outcome.engine} says that {goal.name} is {outcome.verdict}, "
+                "and the kernel has not said so"
+            )
+        self.evidence.append(outcome)

@@ -1,0 +1,77 @@
+"""From a finished job to its result, and the notes that go with a run."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from fibnim.claims.evidence import Stuck
+from fibnim.claims.verdicts import SUPPORT, Evidence, Result, Verdict
+from fibnim.engines.engine import Engine, OneRule, settled
+from fibnim.errors import LimitExceeded
+from fibnim.running.jobs import Job
+from fibnim.running.lineup import ENGINES
+from fibnim.running.rows import Row
+
+
+def result_of(job: Job, engines: Sequence[Engine], require: Verdict | None) -> Result:
+    row, evidence = job.row, list(job.evidence)
+    if not settled(evidence):
+        # Why a claim was not proved is worth knowing. Why a search passed it by is not.
+        reasons = [
+            Evidence.of(engine.name, Stuck(f"declined: {declined.reason}", {"declined": True}))
+            for engine, declined in job.declined
+            if declined.reason and (engine.best is Verdict.PROVED or not evidence)
+        ]
+        evidence += reasons
+        if job.refusal is not None and not any(e.verdict is Verdict.CHECKED for e in evidence):
+            raise _refusal(job, evidence)
+    if not evidence:
+        summary = "none of the chosen engines can take this claim; choose another"
+        evidence = [Evidence.of(engines[0].name, Stuck(summary))]
+    places = {name: place for place, name in enumerate(ENGINES)}
+    evidence.sort(key=lambda each: places.get(each.engine, len(places)))
+    return row.result(_expected(row, engines, require), evidence)
+
+
+def _refusal(job: Job, evidence: Sequence[Evidence]) -> LimitExceeded:
+    where = f" at {job.row.where}" if isinstance(job.row.subject, OneRule) else ""
+    others = (f"\n  {e.engine}: {e.summary}" for e in evidence if e.verdict is Verdict.UNKNOWN)
+    return LimitExceeded(
+        f"{job.row.claim.name} cannot be swept{where}: {job.refusal}{''.join(others)}"
+    )
+
+
+def _expected(row: Row, engines: Sequence[Engine], require: Verdict | None) -> Verdict:
+    expected = row.expected
+    if expected is Verdict.REFUTED:
+        return expected
+    # Ask no more than the chosen engines can give, or than the theorems say of this rule.
+    most = [max((each.best for each in engines), key=SUPPORT.index)]
+    if row.claim.built_in and not row.subject.rule.regular:
+        most.append(Verdict.CHECKED)
+    expected = min(expected, *most, key=SUPPORT.index)
+    return expected if require is None else max(expected, require, key=SUPPORT.index)
+
+
+def notes_on(jobs: Sequence[Job], results: Sequence[Result]) -> Iterator[str]:
+    claims: dict[str, dict[str, None]] = defaultdict(dict)
+    for job, result in zip(jobs, results, strict=True):
+        claim = job.row.claim
+        notes = [declined.note for _, declined in job.declined if declined.note]
+        asked = job.row.expected
+        lowered = asked in SUPPORT and SUPPORT.index(result.expected) < SUPPORT.index(asked)
+        if lowered and not claim.built_in:
+            notes.append(
+                f"The chosen engines give `{result.expected}` at best, so the expectation "
+                f"`{asked}` was lowered to that for"
+            )
+        if not settled(result.evidence):
+            proved = {each.row.claim.name for each in job.before if each.theorem is not None}
+            notes += [
+                f"Only a theorem is a lemma, and {name} is not proved at {job.row.where}; "
+                "it was not used for"
+                for name in claim.uses
+                if name not in proved
+            ]
+        for note in notes:
+            claims[note][claim.name] = None
+    return (f"{note}: {', '.join(names)}." for note, names in claims.items())
