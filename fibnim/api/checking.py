@@ -181,7 +181,7 @@ def _check(
         every_row = select_rows(claims, rules, chosen=chosen)[0]
         rows = [replace(row, shown=row.claim.name not in hidden) for row in every_row]
     notes += [
-        f"Warning: {name} is a variable here, so it stands for every integer in its range; {remedy}."
+        f"Warning: {name} is a variable here, and ranges over the integers; {remedy}."
         for name in variables
         if (remedy := _LIKE_CONSTANTS.get(name.lower()))
     ]

@@ -80,7 +80,7 @@ def read_names(names: object, what: str) -> list[str]:
         raise InvalidInput(f"{what} are named in text, not as {quoted(names)}")
     if not listed:
         raise InvalidInput(f"the list of {what} is empty; name at least one")
-    return list(dict.fromkeys(listed))
+    return list(dict.fromkeys(map(str, listed)))
 
 
 def read_rules(factor: Factors | None, rule: str | None) -> list[Rule] | None:

@@ -202,11 +202,12 @@ def _read_lemmas(value: object, earlier: Sequence[str]) -> tuple[str, ...]:
     names = value if isinstance(value, list) else [value]
     if not all(isinstance(name, str) for name in names):
         raise InvalidInput('write its lemmas as uses = ["an-earlier-claim"]')
-    for name in (names := [" ".join(name.split()) for name in names]):
+    cited = tuple(" ".join(str(name).split()) for name in names)
+    for name in cited:
         if name not in earlier:
             hint = did_you_mean(name, earlier) or "; state the lemma above this claim"
             raise InvalidInput(f"it uses {quoted(name)}, which is no earlier claim{hint}")
-    return tuple(names)
+    return cited
 
 
 def _read_measure(text: str | None, names: Sequence[str], theory: Theory) -> Tree | None:

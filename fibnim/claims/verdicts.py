@@ -110,7 +110,7 @@ class Result(NotYesOrNo):
 
     @property
     def decisive(self) -> Evidence:
-        """The evidence that sets the verdict. The widest proof, or the smallest witness, is first."""
+        """The evidence that sets the verdict. A wider proof, or a smallest witness, wins."""
         return min(self.evidence, key=lambda each: (_rank(each), _narrowness(each)))
 
     @property

@@ -72,7 +72,7 @@ def replay(
         raise InternalError(
             f"{engine} stopped {at_case(witness)}, which does not replay: {error}"
         ) from None
-    shown = _Working(model, refutation.proof and STEPS_BESIDE_A_PROOF)
+    shown = _Working(model, STEPS_BESIDE_A_PROOF if refutation.proof else None)
     counterexample = Counterexample(
         witness=witness,
         smallest=smallest,

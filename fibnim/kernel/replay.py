@@ -71,7 +71,7 @@ def refute(
     ):
         raise NotRefuted("the proof is of something else")
     try:
-        holds = judge(statement, model, proof and STEPS_BESIDE_A_PROOF)(case)
+        holds = judge(statement, model, STEPS_BESIDE_A_PROOF if proof else None)(case)
     except LimitExceeded:
         if proof is None:
             raise

@@ -27,7 +27,7 @@ def lineup(names: Sequence[str], *, named: bool, lean: bool) -> list[Engine]:
         found = [each.counterexample for each in earlier if each.counterexample is not None]
         return named or not settled(earlier) or (bool(found) and not any(f.smallest for f in found))
 
-    searches = [adapters.Search(), adapters.BoundedStep(), adapters.Induction()]
+    searches: list[Engine] = [adapters.Search(), adapters.BoundedStep(), adapters.Induction()]
     engines: list[Engine] = [
         adapters.Exhaustive(),
         # The catalogue's proofs are written, so they are cheaper than any search for one.
