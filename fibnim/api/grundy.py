@@ -7,18 +7,16 @@ import numpy as np
 
 from fibnim import limits
 from fibnim.api.inputs import FactorLike, SizeLike, read_rule
-from fibnim.api.position_inputs import read_cap
+from fibnim.api.position_inputs import read_amount, read_cap
 from fibnim.errors import LimitExceeded
 from fibnim.games.caps import Rule
 from fibnim.games.compiled import Int64s
-from fibnim.games.grundy import grundy_column, grundy_table, reference_grundy
+from fibnim.games.grundy import REFERENCE_HEAP, grundy_column, grundy_table, reference_grundy
 from fibnim.integers import brief
 from fibnim.progress import Progress, silent
-from fibnim.reading import read_size
+from fibnim.reading import read_progress
 
-# Up to this heap the definition is quicker than loading numba.
-_REFERENCE_HEAP = 80
-# Up to this one a table is kept, so that a loop over positions does not start again at each.
+# Up to this heap a table is kept, so that a loop over positions does not start again at each.
 _KEPT_HEAP = 1 << 17
 
 
@@ -39,9 +37,9 @@ def grundy(
     >>> grundy(13), grundy(13, cap=13), grundy(13, factor=3, after=1)
     (0, 6, 2)
     """
-    size = read_size(heap, "the heap")
     game = read_rule(factor, rule)
-    return position_value(game, size, read_cap(game, size, cap, after), progress)
+    size = read_amount(heap, "the heap", game)
+    return position_value(game, size, read_cap(game, size, cap, after), read_progress(progress))
 
 
 def grundy_values(
@@ -58,9 +56,9 @@ def grundy_values(
     >>> grundy_values(8), grundy_values(8, cap=8)
     ([0, 0, 0, 0, 3, 0, 4, 4, 0], [0, 1, 2, 3, 3, 4, 4, 4, 5])
     """
-    last = read_size(max_heap, "the largest heap")
     game = read_rule(factor, rule)
-    return heap_values(game, last, fixed_cap(game, cap, after), progress)
+    last = read_amount(max_heap, "the largest heap", game)
+    return heap_values(game, last, fixed_cap(game, cap, after), read_progress(progress))
 
 
 def fixed_cap(rule: Rule, cap: SizeLike | None, after: SizeLike | None) -> int | None:
@@ -69,14 +67,14 @@ def fixed_cap(rule: Rule, cap: SizeLike | None, after: SizeLike | None) -> int |
 
 
 def position_value(rule: Rule, heap: int, cap: int, progress: Progress) -> int:
-    if heap <= _REFERENCE_HEAP or (heap <= _KEPT_HEAP and _is_small_factor(rule)):
-        return _values_to(rule, max(_REFERENCE_HEAP, _rounded_up(heap)))(heap, cap)
+    if heap <= REFERENCE_HEAP or (heap <= _KEPT_HEAP and _is_small_factor(rule)):
+        return _values_to(rule, max(REFERENCE_HEAP, _rounded_up(heap)))(heap, cap)
     return int(grundy_column(rule, heap, _caps(min(cap, heap)), progress)[heap])
 
 
 def heap_values(rule: Rule, max_heap: int, cap: int | None, progress: Progress) -> list[int]:
-    if max_heap <= _REFERENCE_HEAP:
-        value = _values_to(rule, _REFERENCE_HEAP)
+    if max_heap <= REFERENCE_HEAP:
+        value = _values_to(rule, REFERENCE_HEAP)
         return [value(n, read_cap(rule, n, cap, None)) for n in range(max_heap + 1)]
     caps = _caps(None if cap is None else min(cap, max_heap))
     values: list[int] = grundy_column(rule, max_heap, caps, progress).tolist()
@@ -95,13 +93,13 @@ def every_value(rule: Rule, max_heap: int) -> Callable[[int, int], int]:
 
 @lru_cache(maxsize=4)
 def _values_to(rule: Rule, max_heap: int) -> Callable[[int, int], int]:
-    if max_heap <= _REFERENCE_HEAP:
+    if max_heap <= REFERENCE_HEAP:
         return reference_grundy(rule)
     return grundy_table(rule, max_heap).value
 
 
 def _rounded_up(heap: int) -> int:
-    return heap if heap <= _REFERENCE_HEAP else 1 << (heap - 1).bit_length()
+    return heap if heap <= REFERENCE_HEAP else 1 << (heap - 1).bit_length()
 
 
 def _is_small_factor(rule: Rule) -> bool:

@@ -1,27 +1,20 @@
 """A game against a perfect opponent, with no input or output of its own."""
 
 from dataclasses import dataclass, replace
+from os import PathLike
 from typing import Literal, TypeAlias
 
-from fibnim.api.inputs import FactorLike, SizeLike, read_rule
-from fibnim.api.position_inputs import TITLES, Game, read_cap, read_game, read_heaps
-from fibnim.api.reasons import figure
-from fibnim.api.solving import (
-    HeapsSolution,
-    Move,
-    Solution,
-    heaps_after,
-    solve_nim,
-    solve_wythoff,
-    take_away_solution,
-)
-from fibnim.errors import InvalidInput, LimitExceeded
-from fibnim.games.caps import Rule
+from fibnim.api.games.choosing import choose_game
+from fibnim.api.games.playable import Playable
+from fibnim.api.inputs import FactorLike, SizeLike
+from fibnim.api.reasons import figure, spaced
+from fibnim.api.solutions import AnySolution, GameSolution, Move, Solution, move_from, source_of
+from fibnim.errors import InvalidInput
+from fibnim.games.game import Position, Source, Taking
 from fibnim.reading import quoted, read_integer, read_size
 
 Side: TypeAlias = Literal["player", "opponent"]
 
-STARTS: dict[Game, tuple[int, ...]] = {"fibonacci": (15,), "nim": (1, 3, 5, 7), "wythoff": (10, 15)}
 _SIDES: dict[str, Side] = {
     "player": "player",
     "me": "player",
@@ -34,36 +27,44 @@ _OTHER: dict[Side, Side] = {"player": "opponent", "opponent": "player"}
 
 @dataclass(frozen=True)
 class _Turn:
-    heaps: tuple[int, ...]
-    cap: int | None
+    position: Position
     mover: Side
 
 
 class Match:
-    """A game in progress between the player, who calls `take`, and the opponent. See `play`."""
+    """A game in progress between the player, who calls `take`, and the opponent. See `play`.
 
-    def __init__(self, game: Game, rule: Rule | None, misere: bool, start: _Turn) -> None:
-        self._game = game
-        self._rule = rule
-        self._misere = misere
+    In a game from a file the player calls `move_to` instead.
+    """
+
+    def __init__(self, game: Playable, start: _Turn) -> None:
+        self._playable = game
+        self._rules = game.rules
         self._turns = [start]
 
     @property
-    def game(self) -> Game:
-        return self._game
+    def game(self) -> str:
+        return self._playable.name
 
     @property
     def misere(self) -> bool:
-        return self._misere
+        return self._playable.misere
 
     @property
     def heaps(self) -> tuple[int, ...]:
-        return self._turns[-1].heaps
+        """The heaps, or the whole position of a game from a file."""
+        rules = self._rules
+        return rules.heaps(self._position) if isinstance(rules, Taking) else self._position
+
+    @property
+    def caps(self) -> tuple[int, ...]:
+        """The one cap in force, or one for each heap of a sum, or none."""
+        return self._rules.caps(self._position) if isinstance(self._rules, Taking) else ()
 
     @property
     def cap(self) -> int | None:
-        """The most that the mover may take, heap permitting. Nim and Wythoff's game have none."""
-        return self._turns[-1].cap
+        """The most that the mover may take, heap permitting, in a game that has one cap."""
+        return self.caps[0] if len(self.caps) == 1 else None
 
     @property
     def mover(self) -> Side:
@@ -73,20 +74,22 @@ class Match:
     @property
     def winner(self) -> Side | None:
         """Who has won, or None while a move is left."""
-        if not any(self.heaps):
-            return self.mover if self._misere else _OTHER[self.mover]
-        return _OTHER[self.mover] if self.cap == 0 else None
+        if self._rules.already_won(self._position):
+            return self.mover
+        return (
+            None if any(True for _ in self._rules.options(self._position)) else _OTHER[self.mover]
+        )
 
-    def hint(self) -> Solution | HeapsSolution:
+    @property
+    def _position(self) -> Position:
+        return self._turns[-1].position
+
+    def hint(self) -> AnySolution:
         """The position, solved for whoever is to move."""
-        if self._rule is not None and self.cap is not None:
-            return take_away_solution(self._rule, self.heaps[0], self.cap, self._misere)
-        if self._game == "nim":
-            return solve_nim(*self.heaps, misere=self._misere)
-        return solve_wythoff(*self.heaps)
+        return self._playable.solve(self._position)
 
     def take(self, count: SizeLike, *, heap: int | str | None = None) -> Move:
-        """Make the player's move. `heap` counts from 1, or is "both" in Wythoff's game.
+        """Make the player's move. `heap` counts from 1, or is "both" where the rules allow it.
 
         An illegal move raises `InvalidInput`, which says why, and changes nothing.
         """
@@ -96,16 +99,39 @@ class Match:
         self._make(move)
         return move
 
-    def reply(self) -> Move:
-        """Make the opponent's move: the largest take that wins, or else a single counter."""
+    def move_to(self, *position: SizeLike) -> None:
+        """Make the player's move in a game from a file, by naming the position that it leaves."""
+        if isinstance(self._rules, Taking):
+            raise InvalidInput(f"a move in {self._playable.title} is a take; call take()")
+        self._require_turn("player")
+        target = self._playable.position(position)
+        options = sorted(set(self._rules.options(self._position)))
+        if target not in options:
+            some = ", ".join(f"({spaced(option)})" for option in options[:5])
+            more = f" and {len(options) - 5:,} more" if len(options) > 5 else ""
+            raise InvalidInput(f"no move leads to ({spaced(target)}); you can reach {some}{more}")
+        self._turns.append(_Turn(target, "opponent"))
+
+    def reply(self) -> Move | Position:
+        """Make the opponent's move: the largest take that wins, or else a single counter.
+
+        In a game from a file it returns the position moved to: the least that wins, or else the
+        greatest.
+        """
         self._require_turn("opponent")
         solution = self.hint()
+        if isinstance(solution, GameSolution):
+            winning_position = min(solution.winning_moves, default=None)
+            target = winning_position or max(self._rules.options(self._position))
+            self._turns.append(_Turn(target, "player"))
+            return target
         if isinstance(solution, Solution):
             winning = tuple(map(Move, solution.winning_takes))
         else:
             winning = solution.moves
-        stall = Move(1, self.heaps.index(max(self.heaps)) + 1)
-        move = max(winning, key=lambda move: move.take, default=stall)
+        heaps = self.heaps
+        fullest = max(self._open_sources(), key=lambda source: min(heaps[at] for at in source))
+        move = max(winning, key=lambda move: move.take, default=move_from(fullest, 1))
         self._make(move)
         return move
 
@@ -125,14 +151,24 @@ class Match:
         raise InvalidInput("there is nothing to undo, as you have not moved yet")
 
     def __repr__(self) -> str:
-        cap = "" if self.cap is None else f", cap {figure(self.cap)}"
+        caps = f", cap{'s' * (len(self.caps) > 1)} {spaced(self.caps)}" if self.caps else ""
         state = f"the {self.winner} has won" if self.winner else f"the {self.mover} to move"
-        return f"<Match: {self._game} {' '.join(map(figure, self.heaps))}{cap}, {state}>"
+        return f"<Match: {self.game} {spaced(self.heaps)}{caps}, {state}>"
+
+    def _most(self) -> dict[Source, int]:
+        return self._taking().most(self._position)
+
+    def _open_sources(self) -> list[Source]:
+        return [source for source, most in self._most().items() if most]
+
+    def _taking(self) -> Taking:
+        if not isinstance(self._rules, Taking):
+            raise InvalidInput(f"a move in the game {self.game} is a position; call move_to()")
+        return self._rules
 
     def _make(self, move: Move) -> None:
-        heaps = heaps_after(self.heaps, move)
-        cap = None if self._rule is None else _next_cap(self._rule, move.take, heaps[0])
-        self._turns.append(_Turn(heaps, cap, _OTHER[self.mover]))
+        position = self._taking().after(self._position, source_of(move), move.take)
+        self._turns.append(_Turn(position, _OTHER[self.mover]))
 
     def _require_turn(self, side: Side) -> None:
         if self.winner is not None:
@@ -142,51 +178,41 @@ class Match:
             raise InvalidInput(f"it is the {self.mover}'s turn; call {call}")
 
     def _read_heap(self, heap: int | str | None) -> int | Literal["both"]:
+        sources = self._most()
         if heap is None:
-            stocked = [number for number, size in enumerate(self.heaps, 1) if size]
-            if len(stocked) > 1:
+            first, *others = self._open_sources()
+            if others:
                 raise InvalidInput("more than one heap has counters; say which to take from")
-            return stocked[0]
+            return first[0] + 1
         if heap == "both":
-            if self._game != "wythoff":
-                raise InvalidInput(f"a move in {TITLES[self._game]} takes from one heap only")
+            if (0, 1) not in sources:
+                raise InvalidInput(f"a move in {self._playable.title} takes from one heap only")
             return "both"
         number = read_integer(heap, "the heap's number")
-        if not 1 <= number <= len(self.heaps):
+        if (number - 1,) not in sources:
             known = f"1 to {len(self.heaps)}" if len(self.heaps) > 1 else "1"
             raise InvalidInput(f"there is no heap {figure(number)}; choose heap {known}")
         return number
 
     def _require_legal(self, move: Move) -> None:
-        if move.heap == "both":
-            name, held = "the smaller heap", min(self.heaps)
-        else:
-            name = f"heap {move.heap}" if len(self.heaps) > 1 else "the heap"
-            held = self.heaps[move.heap - 1]
-        if held == 0:
-            raise InvalidInput(f"{name} is empty; take from the heaps that have counters")
-        most = held if self.cap is None else min(held, self.cap)
+        source, heaps = source_of(move), self.heaps
+        most, held = self._most()[source], min(heaps[place] for place in source)
         if move.take <= most:
             return
+        if move.heap == "both":
+            name = "the smaller heap"
+        else:
+            name = f"heap {move.heap}" if len(heaps) > 1 else "the heap"
+        if most == 0:
+            state = "has a cap of 0" if held else "is empty"
+            raise InvalidInput(f"{name} {state}; take from the heaps that have counters")
         if most == held:
             cause = f"{name} has only {figure(held)}"
-        elif move.take == held and self.heaps == self._turns[0].heaps and most == held - 1:
+        elif heaps == (move.take,) == (most + 1,) and self._position == self._turns[0].position:
             cause = "the first move may not take the whole heap"
         else:
             cause = f"the cap is {figure(most)}"
         raise InvalidInput(f"{cause}; take {span(most)}")
-
-
-def _next_cap(rule: Rule, take: int, left: int) -> int:
-    try:
-        return rule.reply(take)
-    except LimitExceeded:
-        # A rule such as 2**t soon outgrows our arithmetic. If it never falls, and a smaller take
-        # already allows the whole heap, the game can go on without the exact value.
-        smaller = (1 << place for place in range(take.bit_length()))
-        if rule.regular and any(rule.reply(other) >= left for other in smaller):
-            return left
-        raise
 
 
 def span(most: int) -> str:
@@ -195,8 +221,8 @@ def span(most: int) -> str:
 
 
 def play(
-    *heaps: SizeLike,
-    game: str = "fibonacci",
+    *heaps: SizeLike | tuple[SizeLike, SizeLike],
+    game: str | PathLike[str] = "fibonacci",
     factor: FactorLike | None = None,
     rule: str | None = None,
     cap: SizeLike | None = None,
@@ -204,9 +230,9 @@ def play(
     misere: bool = False,
     first: str = "player",
 ) -> Match:
-    """Start a game of "fibonacci", "nim" or "wythoff". `first` is "player" or "opponent".
+    """Start any game that `solve_game` takes. `first` is "player" or "opponent".
 
-    With no heaps the games start at 15, at 1 3 5 7 and at 10 15. The rest is as in `solve`.
+    With no heaps a built-in game starts from a small position. The rest is as in `solve_game`.
 
     >>> match = play(10)
     >>> match.take(1), match.reply()
@@ -214,14 +240,13 @@ def play(
     >>> match
     <Match: fibonacci 8, cap 2, the player to move>
     """
-    chosen = read_game(game, misere=misere, factor=factor, rule=rule, cap=cap, after=after)
-    sizes = read_heaps(chosen, heaps or STARTS[chosen])
+    chosen = choose_game(game, factor=factor, rule=rule, cap=cap, after=after, misere=misere)
+    position = chosen.position(heaps or chosen.start, cap, after)
     mover = _SIDES.get(str(first).lower())
     if mover is None:
         raise InvalidInput(f"{quoted(first)} cannot move first; choose player or opponent")
-    caps = read_rule(factor, rule) if chosen == "fibonacci" else None
-    most = None if caps is None else read_cap(caps, sizes[0], cap, after)
-    match = Match(chosen, caps, misere, _Turn(sizes, most, mover))
+    match = Match(chosen, _Turn(position, mover))
     # Heaps only shrink, so a game past a limit is refused now and never halfway through.
     match.hint()
+    _ = match.winner
     return match

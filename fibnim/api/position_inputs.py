@@ -1,70 +1,69 @@
-"""Reading a position: its game, its heaps and its cap."""
+"""Reading the numbers of a position."""
 
 import re
 from collections.abc import Iterable
-from typing import Literal, TypeAlias
 
 from fibnim.api.inputs import SizeLike
-from fibnim.errors import InvalidInput
+from fibnim.errors import InvalidInput, Undefined
 from fibnim.games import rules
 from fibnim.games.caps import Rule
-from fibnim.reading import did_you_mean, quoted, read_size
+from fibnim.reading import quoted, read_size
 
-Game: TypeAlias = Literal["fibonacci", "nim", "wythoff"]
-
-_GAMES: dict[str, Game] = {
-    "fibonacci": "fibonacci",
-    "fibonacci-nim": "fibonacci",
-    "take-away": "fibonacci",
-    "nim": "nim",
-    "wythoff": "wythoff",
-}
-TITLES: dict[Game, str] = {"fibonacci": "Fibonacci Nim", "nim": "Nim", "wythoff": "Wythoff's game"}
+# More than a number: a bracket, a sum, a product, or a difference that is no exponent's sign.
+_EXPRESSION = re.compile(r"[(*^%<>&|]|//|[^eE\s]\s*[-+]")
+_ONE_NUMBER = re.compile(r"\s*[-+]?[0-9,_]+\s*(\^|\*\*)\s*[0-9,_]+\s*")
 
 
-def read_game(name: str, *, misere: bool = False, **cap_options: object) -> Game:
-    """The game called `name`, once the options given with it are seen to belong to it."""
-    game = _GAMES.get(str(name).strip().lower())
-    if game is None:
-        hint = did_you_mean(str(name), _GAMES) or "; choose fibonacci, nim or wythoff"
-        raise InvalidInput(f"there is no game {quoted(name)}{hint}")
-    given = [option for option, value in cap_options.items() if value is not None]
-    if given and game != "fibonacci":
+def read_amount(value: object, what: str, rule: Rule, *, least: int = 0) -> int:
+    """A size, or a closed expression under `rule`, in which ^ is a power as it is in a size.
+
+    >>> from fibnim.api.inputs import read_rule
+    >>> [read_amount(text, "the heap", read_rule(3, None)) for text in ("digit(4)", "10^2 - 1")]
+    [6, 99]
+    """
+    if isinstance(value, str) and _EXPRESSION.search(value) and not _ONE_NUMBER.fullmatch(value):
+        try:
+            value = _closed_value(value.replace("^", "**"), rule)
+        except InvalidInput as error:
+            raise type(error)(f"cannot read {what} {quoted(value)}: {error}") from None
+    return read_size(value, what, least=least)
+
+
+def _closed_value(text: str, rule: Rule) -> int:
+    from fibnim.language.expressions import read_expression
+    from fibnim.language.interpreter import evaluate
+    from fibnim.language.kinds import kind_of
+    from fibnim.language.model import Model
+    from fibnim.language.tree import Kind, free_names
+
+    if kind_of(read_expression(text, None)) is Kind.TRUTH:
+        raise InvalidInput("it is true or false; give a number")
+    tree = read_expression(text, Kind.INTEGER)
+    if names := free_names(tree):
+        raise InvalidInput(f"{names[0]} has no value; use only numbers, as in fib(100) - 1")
+    try:
+        return int(evaluate(tree, Model(rule, theorems=True), {}))
+    except Undefined as error:
+        raise InvalidInput(str(error)) from None
+
+
+def read_heap(heap: object, what: str, rule: Rule) -> int:
+    # 1,000 is a number, but 1,3,5 is a list.
+    if isinstance(heap, str) and "(" not in heap and re.search(r",(?![0-9]{3}(?![0-9]))", heap):
         raise InvalidInput(
-            f"{TITLES[game]} has no cap, so the option '{given[0]}' does not apply; "
-            "leave it out, or choose the game fibonacci"
+            f"cannot read the heap {quoted(heap)}; give each heap separately, with no commas "
+            "between them"
         )
-    if misere and game == "wythoff":
-        raise InvalidInput(
-            "misère Wythoff is not supported, as the strategy here is for normal play only; "
-            "leave out the option 'misere'"
-        )
-    return game
+    if isinstance(heap, list | tuple):
+        raise InvalidInput("a list was given as a heap; pass each heap separately, as *heaps")
+    return read_amount(heap, what, rule)
 
 
-def read_heaps(game: Game, heaps: Iterable[SizeLike]) -> tuple[int, ...]:
+def read_heaps(heaps: Iterable[object], rule: Rule) -> tuple[int, ...]:
     given = list(heaps)
-    for heap in given:
-        # 1,000 is a number, but 1,3,5 is a list.
-        if isinstance(heap, str) and re.search(r",(?![0-9]{3}(?![0-9]))", heap):
-            raise InvalidInput(
-                f"cannot read the heap {quoted(heap)}; give each heap separately, with no commas "
-                "between them"
-            )
-        if isinstance(heap, list | tuple):
-            raise InvalidInput("a list was given as a heap; pass each heap separately, as *heaps")
-    if game == "fibonacci" and len(given) != 1:
-        remedy = "for several, choose the game nim or wythoff" if given else "give one, such as 100"
-        raise InvalidInput(f"Fibonacci Nim has one heap, not {len(given)}; {remedy}")
-    if game == "wythoff" and len(given) != 2:
-        raise InvalidInput(
-            f"Wythoff's game has two heaps, not {len(given)}; give two, such as 10 15"
-        )
-    if not given:
-        raise InvalidInput("no heap was given; give one or more, such as 1 3 5 7")
     if len(given) == 1:
-        return (read_size(given[0], "the heap"),)
-    return tuple(read_size(heap, f"heap {number}") for number, heap in enumerate(given, 1))
+        return (read_heap(given[0], "the heap", rule),)
+    return tuple(read_heap(heap, f"heap {number}", rule) for number, heap in enumerate(given, 1))
 
 
 def read_cap(rule: Rule, heap: int, cap: SizeLike | None, after: SizeLike | None) -> int:
@@ -72,7 +71,7 @@ def read_cap(rule: Rule, heap: int, cap: SizeLike | None, after: SizeLike | None
     if cap is not None and after is not None:
         raise InvalidInput("the options 'cap' and 'after' both set the cap; keep one")
     if cap is not None:
-        return read_size(cap, "the cap")
+        return read_amount(cap, "the cap", rule)
     if after is not None:
-        return rule.reply(read_size(after, "the previous take", least=1))
+        return rule.reply(read_amount(after, "the previous take", rule, least=1))
     return rules.opening(heap)[1]

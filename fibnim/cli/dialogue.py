@@ -5,17 +5,17 @@ import sys
 from collections.abc import Iterator
 
 from fibnim.api.playing import Match, span
-from fibnim.api.reasons import figure
-from fibnim.api.solving import Solution
-from fibnim.cli.output import say
-from fibnim.cli.solution_text import convention, game_title, move_phrase, say_pieces, working_pieces
+from fibnim.api.reasons import figure, spaced
+from fibnim.api.solutions import Move
+from fibnim.cli.output import say, say_pieces
+from fibnim.cli.solution_text import heading, move_phrase, working_pieces
 from fibnim.errors import InvalidInput
+from fibnim.games.game import Taking
 from fibnim.integers import decimal
 from fibnim.reading import did_you_mean, quoted
 
 _DRAWN = 100
 _ROW = 50
-_TIMES = {"1": "as many as", "2": "twice"}
 _COMMANDS = {
     **{word: word for word in ("hint", "undo", "pass", "help", "quit")},
     "h": "hint",
@@ -45,7 +45,11 @@ def converse(match: Match, *, suggest_heaps: bool = False) -> None:
     say("\n".join(_board(match)))
     while match.winner is None:
         if match.mover == "opponent":
-            say(f"The opponent takes {move_phrase(match.reply(), len(match.heaps))}.")
+            move = match.reply()
+            if isinstance(move, Move):
+                say(f"The opponent takes {move_phrase(move, len(match.heaps))}.")
+            else:
+                say(f"The opponent moves to {spaced(move)}.")
         elif not _player_acts(match):
             return
         say("\n".join(_board(match)))
@@ -65,7 +69,7 @@ def _player_acts(match: Match) -> bool:
             elif command == "hint":
                 solution = match.hint()
                 say("You can win." if solution.mover_wins else "You lose against perfect play.")
-                say_pieces(working_pieces(solution))
+                say_pieces(working_pieces(match._playable, match._position, solution))
             else:
                 if command == "undo":
                     match.undo()
@@ -93,12 +97,15 @@ def _ask(prompt: str) -> str | None:
 
 
 def _take(match: Match, line: str) -> None:
-    for form in _MOVE_FORMS:
+    if not _takes_counters(match) and re.match(r"[(\s]*[-+0-9]", line):
+        match.move_to(*re.findall(r"[^\s,()]+", line))
+        return
+    for form in _MOVE_FORMS if _takes_counters(match) else ():
         if found := form.fullmatch(line):
             heap = found.groupdict().get("heap")
-            if heap is None and sum(map(bool, match.heaps)) > 1:
+            if heap is None and len(match._open_sources()) > 1:
                 raise InvalidInput(f"say which heap; type {_move_syntax(match)}")
-            if heap is not None and match.game == "fibonacci":
+            if heap is not None and match.caps and len(match.heaps) == 1:
                 raise InvalidInput(f"there is only one heap; type {_move_syntax(match)}")
             match.take(found["count"], heap=heap)
             return
@@ -109,39 +116,31 @@ def _take(match: Match, line: str) -> None:
 
 
 def _welcome(match: Match, suggest_heaps: bool) -> Iterator[str]:
-    solution = match.hint()
-    yield f"{game_title(solution)}, {convention(match.misere)}."
-    if match.game == "nim" and not match.misere:
-        yield "If you know Nim with the last counter losing, add --misere."
-    if isinstance(solution, Solution):
-        if solution.cap == solution.heap - 1:
-            yield "The first move takes any number of counters but the whole heap."
-        if solution.factor is None:
-            yield f"After a take of t, the next move takes at most {solution.rule}: the cap."
-        else:
-            times = _TIMES.get(str(solution.factor), f"{solution.factor} times")
-            yield f"Each later move takes at most {times} the move before: the cap."
-        if solution.note:
-            yield solution.note
-        if suggest_heaps:
-            yield "Other good heaps to start from are 10 and 20, as in `fibnim play 20`."
-    elif match.game == "nim":
-        yield "A move takes any number of counters from one heap."
-    else:
-        yield "A move takes any number of counters from one heap, or the same number from both."
+    yield heading(match._playable)
+    yield from match._playable.introduction(match._position)
+    if suggest_heaps and match.game == "fibonacci":
+        yield "Other good heaps to start from are 10 and 20, as in `fibnim play 20`."
     if match.winner is None:
         yield _instructions(match)
         if match.mover == "player":
             yield "Who starts? Make the first move, or type pass to let the opponent start."
 
 
+def _takes_counters(match: Match) -> bool:
+    return isinstance(match._rules, Taking)
+
+
 def _move_syntax(match: Match) -> str:
+    if not _takes_counters(match):
+        return "the position to move to, with spaces between its numbers"
     if len(match.heaps) == 1:
         return "how many counters to take"
-    heap = match.heaps.index(max(match.heaps)) + 1
+    most = match._most()
+    fullest = max(most, key=most.__getitem__)
+    heap = fullest[0] + 1
     # An example whose two numbers differ shows which is which.
-    take = 2 if heap == 1 and match.heaps[0] > 1 else 1
-    both = ", or 'both 1'" if match.game == "wythoff" else ""
+    take = 2 if heap == 1 and most[fullest] > 1 else 1
+    both = ", or 'both 1'" if (0, 1) in most else ""
     return f"the heap's number and then the take: '{heap} {take}', or '{take} from {heap}'{both}"
 
 
@@ -149,30 +148,37 @@ def _instructions(match: Match) -> str:
     return f"Type {_move_syntax(match)}.\nYou can also type hint, undo, help or quit."
 
 
-def _most(match: Match) -> int:
-    return match.heaps[0] if match.cap is None else min(match.heaps[0], match.cap)
-
-
 def _prompt(match: Match) -> str:
+    if not _takes_counters(match):
+        return "Your move (the new position): "
     if len(match.heaps) == 1:
-        return f"Your take ({span(_most(match))}): "
+        return f"Your take ({span(match._most()[0,])}): "
     return "Your move (heap, then take): "
 
 
 def _board(match: Match) -> Iterator[str]:
     yield ""
-    if match.cap is not None:
-        yield f"Heap {decimal(match.heaps[0])}, cap {figure(_most(match))}"
-        yield from (f"  {row}" for row in _counters(match.heaps[0]))
+    heaps, caps = match.heaps, match.caps
+    if not _takes_counters(match):
+        yield f"Position {' '.join(map(decimal, heaps))}"
         return
-    drawn = max(match.heaps) <= _DRAWN
-    number_width = len(str(len(match.heaps)))
-    size_width = len(str(max(match.heaps))) if drawn else 0
-    for number, heap in enumerate(match.heaps, 1):
-        label = f"Heap {number:>{number_width}}: {decimal(heap):>{size_width}}"
+    most = match._most()
+    if caps and len(heaps) == 1:
+        yield f"Heap {decimal(heaps[0])}, cap {figure(most[0,])}"
+        yield from (f"  {row}" for row in _counters(heaps[0]))
+        return
+    drawn = max(heaps) <= _DRAWN
+    number_width = len(str(len(heaps)))
+    size_width = len(str(max(heaps))) if drawn else 0
+    for place, heap in enumerate(heaps):
+        label = f"Heap {place + 1:>{number_width}}: {decimal(heap):>{size_width}}"
+        if len(caps) > 1:
+            label += f", cap {figure(most[place,]):>{size_width}}"
         rows = _counters(heap) if drawn else []
         yield f"{label}  {rows[0]}" if rows else label
         yield from (f"{' ' * len(label)}  {row}" for row in rows[1:])
+    if len(caps) == 1:
+        yield f"Cap {figure(max(most.values()))}"
 
 
 def _counters(heap: int) -> list[str]:
@@ -185,7 +191,9 @@ def _counters(heap: int) -> list[str]:
 
 def _result(match: Match) -> str:
     won = match.winner == "player"
-    if match.misere and not any(match.heaps):
+    if not _takes_counters(match):
+        cause = "No move is left"
+    elif match.misere and not any(match.heaps):
         cause = "The last counter is gone, and it loses"
     elif any(match.heaps):
         cause = f"The cap is 0, so {'the opponent' if won else 'you'} cannot move"

@@ -2,22 +2,16 @@
 
 from typing import Annotated
 
-from cyclopts import Parameter
-
-from fibnim.api import playing
-from fibnim.cli.dialogue import converse
+from fibnim.cli.arguments import Parameter
 from fibnim.cli.options import Misere, OneFactor, RuleText
-from fibnim.cli.position_options import After, Cap, GameName, refuse_unknown_options
+from fibnim.cli.position_options import After, Cap, GameName
 from fibnim.errors import Exit
 
 
 def play(
     *heap: Annotated[
         str,
-        Parameter(
-            help="The heaps to start from: 15, or 1 3 5 7 in Nim, or 10 15 in Wythoff.",
-            allow_leading_hyphen=True,
-        ),
+        Parameter(help="The position to start from, as in `solve`. A built-in game has its own."),
     ],
     game: GameName = "fibonacci",
     factor: OneFactor = None,
@@ -36,7 +30,9 @@ def play(
       fibnim play 20 --first opponent
       fibnim play --game nim --misere
     """
-    refuse_unknown_options(heap, play)
+    from fibnim.api import playing
+    from fibnim.cli.dialogue import converse
+
     match = playing.play(
         *heap, game=game, factor=factor, rule=rule, cap=cap, after=after, misere=misere, first=first
     )

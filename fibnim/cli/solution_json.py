@@ -3,17 +3,28 @@
 import json
 from collections.abc import Iterable, Iterator, Sequence
 
-from fibnim.api.solving import HeapsSolution, Solution, require_listable
-from fibnim.cli.output import JSON_FORMAT
-from fibnim.cli.solution_text import joined, take_texts
+from fibnim.api.games.playable import Playable
+from fibnim.api.solutions import (
+    AnySolution,
+    GameSolution,
+    HeapsSolution,
+    Solution,
+    is_listable,
+    source_of,
+)
+from fibnim.cli.output import JSON_FORMAT, joined
+from fibnim.cli.solution_text import take_texts
+from fibnim.games.game import Position
 from fibnim.integers import decimal
 from fibnim.numerals.decimals import DecimalNumeral
-from fibnim.numerals.nim_moves import nim_sum
-from fibnim.numerals.wythoff_moves import zeckendorf_word
 
 
-def json_pieces(solution: Solution | HeapsSolution) -> Iterator[str]:
-    fields = _take_away(solution) if isinstance(solution, Solution) else _heaps(solution)
+def json_pieces(game: Playable, position: Position, solution: AnySolution) -> Iterator[str]:
+    if isinstance(solution, Solution):
+        fields = _take_away(solution)
+    else:
+        fields = _heaps(solution) if isinstance(solution, HeapsSolution) else _written(solution)
+        fields |= {**game.figures(position), "reason": solution.reason}
     yield f'{{\n  "format": {JSON_FORMAT}'
     for key, value in fields.items():
         yield f',\n  "{key}": '
@@ -26,7 +37,7 @@ def json_pieces(solution: Solution | HeapsSolution) -> Iterator[str]:
     yield "\n}\n"
 
 
-# In the two tables below, an iterator stands for a list whose items are already JSON.
+# In the tables below, an iterator stands for a list whose items are already JSON.
 def _take_away(solution: Solution) -> dict[str, object]:
     def terms(numeral: Sequence[int] | None) -> Iterator[str] | None:
         if numeral is None:
@@ -50,20 +61,28 @@ def _take_away(solution: Solution) -> dict[str, object]:
 
 
 def _heaps(solution: HeapsSolution) -> dict[str, object]:
-    require_listable(solution)
-    heaps = solution.heaps
-    if solution.game == "nim":
-        working: dict[str, object] = {"nim_sum": decimal(nim_sum(heaps))}
-    else:
-        working = {"zeckendorf": [zeckendorf_word(heap) for heap in heaps]}
+    moves = (
+        f'{{"take": "{decimal(move.take)}", "heap": {json.dumps(move.heap)}}}'
+        for move in solution.moves
+    )
     return {
         "game": solution.game,
-        "heaps": [decimal(heap) for heap in heaps],
+        "heaps": [decimal(heap) for heap in solution.heaps],
         "misere": solution.misere,
         "mover_wins": solution.mover_wins,
-        "winning_moves": _positions(solution),
-        **working,
-        "reason": solution.reason,
+        "winning_moves": _positions(solution) if is_listable(solution) else None,
+        "moves": moves,
+    }
+
+
+def _written(solution: GameSolution) -> dict[str, object]:
+    return {
+        "game": solution.game,
+        "position": [decimal(number) for number in solution.position],
+        "misere": solution.misere,
+        "mover_wins": solution.mover_wins,
+        "winning_moves": [list(map(decimal, target)) for target in solution.winning_moves],
+        "complete": solution.complete,
     }
 
 
@@ -73,7 +92,7 @@ def _positions(solution: HeapsSolution) -> Iterator[str]:
     before = list(_strings(map(decimal, heaps)))
     for move in solution.moves:
         after = before.copy()
-        for index in (0, 1) if move.heap == "both" else (move.heap - 1,):
+        for index in source_of(move):
             after[index] = f'"{decimal(heaps[index] - move.take)}"'
         yield f"[{', '.join(after)}]"
 

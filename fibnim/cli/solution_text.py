@@ -1,49 +1,24 @@
 """A solved position as text. It comes in pieces, since it can run to hundreds of megabytes."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
-from fibnim.api.position_inputs import TITLES
-from fibnim.api.reasons import figure
-from fibnim.api.solving import HeapsSolution, Move, Solution, heaps_after
-from fibnim.cli.output import say
+from fibnim.api.games.playable import Playable
+from fibnim.api.reasons import FEW_HEAPS, figure, spaced
+from fibnim.api.solutions import AnySolution, GameSolution, HeapsSolution, Move, Solution, source_of
+from fibnim.cli.output import joined
+from fibnim.games.game import Position, Taking, taken
 from fibnim.integers import decimal
 from fibnim.numerals.decimals import DecimalNumeral
-from fibnim.numerals.nim_moves import nim_sum
-from fibnim.numerals.wythoff_moves import zeckendorf_word
 
-_BATCH = 1 << 20
 _LIST_WIDTH = 1_000
-_FEW_HEAPS = 12
-_TABLE_PLACES = 64
 
 
-def say_pieces(pieces: Iterable[str]) -> None:
-    batch: list[str] = []
-    size = 0
-    for piece in pieces:
-        batch.append(piece)
-        size += len(piece)
-        if size > _BATCH:
-            say("".join(batch), end="")
-            batch, size = [], 0
-    say("".join(batch), end="")
-
-
-def joined(separator: str, items: Iterable[str]) -> Iterator[str]:
-    for index, item in enumerate(items):
-        yield separator + item if index else item
-
-
-def convention(misere: bool) -> str:
-    return "misère play: the last counter loses" if misere else "normal play: the last counter wins"
-
-
-def game_title(solution: Solution | HeapsSolution) -> str:
-    if isinstance(solution, HeapsSolution):
-        return TITLES[solution.game]
-    if solution.factor == 2:
-        return "Fibonacci Nim (factor 2)"
-    return f"Take-away game with {solution._rule.title}"
+def heading(game: Playable) -> str:
+    if isinstance(game.rules, Taking):
+        ending = f"the last counter {'loses' if game.misere else 'wins'}"
+    else:
+        ending = f"a player with no move {'wins' if game.misere else 'loses'}"
+    return f"{game.title}, {'misère' if game.misere else 'normal'} play: {ending}."
 
 
 def move_phrase(move: Move, heap_count: int) -> str:
@@ -60,29 +35,41 @@ def take_texts(solution: Solution) -> Iterator[str]:
     return DecimalNumeral(solution._rule, numeral).tails(solution.winning_takes)
 
 
-def text_pieces(solution: Solution | HeapsSolution, *, full: bool) -> Iterator[str]:
-    yield f"{game_title(solution)}, {convention(solution.misere)}.\n"
-    if isinstance(solution, Solution):
-        yield f"Heap {figure(solution.heap)}, cap {figure(solution.cap)}"
-    elif len(solution.heaps) <= _FEW_HEAPS or full:
-        yield f"Heap{'s' * (len(solution.heaps) > 1)} {' '.join(map(figure, solution.heaps))}"
-    else:
-        yield f"{len(solution.heaps):,} heaps"
-    yield f": the mover {'wins' if solution.mover_wins else 'loses'}.\n"
-    yield from working_pieces(solution, full=full)
+def text_pieces(
+    game: Playable, position: Position, solution: AnySolution, *, full: bool
+) -> Iterator[str]:
+    outcome = "wins" if solution.mover_wins else "loses"
+    yield f"{heading(game)}\n{_position(solution, full)}: the mover {outcome}.\n"
+    yield from working_pieces(game, position, solution, full=full)
     if isinstance(solution, Solution) and solution.note:
         yield f"{solution.note}\n"
 
 
-def working_pieces(solution: Solution | HeapsSolution, *, full: bool = False) -> Iterator[str]:
-    """The winning moves, the numeral or nim-sum, and the reason."""
+def working_pieces(
+    game: Playable, position: Position, solution: AnySolution, *, full: bool = False
+) -> Iterator[str]:
+    """The winning moves, the figures that decide them, and the reason."""
     if isinstance(solution, Solution):
         yield from _takes(solution, full)
         yield from _numeral(solution, full)
-    else:
+    elif isinstance(solution, HeapsSolution):
         yield from _moves(solution, full)
-        yield from (_nim_sum if solution.game == "nim" else _zeckendorf)(solution.heaps, full)
+    else:
+        yield from _targets(solution)
+    yield from game.working(position, full)
     yield f"Why: {solution.reason}\n"
+
+
+def _position(solution: AnySolution, full: bool) -> str:
+    if isinstance(solution, Solution):
+        return f"Heap {figure(solution.heap)}, cap {figure(solution.cap)}"
+    if isinstance(solution, GameSolution):
+        return f"Position {spaced(solution.position)}"
+    heaps, caps = solution.heaps, solution.caps
+    if len(heaps) > FEW_HEAPS and not full:
+        return f"{len(heaps):,} heaps" + (f", cap {spaced(caps)}" if len(caps) == 1 else "")
+    listed = f"Heap{'s' * (len(heaps) > 1)} {spaced(heaps)}"
+    return listed + (f", cap{'s' * (len(caps) > 1)} {spaced(caps)}" if caps else "")
 
 
 def _fitting(values: Sequence[int]) -> int:
@@ -132,33 +119,15 @@ def _moves(solution: HeapsSolution, full: bool) -> Iterator[str]:
     yield "Winning moves:\n" if solution.moves else "Winning moves: none\n"
     for move in solution.moves:
         yield f"  take {move_phrase(move, len(heaps))}"
-        if len(heaps) <= _FEW_HEAPS:
-            left = map(decimal if full else figure, heaps_after(heaps, move))
+        if len(heaps) <= FEW_HEAPS:
+            left = map(decimal if full else figure, taken(heaps, source_of(move), move.take))
             yield f", leaving {' '.join(left)}"
         yield "\n"
 
 
-def _nim_sum(heaps: Sequence[int], full: bool) -> Iterator[str]:
-    total = nim_sum(heaps)
-    yield f"Nim-sum: {(decimal if full else figure)(total)}\n"
-    if 1 < len(heaps) <= _FEW_HEAPS and max(heaps).bit_length() <= _TABLE_PLACES:
-        places = max(heaps).bit_length()
-        rows = [(str(heap), heap) for heap in heaps] + [("xor", total)]
-        yield from _table([(name, f"{value:0{places}b}") for name, value in rows])
-
-
-def _zeckendorf(heaps: Sequence[int], full: bool) -> Iterator[str]:
-    yield "Zeckendorf numerals (place values ... 8 5 3 2 1):\n"
-    rows = [(figure(heap), zeckendorf_word(heap)) for heap in heaps]
-    if full or all(len(word) <= _TABLE_PLACES for _, word in rows):
-        yield from _table(rows)
-        return
-    # The end of a numeral is what decides.
-    yield from _table([(name, "..." * (len(word) > 40) + word[-40:]) for name, word in rows])
-    yield "  (`solve --full` prints every place)\n"
-
-
-def _table(rows: Sequence[tuple[str, str]]) -> Iterator[str]:
-    left, right = (max(map(len, column)) for column in zip(*rows, strict=True))
-    for name, word in rows:
-        yield f"  {name:>{left}}  {word:>{right}}\n"
+def _targets(solution: GameSolution) -> Iterator[str]:
+    yield "Winning moves:\n" if solution.winning_moves else "Winning moves: none\n"
+    for target in solution.winning_moves:
+        yield f"  to {' '.join(map(decimal, target))}\n"
+    if not solution.complete:
+        yield "  and more, which are past the limit on a list of moves\n"

@@ -23,6 +23,9 @@ from fibnim.games.grundy_steps import MAX_VALUE, NOBODY, Values
 from fibnim.integers import brief
 from fibnim.progress import Progress, silent
 
+# Up to this heap the definition is quicker than loading numba.
+REFERENCE_HEAP = 80
+
 _EFFORT = 1 << 22
 _STEPS_AT_A_TIME = 1 << 22
 _HEAPS_BETWEEN_FORGETTING = 1 << 19
@@ -48,6 +51,14 @@ class GrundyTable:
             raise IndexError(f"({heap}, {cap}) is not in a table of heaps to {self.max_heap}")
         first, end = int(self.starts[heap]), int(self.starts[heap + 1])
         return int(self.values[bisect_right(self.caps, min(cap, heap), first, end) - 1])
+
+    def takes_to(self, heap: int, replies: Int32s, wanted: int) -> list[int]:
+        """The takes t from `heap` that leave the value `wanted`, if t leaves `replies[t - 1]`."""
+        column = np.zeros(len(replies), np.uint16)
+        caps = replies[::-1].astype(np.int64)
+        first = heap - len(replies)
+        grundy_steps.read_column(self.starts, self.caps, self.values, first, caps, column)
+        return [int(take) + 1 for take in np.flatnonzero(column[::-1] == wanted)]
 
 
 def reference_grundy(rule: Rule) -> Callable[[int, int], int]:

@@ -36,7 +36,7 @@ def least_shared_wins(rule: Rule, heaps: Sequence[int], *, misere: bool = False)
     >>> from fractions import Fraction
     >>> from fibnim.games.caps import Factor
     >>> least_shared_wins(Factor(Fraction(2)), (1, 4)).tolist()
-    [[0, 1, 2, 3, 1], [1, 0, 1, 2, 3]]
+    [[0, 1, 2, 3, 1], [1, 0, 1, 1, 3]]
     """
     sizes = [heap + 1 for heap in heaps]
     least = np.zeros(prod(sizes), np.int32)

@@ -1,0 +1,82 @@
+"""A sum of take-away games, by the exclusive or of its Grundy values (Sprague and Grundy)."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from fibnim.api.games.playable import HeapsGame
+from fibnim.api.inputs import SizeLike
+from fibnim.api.position_inputs import read_amount, read_heap
+from fibnim.api.reasons import FEW_HEAPS, NOTHING_LEFT, cap_sentence
+from fibnim.games.game import Position, Source
+from fibnim.games.sums import OwnCaps
+from fibnim.integers import decimal
+from fibnim.numerals.nim_moves import nim_sum
+
+if TYPE_CHECKING:
+    from fibnim.games.sum_values import SumValues
+
+
+class SumGame(HeapsGame):
+    name = "sum"
+    options = ("factor", "rule")
+    start = ("10:3", "20:19")
+
+    @property
+    def title(self) -> str:
+        return f"Sum of take-away games ({self.rule.title})"
+
+    @property
+    def rules(self) -> OwnCaps:
+        return OwnCaps(self.rule)
+
+    @cached_property
+    def _values(self) -> "SumValues":
+        from fibnim.games.sum_values import SumValues
+
+        return SumValues(self.rule)
+
+    def position(
+        self, numbers: Sequence[object], cap: SizeLike | None = None, after: SizeLike | None = None
+    ) -> Position:
+        self.require_some(numbers)
+        position: list[int] = []
+        for number, part in enumerate(numbers, 1):
+            pair = part.split(":", 1) if isinstance(part, str) else part
+            heap, most = pair if isinstance(pair, list | tuple) and len(pair) == 2 else (part, part)
+            position.append(read_heap(heap, f"heap {number}", self.rule))
+            position.append(read_amount(most, f"the cap of heap {number}", self.rule))
+        return tuple(position)
+
+    def refusal(self, option: str) -> str:
+        if option == "misere":
+            return "a misère sum is not decided by Grundy values; leave out the option 'misere'"
+        return f"each heap of a sum has its own cap; leave out '{option}', and write 10:3 20:19"
+
+    def winning_takes(self, position: Position) -> Iterator[tuple[Source, int]]:
+        values = self._values.of(position)
+        total = nim_sum(values)
+        for place, value in enumerate(values if total else ()):
+            heap, cap = position[2 * place : 2 * place + 2]
+            for take in self._values.takes_to(heap, cap, value ^ total):
+                yield (place,), take
+
+    def introduction(self, position: Position) -> Iterator[str]:
+        yield "A move takes counters from one heap, and sets the cap of that heap only."
+        yield cap_sentence(self.rule)
+
+    def working(self, position: Position, full: bool) -> Iterator[str]:
+        values = self._values.of(position)
+        if full or len(values) <= FEW_HEAPS:
+            yield f"Grundy values: {' '.join(map(str, values))}\n"
+
+    def figures(self, position: Position) -> dict[str, object]:
+        caps = [decimal(cap) for cap in self.rules.caps(position)]
+        return {"caps": caps, "grundy": self._values.of(position), **self.rule_fields()}
+
+    def reason(self, position: Position, mover_wins: bool) -> str:
+        if not any(self.rules.heaps(position)):
+            return NOTHING_LEFT
+        total = nim_sum(self._values.of(position))
+        ending = "each winning move makes it 0" if mover_wins else "no move keeps it so"
+        return f"The exclusive or of the Grundy values is {total}, and {ending}."

@@ -1,0 +1,1 @@
+"""Solving positions of games that have no strategy of their own."""

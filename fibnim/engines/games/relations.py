@@ -1,0 +1,57 @@
+"""Reading answers off an automaton that the kernel has checked, for numbers of any size."""
+
+from collections.abc import Iterator, Sequence
+
+from fibnim.engines.automata.predicates import proved_automaton
+from fibnim.games.caps import Rule
+from fibnim.language.tree import Tree
+
+
+class Relation:
+    """The values of `names` that make `tree` true. It raises `Undecided` if none can be proved."""
+
+    def __init__(self, tree: Tree, names: Sequence[str], rule: Rule) -> None:
+        self._automaton, self._numeration = proved_automaton(tree, tuple(names), rule)
+
+    def holds(self, values: Sequence[int]) -> bool:
+        return self._automaton.accepts(self._numeration.word(values))
+
+    def completions(self, first: Sequence[int]) -> Iterator[tuple[int, ...]]:
+        """The values of the remaining names that go with these, of which there are finitely many.
+
+        With one name remaining they come in ascending order.
+        """
+        moves, width = self._automaton.moves, self._automaton.width
+        known = len(first)
+        mask = (1 << known) - 1
+        steps: list[dict[int, list[tuple[int, int]]]] = [{} for _ in moves]
+        for state, row in enumerate(moves):
+            for letter, following in sorted(row.items()):
+                steps[state].setdefault(letter & mask, []).append((letter >> known, following))
+        # A completion may be the longer word, but its extra places pass no state twice.
+        leading = {0}
+        while more := {to for state in leading for _, to in steps[state].get(0, ())} - leading:
+            leading |= more
+        word = [0] * len(leading) + list(self._numeration.word(first))
+        reached = [{0}]
+        for letter in word:
+            reached.append({to for state in reached[-1] for _, to in steps[state].get(letter, ())})
+        reached[-1] &= self._automaton.accepting
+        for place in reversed(range(len(word))):
+            alive, letter = reached[place + 1], word[place]
+            reached[place] = {
+                state
+                for state in reached[place]
+                if any(to in alive for _, to in steps[state].get(letter, ()))
+            }
+        path: list[int] = []
+        waiting = [(0, 0, 0)] if reached[0] else []
+        while waiting:
+            place, letter, state = waiting.pop()
+            path[max(place - 1, 0) :] = [letter] if place else []
+            if place == len(word):
+                yield tuple(self._numeration.values(path, width - known))
+                continue
+            for letter, to in reversed(steps[state].get(word[place], ())):
+                if to in reached[place + 1]:
+                    waiting.append((place + 1, letter, to))
