@@ -16,7 +16,7 @@ Cap = Annotated[
     str | None,
     Parameter(
         metavar="Q",
-        help="The most that may be taken now. An opening has the heap less 1; shared heaps have no cap.",
+        help="The most that may be taken now. One heap opens with the heap less 1.",
     ),
 ]
 After = Annotated[

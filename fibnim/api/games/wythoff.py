@@ -62,12 +62,12 @@ class WythoffGame(HeapsGame):
             return NOTHING_LEFT
         if not mover_wins:
             return (
-                "The smaller heap's numeral ends in an even number of zeros and the larger heap's is "
-                "the same with one more, so this is a lost pair, and no move leads to another."
+                "The smaller heap's numeral ends in an even number of zeros and the larger heap's "
+                "is the same with one more, so this is a lost pair, and no move leads to another."
             )
         if 0 in (first, second) or first == second:
             return "One move can take every counter."
         return (
-            "Each winning move leaves a lost pair, in which the smaller heap's numeral ends in an even "
-            "number of zeros and the larger heap's is the same with one more."
+            "Each winning move leaves a lost pair, in which the smaller heap's numeral ends in an "
+            "even number of zeros and the larger heap's is the same with one more."
         )

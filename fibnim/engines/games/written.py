@@ -1,4 +1,4 @@
-"""Solving a position of a written game: by search, by a compiled table, or by a proved automaton."""
+"""Solving a position of a written game: by search, a compiled table or a proved automaton."""
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
