@@ -206,10 +206,10 @@ def _run(
     folder, inputs = read_path(out, "--out"), [*inputs, *filter(None, [settings.checkpoint])]
     require_replaceable_folder(folder, PROOF_FOLDER, inputs=inputs)
     run = run_rows(rows, settings, progress, notes)
-    files, said = folder_files(run.results)
+    files, said = folder_files(run.results, printable(folder))
     if files:
         write_folder(folder, files, PROOF_FOLDER, inputs=inputs)
-    return replace(run, notes=(*run.notes, said.format(folder=printable(folder))))
+    return replace(run, notes=(*run.notes, *said))
 
 
 def _at_cutoffs(up_to: FactorLike) -> tuple[list[Rule], list[str]]:

@@ -3,8 +3,7 @@ import re
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from cyclopts import Parameter
-
+from fibnim.cli.arguments import Parameter
 from fibnim.cli.options import Define, Factors, From, Json, RuleText
 from fibnim.cli.runs import (
     USUAL_EFFORT,
@@ -25,7 +24,7 @@ if TYPE_CHECKING:
 
 
 def _expression(text: str, metavar: str = "EXPR") -> Parameter:
-    return Parameter(metavar=metavar, help=text, allow_leading_hyphen=True)
+    return Parameter(metavar=metavar, help=text)
 
 
 def check(

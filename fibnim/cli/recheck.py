@@ -1,53 +1,76 @@
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
-from cyclopts import Parameter
-
+from fibnim.cli.arguments import Parameter
 from fibnim.cli.options import Json
 from fibnim.cli.output import progress_bar, say, say_json, say_wrapped
 from fibnim.errors import Exit
 
+if TYPE_CHECKING:
+    from fibnim.api.rechecking import Recheck
+
 
 def recheck(
-    folder: Annotated[Path, Parameter(metavar="DIR", help="A folder from `fibnim prove --out`.")],
+    folder: Annotated[
+        Path, Parameter(metavar="DIR", help="A folder from --out of check, verify or prove.")
+    ],
     /,
     *,
     json: Json = False,
 ) -> int:
     """Check a stored certificate, trusting nothing in it.
 
-    It reads the factor, lag, start and interval, rebuilds every obligation from them, and runs the
-    solvers. It exits 1 if the certificate is false or a file beside it was changed.
+    It rebuilds every obligation from the stored statements, and has the kernel check it. It exits 1
+    if a certificate is false or a file was changed, and 2 if the folder is damaged.
 
     For example: fibnim recheck proofs/generated/factor-3
     """
     from fibnim.api import rechecking
-    from fibnim.report.certificates import recurrence_document
-    from fibnim.report.documents import result_document
 
     with progress_bar() as progress:
         outcome = rechecking.recheck(folder, progress=progress)
-    claimed = outcome.claimed
     if json:
-        say_json(
-            {
-                "ok": outcome.ok,
-                "reason": outcome.reason or None,
-                "claimed": recurrence_document(claimed),
-                "notes": list(outcome.notes),
-                "results": list(map(result_document, outcome.results)),
-            }
-        )
+        say_json(_document(outcome))
     elif outcome.ok:
-        say(
-            f"Accepted: factor {claimed.factor} has lag {claimed.lag} from start {claimed.start}, "
-            f"and its interval is [{claimed.low}, {claimed.high})."
-        )
-        say_wrapped(f"  {r.claim}: {r.verdict}, {r.decisive.summary}" for r in outcome.results)
-        if outcome.notes:
-            say_wrapped(outcome.notes)
+        say_wrapped([*_accepted(outcome), *outcome.notes])
     else:
         say(
             f"{'Unknown' if outcome.exit_code == Exit.UNDECIDED else 'Rejected'}: {outcome.reason}."
         )
     return outcome.exit_code
+
+
+def _document(outcome: "Recheck") -> dict[str, object]:
+    from fibnim.report.documents import result_document
+
+    claimed = None
+    if outcome.claimed is not None:
+        from fibnim.report.certificates import recurrence_document
+
+        claimed = recurrence_document(outcome.claimed)
+    return {
+        "ok": outcome.ok,
+        "reason": outcome.reason or None,
+        "claimed": claimed,
+        "notes": list(outcome.notes),
+        "results": list(map(result_document, outcome.results)),
+    }
+
+
+def _accepted(outcome: "Recheck") -> Iterator[str]:
+    from fibnim.integers import counted
+    from fibnim.report.wording import reach
+
+    if (claimed := outcome.claimed) is not None:
+        yield (
+            f"Accepted: factor {claimed.factor} has lag {claimed.lag} from start {claimed.start}, "
+            f"and its interval is [{claimed.low}, {claimed.high})."
+        )
+        yield from (f"  {r.claim}: {r.verdict}, {r.decisive.summary}" for r in outcome.results)
+        return
+    yield f"Accepted: {counted(len(outcome.results), 'result')}."
+    for result in outcome.results:
+        yield f"{result.claim} at {result.where}: {result.verdict} ({reach(result)})"
+        yield f"  {result.statement}"
+        yield from (f"  where {definition}" for definition in result.definitions)

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from cyclopts import Parameter
-
+from fibnim.cli.arguments import Parameter
 from fibnim.cli.output import progress_bar, say, say_json, show
 from fibnim.errors import InvalidInput
 from fibnim.progress import Progress
@@ -23,22 +22,19 @@ Out = Annotated[
     Path | None,
     Parameter(metavar="DIR", help="Store each proof and counterexample there, for `recheck`."),
 ]
-Verbose = Annotated[bool, Parameter(help="Print every engine's evidence.", show_default=False)]
+Verbose = Annotated[bool, Parameter(help="Print every engine's evidence.")]
 
 
 def _number(text: str) -> Parameter:
-    return Parameter(metavar="N", help=text, allow_leading_hyphen=True)
+    return Parameter(metavar="N", help=text)
 
 
-@Parameter(name="*")
 @dataclass(frozen=True, kw_only=True)
 class Effort:
     max_heap: Annotated[
         str | None, _number("How far to sweep. It is 10^7 for the catalogue, and 10^6 in check.")
     ] = None
-    lean: Annotated[
-        bool, Parameter(help="Also have Lean check the proofs.", show_default=False)
-    ] = False
+    lean: Annotated[bool, Parameter(help="Also have Lean check the proofs.")] = False
     require: Annotated[
         str | None,
         Parameter(metavar="VERDICT", help="Fail anything weaker: proved, checked or sampled."),

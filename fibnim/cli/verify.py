@@ -1,7 +1,6 @@
 from typing import Annotated
 
-from cyclopts import Parameter
-
+from fibnim.cli.arguments import Parameter
 from fibnim.cli.options import Factors, Json, RuleText
 from fibnim.cli.runs import USUAL_EFFORT, Effort, Junit, Out, Verbose, finish_run
 

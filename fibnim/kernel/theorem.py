@@ -33,6 +33,10 @@ class NotProved(Undecided):
         return f"step `{self.step}`: {self.reason}"
 
 
+class NoAnswer(NotProved):
+    """A solver or another program gave up or failed, so the proof may yet be right."""
+
+
 @dataclass(frozen=True)
 class Goal:
     """That `statement` holds under `rule`, or with `every_factor` under each factor."""

@@ -1,0 +1,162 @@
+"""Reading a proof folder, and putting what it says to the kernel. Nothing here searches."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import replace
+
+import msgspec
+
+from fibnim import limits
+from fibnim.claims.claim import Claim
+from fibnim.claims.evidence import Proved, case_text
+from fibnim.claims.theories import extended, read_definitions
+from fibnim.claims.verdicts import Evidence, Result
+from fibnim.engines.engine import EveryFactor, NoRule, OneRule, Subject
+from fibnim.engines.replay import replay
+from fibnim.errors import InvalidInput, LimitExceeded, Undefined
+from fibnim.games.caps import Factor, Rule
+from fibnim.kernel.check import CHECKERS, check
+from fibnim.kernel.replay import NotRefuted, denial, refute
+from fibnim.kernel.theorem import Goal, NotProved, Scope, Theorem
+from fibnim.language.model import Model
+from fibnim.language.statement import Statement, read_spans, read_statement
+from fibnim.language.theory import PRELUDE, Theory
+from fibnim.language.tree import Source
+from fibnim.language.written_rule import read_written_rule, regularity
+from fibnim.progress import Progress
+from fibnim.reading import printable, quoted, read_factor, read_integer
+from fibnim.report.proof_folder import schema
+from fibnim.running.rows import Row
+
+_REMEDY = "write it again with `fibnim check ... --out DIR`"
+_REACH_BESIDE_THEOREMS = 1_000
+
+
+def read_proofs(text: str) -> schema.StoredProofs:
+    """Only the layout is judged here."""
+    # A bracket costs one byte in the file, and a hundred in memory.
+    if text.count("[") + text.count("{") > limits.PROOF_BYTES // 20:
+        raise LimitExceeded(f"it has more than {limits.PROOF_BYTES // 20:,} parts; {_REMEDY}")
+    try:
+        document = json.loads(text, object_pairs_hook=without_repeats, parse_constant=int)
+        if isinstance(document, dict) and document.get("format") != schema.FORMAT:
+            raise InvalidInput(
+                f"it has format {quoted(document.get('format'))}, and this fibnim reads format "
+                f"{schema.FORMAT}; upgrade fibnim, or {_REMEDY}"
+            )
+        stored = msgspec.convert(document, schema.StoredProofs)
+        stored.fresh_sum()
+    except InvalidInput:
+        raise
+    except (ValueError, msgspec.ValidationError, RecursionError) as error:
+        cause = "it nests too deep" if isinstance(error, RecursionError) else str(error)[:200]
+        raise InvalidInput(f"it is cut short or damaged ({printable(cause)}); {_REMEDY}") from None
+    if not stored.results:
+        raise InvalidInput(f"it holds no result; {_REMEDY}")
+    return stored
+
+
+def without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
+    """A reader might believe the first of two values while the second was checked."""
+    if len(dict(pairs)) < len(pairs):
+        raise ValueError("a key is given twice")
+    return dict(pairs)
+
+
+def read_stored_statement(stored: schema.StoredStatement) -> tuple[Statement, Theory]:
+    theory = extended(PRELUDE, read_definitions(stored.definitions))
+    statement = read_statement(stored.holds, stored.given, read_spans(stored.ranges), theory)
+    if missing := [name for name in statement.names if name not in stored.ranges]:
+        raise InvalidInput(f"{missing[0]} has no range")
+    return statement, theory
+
+
+def replayed(stored: schema.StoredProofs, progress: Progress) -> Iterator[Result]:
+    """Raises `NotProved` at the first thing that the kernel refuses."""
+    replayer = _Replayer()
+    for done, entry in enumerate(stored.theorems):
+        progress(f"checking {_name(entry.name)}", done, len(stored.theorems))
+        replayer.admit(entry)
+    yield from map(replayer.result, stored.results)
+
+
+def _name(text: str) -> str:
+    return printable(" ".join(text.split()))
+
+
+class _Replayer:
+    def __init__(self) -> None:
+        self._theorems: list[Theorem] = []
+
+    def admit(self, entry: schema.StoredTheorem) -> None:
+        statement, theory = read_stored_statement(entry.statement)
+        goal = Goal(_name(entry.name), statement, self._rule(entry.under), entry.every_factor)
+        self._theorems.append(self._proved(goal, entry.proof, theory))
+
+    def result(self, entry: schema.StoredResult) -> Result:
+        name = _name(entry.claim)
+        if entry.refutation is not None and entry.theorem is None:
+            statement, rule, evidence = self._refuted(name, entry.refutation, entry.subject)
+        else:
+            theorem = self._theorem(entry.theorem)
+            statement, rule = theorem.goal.statement, theorem.goal.rule
+            evidence = Evidence.of(theorem.certificate.method, Proved(theorem))
+            if entry.subject == "every factor" and not theorem.goal.every_factor:
+                raise NotProved(name, "its theorem is not for every factor")
+        claim = Claim(name, statement, _name(entry.about))
+        subject: Subject = EveryFactor() if entry.subject == "every factor" else OneRule(rule)
+        if entry.subject == "no rule" and statement.sources <= {Source.OTHER_GAME}:
+            subject = NoRule()
+        return Row(claim, subject).result(evidence.verdict, [evidence])
+
+    def _refuted(
+        self, name: str, entry: schema.StoredRefutation, subject: str
+    ) -> tuple[Statement, Rule, Evidence]:
+        (statement, theory), rule = read_stored_statement(entry.statement), self._rule(entry.under)
+        case = {each: read_integer(value, "a witness") for each, value in entry.witness.items()}
+        if sorted(case) != sorted(statement.names):
+            raise NotProved(name, "its witness is not of its variables")
+        if subject == "every factor" and rule.factor is None:
+            raise NotProved(name, "its witness is not at a factor")
+        proof = None
+        if entry.proof is not None:
+            proof = self._proved(Goal(name, denial(statement, case), rule), entry.proof, theory)
+        reach = _REACH_BESIDE_THEOREMS if entry.by_theorem or proof else limits.RULES_HEAP
+        model = Model(rule, reach=reach, theorems=entry.by_theorem)
+        try:
+            refute(statement, model, case, proof)
+        except (NotRefuted, Undefined, LimitExceeded) as error:
+            raise NotProved(
+                name, f"{case_text(case) or 'it'} is no counterexample: {error}"
+            ) from None
+        over_factors = subject == "every factor"
+        found = replay("replay", statement, model, case, {}, name_factor=over_factors, proof=proof)
+        return statement, rule, found
+
+    def _proved(self, goal: Goal, proof: schema.StoredProof, theory: Theory) -> Theorem:
+        if proof.method not in CHECKERS:
+            raise InvalidInput(
+                f"there is no method of proof {quoted(proof.method)}; upgrade fibnim"
+            )
+        certificate = schema.storage_of(proof.method).from_document(proof.certificate, theory)
+        return check(goal, certificate, list(map(self._theorem, proof.lemmas)))
+
+    def _theorem(self, place: int | None) -> Theorem:
+        if place is None or not 0 <= place < len(self._theorems):
+            raise InvalidInput(f"it cites theorem {quoted(place)}, which does not come before")
+        return self._theorems[place]
+
+    def _rule(self, stored: schema.StoredRule) -> Rule:
+        if stored.rule is None:
+            return Factor(read_factor(stored.factor))
+        rule = read_written_rule(stored.rule)
+        if stored.factor is not None:
+            raise InvalidInput("a factor and a rule are both given")
+        if stored.regular_by is None:
+            return rule
+        theorem = self._theorem(stored.regular_by)
+        if theorem.goal.statement.key != regularity(rule).key or theorem.scope > Scope.ARITHMETIC:
+            raise NotProved(theorem.goal.name, f"it does not say that {rule.title} is regular")
+        if any(variable.high is not None for variable in theorem.goal.statement.variables):
+            raise NotProved(theorem.goal.name, "it is for some takes only")
+        return replace(rule, proved_regular=True)
