@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import fibnim
 from fibnim import limits
 from fibnim.errors import InvalidInput, LimitExceeded
 from fibnim.integers import brief, decimal, from_decimal
@@ -141,3 +142,33 @@ def test_what_is_no_text_file_is_refused(tmp_path):
     assert read_text(tmp_path / "long", limit=11) == "x" * 11
     with pytest.raises(LimitExceeded, match="limit of 10 bytes"):
         read_text(tmp_path / "long", limit=10)
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda: fibnim.prove(3, out=True),
+        lambda: fibnim.prove(3, lean="no"),
+        lambda: fibnim.prove(3, progress=True),
+        lambda: fibnim.census(progress=True),
+        lambda: fibnim.cutoffs(3, progress=5),
+        lambda: fibnim.recheck(None),
+        lambda: fibnim.check_file(None),
+        lambda: fibnim.check_file(True),
+        lambda: fibnim.check("n > 0", checkpoint=True),
+        lambda: fibnim.check("n > 0", engines=5),
+        lambda: fibnim.check("n > 0", progress=True),
+        lambda: fibnim.write_report(out=None),
+        lambda: fibnim.check_report(out=True),
+        lambda: fibnim.solve(3, misere="no"),
+        lambda: fibnim.census(factor="2.."),
+    ],
+)
+def test_an_argument_of_the_wrong_type_is_bad_input(call):
+    with pytest.raises(InvalidInput):
+        call()
+
+
+def test_a_fraction_of_numpy_integers_is_exact():
+    factor = Fraction(np.int64(5), np.int64(2))
+    assert fibnim.digits(factor=factor, count=200) == fibnim.digits(factor="5/2", count=200)

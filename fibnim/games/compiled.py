@@ -5,7 +5,9 @@ proves its range in Python integers first, and calls its kernel a chunk at a tim
 """
 
 from collections.abc import Callable
+from contextlib import suppress
 from fractions import Fraction
+from traceback import walk_tb
 from typing import Any, Generic, ParamSpec, TypeAlias, TypeVar
 
 import numpy as np
@@ -39,10 +41,20 @@ class Kernel(Generic[P, R]):
             self.compiled = _jit(self.py_func, cache=True)
         try:
             return self.compiled(*args, **kwargs)
-        except OSError:
-            # A kernel does no input or output, so this is the cache, before the kernel has run.
-            self.compiled = _jit(self.py_func, cache=False)
-            return self.compiled(*args, **kwargs)
+        except Exception as error:
+            if not _came_from_the_cache(error):
+                raise
+        # Emptying a damaged cache lets the next run fill it again.
+        with suppress(Exception):
+            self.compiled.recompile()  # type: ignore[attr-defined]
+        self.compiled = _jit(self.py_func, cache=False)
+        return self.compiled(*args, **kwargs)
+
+
+def _came_from_the_cache(error: Exception) -> bool:
+    """If so, the kernel has not run. A damaged file can raise almost anything as it is read."""
+    modules = (frame.f_globals.get("__name__") for frame, _ in walk_tb(error.__traceback__))
+    return isinstance(error, OSError) or "numba.core.caching" in modules
 
 
 def _jit(function: Callable[P, R], *, cache: bool) -> Callable[P, R]:

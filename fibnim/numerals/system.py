@@ -10,6 +10,7 @@ from fractions import Fraction
 from functools import lru_cache
 from itertools import pairwise
 from math import log, log1p
+from threading import Lock
 
 from fibnim import limits
 from fibnim.errors import LimitExceeded, Undefined
@@ -31,6 +32,11 @@ class Numerals:
         self._digits = [1]
         self._source = 0
         self._last_numeral: tuple[int, list[int]] = 0, []
+        # Threads may share a system. Digits are only ever appended, so reading needs no lock.
+        self._listing = Lock()
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return type(self), (self.rule,)
 
     @property
     def last_listed(self) -> int:
@@ -39,7 +45,8 @@ class Numerals:
     def digit(self, index: int) -> int:
         if index >= len(self._digits):
             self._require_room(index + 1, _bits_of_digit(self.rule.factor, index))
-            self._extend(count=index + 1)
+            with self._listing:
+                self._extend(count=index + 1)
         return self._digits[index]
 
     def first(self, count: int) -> list[int]:
@@ -53,7 +60,8 @@ class Numerals:
         """The index of the largest digit within `heap`, or -1 at heap 0."""
         if heap > self._digits[-1]:
             self._require_room(_digits_within(self.rule.factor, heap), heap.bit_length())
-            self._extend(heap=heap)
+            with self._listing:
+                self._extend(heap=heap)
         return bisect_right(self._digits, heap) - 1
 
     def source(self, index: int) -> int:
@@ -114,14 +122,13 @@ class Numerals:
                 step = digits[source]
                 reach = reply(step)
             last += step
-            digits.append(last)
             size += 1
             if dense_at and (size > dense_at or size * last.bit_length() > 8 * limits.DIGIT_BYTES):
-                del digits[-1]
                 raise LimitExceeded(
                     f"{self.rule.title} has too many digits to list past {brief(digits[-1])} "
                     f"(the limit is {dense_at:,} digits); use a smaller heap or count"
                 )
+            digits.append(last)
         self._source = source
 
     def _require_room(self, count: int, bits: int) -> None:

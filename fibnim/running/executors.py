@@ -1,29 +1,27 @@
 """Running independent units of work: in this process, on local cores, or on a Dask cluster.
 
-A unit is a picklable function of no arguments. Cores and clusters are both driven as a
-`concurrent.futures.Executor`.
+A unit is a picklable function of no arguments.
 """
 
 import os
+import re
 import signal
+import sys
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
-from contextlib import ExitStack, contextmanager, suppress
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from itertools import islice
 from typing import Self, TypeVar
 
-from fibnim.errors import InvalidInput, ToolMissing, Undecided
+from fibnim.errors import Undecided
 from fibnim.progress import Progress, silent
-from fibnim.reading import quoted
+from fibnim.running.cluster import RESUMING, Cluster
 
 T = TypeVar("T")
 Tag = TypeVar("Tag")
-
-_CONNECT_SECONDS = 10
-_WORKER_SECONDS = 60
 
 
 @dataclass(frozen=True)
@@ -39,18 +37,21 @@ class Pool:
 
     def __init__(self, workers: Workers) -> None:
         self._workers = workers
-        self._closing = ExitStack()
-        self._executor: Executor | None = None
-        self._width = 1
-        self._require_workers: Callable[[], None] = lambda: None
+        self._place: Cluster | _Cores | None = None
 
     def __enter__(self) -> Self:
         if self._workers.scheduler is not None:
-            self._connect(self._workers.scheduler)
+            self._place = Cluster(self._workers.scheduler)
+            try:
+                self._place.require_workers()
+            except BaseException:
+                self._place.close()
+                raise
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._closing.close()
+        if self._place is not None:
+            self._place.close()
 
     def run(
         self, units: Iterable[tuple[Tag, Callable[[], T]] | None], *, count: int
@@ -61,74 +62,80 @@ class Pool:
         It gives None when it has nothing to start until a running unit ends.
         """
         source = iter(units)
-        if self._executor is None and self._workers.jobs != 1 and count > 1:
-            self._start_locally()
-        if self._executor is None:
+        if self._place is None and self._workers.jobs != 1 and count > 1:
+            self._place = _local_cores(self._workers.jobs)
+        if (place := self._place) is None:
             yield from ((tag, unit()) for tag, unit in filter(None, source))
             return
         running: dict[Future[T], Tag] = {}
         while True:
             for tag, unit in islice(
-                iter(lambda: next(source, None), None), 2 * self._width - len(running)
+                iter(lambda: next(source, None), None), 2 * place.width - len(running)
             ):
-                with _interrupts_held():
-                    running[self._executor.submit(unit)] = tag
+                running[place.submit(unit)] = tag
             if not running:
                 return
             ended, _ = wait(running, timeout=1, return_when=FIRST_COMPLETED)
             if not ended:
-                self._require_workers()
+                place.require_workers()
             for future in ended:
-                yield running.pop(future), future.result()
+                yield running.pop(future), place.result(future)
 
-    def _start_locally(self) -> None:
-        import loky
 
-        cores = loky.cpu_count()
-        self._width = min(self._workers.jobs or cores, max(cores, 4))
-        if self._width > 1:
-            # Unlike the standard pool, loky needs no `__main__` guard in the caller's script.
-            pool = loky.ProcessPoolExecutor(
-                self._width,
-                initializer=_become_worker,
-                initargs=(os.getpid(),),
-                env={"OPENBLAS_NUM_THREADS": "1"},
-            )
-            self._closing.callback(pool.shutdown, kill_workers=True)
-            self._executor = pool
+class _Cores:
+    def __init__(self, width: int) -> None:
+        from loky import ProcessPoolExecutor
 
-    def _connect(self, address: str) -> None:
-        try:
-            from distributed import Client
-        except ImportError:
-            raise ToolMissing(
-                "a scheduler needs Dask; install fibnim with its extra: pip install '.[dask]'"
-            ) from None
-        try:
-            client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
-        except (OSError, ValueError, TypeError) as error:
-            raise InvalidInput(
-                f"cannot reach a Dask scheduler at {quoted(address)} ({error}); "
-                "give the address that `dask scheduler` printed, such as tcp://127.0.0.1:8786"
-            ) from None
-        self._closing.callback(client.close, timeout=1)
-        self._executor = client.get_executor(pure=False)
+        self.width = width
+        # Unlike the standard pool, loky needs no `__main__` guard in the caller's script.
+        self._pool = ProcessPoolExecutor(
+            width,
+            initializer=_become_worker,
+            initargs=(os.getpid(),),
+            # Workers keep their tables and compiled code on purpose; loky would call that a leak.
+            env={"OPENBLAS_NUM_THREADS": "1", "LOKY_MAX_MEMORY_LEAK_SIZE": "1e18"},
+        )
 
-        def require_workers() -> None:
-            try:
-                client.wait_for_workers(1, timeout=_WORKER_SECONDS)
-                self._width = max(self._width, sum(client.nthreads().values()))
-            except OSError:
-                raise Undecided(
-                    f"the Dask scheduler at {quoted(address)} has no workers, or has gone; start "
-                    "them and run again (with --checkpoint, finished work is kept)"
-                ) from None
+    def submit(self, unit: Callable[[], T]) -> Future[T]:
+        with _interrupts_held(), _losses_explained():
+            future: Future[T] = self._pool.submit(unit)
+        return future
 
-        self._require_workers = require_workers
-        with ExitStack() as on_failure:
-            on_failure.callback(self._closing.close)
-            require_workers()
-            on_failure.pop_all()
+    def result(self, future: Future[T]) -> T:
+        with _losses_explained():
+            return future.result()
+
+    def require_workers(self) -> None:
+        """A lost process fails its future, so there is nothing to ask."""
+
+    def close(self) -> None:
+        self._pool.shutdown(kill_workers=True)
+
+
+def _local_cores(jobs: int | None) -> _Cores | None:
+    import loky
+
+    cores = loky.cpu_count()
+    width = min(jobs or cores, max(cores, 4))
+    try:
+        return _Cores(width) if width > 1 else None
+    except (OSError, NotImplementedError):
+        # Some containers have no shared memory for a pool's locks. One process gives the same.
+        return None
+
+
+@contextmanager
+def _losses_explained() -> Iterator[None]:
+    from loky.process_executor import TerminatedWorkerError
+
+    try:
+        yield
+    except TerminatedWorkerError as error:
+        named = re.search(r"\bSIG[A-Z]+\b(?=\()", str(error))
+        raise Undecided(
+            f"a worker process was killed{f' by {named[0]}' if named else ''}, perhaps for want "
+            f"of memory; lower --jobs if so, and {RESUMING}"
+        ) from None
 
 
 def run_units(
@@ -165,9 +172,14 @@ def _become_worker(parent: int) -> None:
         signal.signal(signal.SIGINT, signal.SIG_IGN)
 
     def die_with_parent() -> None:
-        while os.getppid() == parent:
+        if sys.platform == "win32":
+            import psutil
+
+            # There a process keeps its parent's number after the parent has gone.
+            with suppress(psutil.NoSuchProcess):
+                psutil.Process(parent).wait()
+        while sys.platform != "win32" and os.getppid() == parent:
             time.sleep(0.5)
         os._exit(1)
 
-    if os.getppid() == parent:
-        threading.Thread(target=die_with_parent, daemon=True).start()
+    threading.Thread(target=die_with_parent, daemon=True).start()

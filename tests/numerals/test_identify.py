@@ -136,3 +136,69 @@ def test_any_text_is_read_or_refused(text):
         return
     assert found.terms
     assert (found.interval is None) != (found.unexplained is None)
+
+
+TERMS = "1,2,3,4,6,8,11,15,21,29,40,55"
+ENTRY = """\
+%I A003411 M0561 #40 Jan 05 2025 19:51:33
+%S A003411 1,2,3,4,6,8,11,
+%T A003411 15,21,29,
+%U A003411 40,55
+%N A003411 Losing initial positions in game: take at most 3 times the last take.
+%F A003411 a(n) = a(n-1) + a(n-4), n >= 5; 1, 2, 3, 4.
+%O A003411 0,2
+"""
+PAGE = f"""\
+A003411 Losing initial positions in game (Formerly M0561)
+3
+{TERMS.replace(",", ", ")}
+(list; graph; refs; listen; history; text; internal format)
+OFFSET 0,2
+"""
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        ENTRY,
+        PAGE,
+        f"%S A003411 {TERMS}",
+        f"A003411 ,{TERMS},",
+        f"A003411: {TERMS.replace(',', ' ')}",
+        f"{TERMS} (list; graph)",
+    ],
+)
+def test_the_forms_of_an_oeis_entry(cli, tmp_path, text):
+    (tmp_path / "entry").write_text(text)
+    for source in (text, tmp_path / "entry", "-"):
+        found = cli("identify", source, "--json", stdin=text).json
+        assert (found["interval"], found["term_count"]) == (["3", "7/2"], 12)
+
+
+@pytest.mark.parametrize("text", [ENTRY + "%S A000045 0,1,1", "A000027 ,1,2,\nA000079 ,1,2,4,"])
+def test_two_entries_are_not_read_as_one(cli, text):
+    ran = cli("identify", "-", stdin=text)
+    assert (ran.code, "several sequences" in ran.err) == (2, True)
+
+
+def test_a_list_that_starts_at_2_is_also_tried_with_1_in_front(cli):
+    terms = (2, 3, 5, 8, 13, 21, 34)
+    ran = cli("identify", *terms, "--json")
+    assert (ran.code, ran.json["interval"]) == (1, None)
+    assert ran.json["interval_with_1_in_front"] == ["2", "5/2"]
+    assert "[2, 5/2)" in cli("identify", *terms).out
+
+
+@pytest.mark.parametrize(
+    ("text", "line"),
+    [
+        ("n,a(n)\nn/a,1\n2,2\n", 2),
+        ("n\ta(n)\none\t1\n2\t2\n3\t3\n", 2),
+        ("x,1\n2,2\n3,3\n", 1),
+        ("a(n)\nNaN\n2\n3\n", 2),
+    ],
+)
+def test_a_damaged_first_row_is_not_dropped_as_a_heading(cli, tmp_path, text, line):
+    (tmp_path / "terms.csv").write_text(text)
+    ran = cli("identify", tmp_path / "terms.csv")
+    assert (ran.code, f"line {line} " in ran.err) == (2, True)

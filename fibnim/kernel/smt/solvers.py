@@ -63,6 +63,7 @@ class _Child:
             env={**os.environ, "PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
             # Ctrl-C is for the parent: z3 would swallow it and answer `unknown`.
             start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
             text=True,
         )
         self.replies: queue.SimpleQueue[str] = queue.SimpleQueue()
