@@ -46,8 +46,15 @@ def replace_folder(
     A twin made of hard links stands in for the folder meanwhile. So the folder keeps its identity,
     its other files never move, and its name never shows a mixture.
     """
+
+    def tidy() -> None:
+        with _uninterrupted():
+            for draft in _drafts_beside(folder):
+                _discard(draft, folder, marker, written)
+
     folder.parent.mkdir(parents=True, exist_ok=True)
     with _locked(folder.parent):
+        tidy()
         going, twin = leaving(), _beside(folder)
         try:
             if not folder.exists():
@@ -57,9 +64,7 @@ def replace_folder(
             with _standing_in(twin, folder) as real:
                 _update(real, files, marker, going)
         finally:
-            with _uninterrupted():
-                for draft in _drafts_beside(folder):
-                    _discard(draft, folder, marker, written)
+            tidy()
 
 
 def _update(folder: Path, files: Mapping[str, bytes], marker: str, going: list[str]) -> None:

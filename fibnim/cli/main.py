@@ -53,9 +53,11 @@ def run() -> NoReturn:
             stream.reconfigure(errors="backslashreplace", newline="\n")
     # A number-crunching library would start a thread for each core, and fibnim uses none of them.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    if not os.environ.get("FIBNIM_DEBUG"):
-        # Dask logs a page of tracebacks for a lost connection, which fibnim explains in a line.
-        os.environ.setdefault("DASK_LOGGING__DISTRIBUTED", "critical")
+    if "--scheduler" in " ".join(sys.argv) and not os.environ.get("FIBNIM_DEBUG"):
+        import logging
+
+        # Dask logs pages of tracebacks for a lost connection, which fibnim explains in a line.
+        logging.disable(logging.CRITICAL)
     for name in ("SIGTERM", "SIGHUP", "SIGBREAK"):
         number = getattr(signal, name, None)
         if number is not None and signal.getsignal(number) == signal.SIG_DFL:

@@ -13,8 +13,8 @@ JSON_FORMAT = 1
 _BATCH = 1 << 20
 
 
-def say(text: str, *, end: str = "\n") -> None:
-    """Print `text`. If the reader has gone, carry on, so that the exit code still tells."""
+def say(text: str, *, end: str = "\n") -> bool:
+    """Print `text`, or give False as the reader goes. The exit code should still tell."""
     try:
         print(text, end=end, flush=True)
     except OSError as error:
@@ -24,6 +24,8 @@ def say(text: str, *, end: str = "\n") -> None:
             raise InvalidInput(
                 f"cannot write the output: {error.strerror}; send it to another place"
             ) from None
+        return False
+    return True
 
 
 def complain(message: str) -> None:
@@ -41,7 +43,8 @@ def say_pieces(pieces: Iterable[str]) -> None:
         batch.append(piece)
         size += len(piece)
         if size > _BATCH:
-            say("".join(batch), end="")
+            if not say("".join(batch), end=""):
+                return
             batch, size = [], 0
     say("".join(batch), end="")
 
