@@ -1,0 +1,163 @@
+"""Finding automata and their steps: the untrusted twin of the kernel's `Session`."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+from fibnim.engines.automata.costs import Costs, has_adder
+from fibnim.engines.automata.dfa import TooLarge
+from fibnim.engines.automata.operations import Operations
+from fibnim.engines.automata.planning import Planner, Solution
+from fibnim.engines.automata.witnesses import least
+from fibnim.games.caps import Factor, Rule
+from fibnim.kernel.automata import recursion
+from fibnim.kernel.automata.automaton import Automaton, empty, picked
+from fibnim.kernel.automata.certificate import Decision, Guess, Setting, Steps
+from fibnim.kernel.automata.forms import Irregular
+from fibnim.kernel.automata.formula import Formula, Linear, Missing, Tracks, Unknown
+from fibnim.kernel.automata.lowering import Lowering
+from fibnim.kernel.automata.numeration import Numeration
+from fibnim.kernel.theorem import Theorem
+from fibnim.language.kinds import sources
+from fibnim.language.tree import Source, Tree, functions_of, operations
+
+BINARY, ZECKENDORF = Factor(Fraction(1)), Factor(Fraction(2))
+
+_WAYS_TO_HOLD_VARIABLES = 40
+_OF_THE_GAME = {"wins", "opener_wins", "least_win", "misere_wins", "grundy", "shared_wins"}
+# Without an adder, a finite automaton is a small one, so there is no use in waiting long.
+_SHARE_WITHOUT_ADDER = 10
+
+
+def bases_for(rule: Rule, *trees: Tree) -> list[Rule]:
+    """The rules whose numerals are worth trying, the likeliest first."""
+    used = operations(*trees)
+    if Source.NUMERALS in sources(*trees) or used & {*_OF_THE_GAME, "lag", "start"}:
+        return [rule]
+    if used & {"nim_wins", "misere_nim_wins", "xor", "&", "|"}:
+        return [BINARY]
+    if used & {"fib", "floor_phi", "isqrt", "wythoff_wins"}:
+        return [ZECKENDORF]
+    if any(function.recursive for function in functions_of(*trees)):
+        own = [rule] if "reply" in used else []
+        return list(dict.fromkeys([*own, ZECKENDORF, BINARY]))
+    return [BINARY]
+
+
+@dataclass(frozen=True)
+class Found:
+    """A formula's solutions, with the way that its variables were held."""
+
+    solution: Solution
+    strides: Mapping[str, int]
+
+    @property
+    def is_empty(self) -> bool:
+        return self.solution.table.dfa.is_empty
+
+    @property
+    def decision(self) -> Decision:
+        return Decision(tuple(self.strides.items()), self.solution.steps)
+
+
+class Prover:
+    """It raises `NotFirstOrder`, `TooLarge`, or another `Undecided` if nothing could be learnt."""
+
+    def __init__(
+        self,
+        rule: Rule,
+        base: Rule | None = None,
+        max_states: int | None = None,
+        lemmas: Sequence[Theorem] = (),
+    ) -> None:
+        self.rule, self.max_states, self.lemmas = rule, max_states, tuple(lemmas)
+        self.numeration = Numeration(base or rule)
+        self.operations = Operations(self.numeration, max_states)
+        if max_states is None and not has_adder(self.numeration):
+            self.operations.budget.states //= _SHARE_WITHOUT_ADDER
+        self.known: dict[Unknown, Automaton] = {}
+        self._guesses: list[Guess] = []
+
+    @property
+    def setting(self) -> Setting:
+        return Setting(self.numeration.rule, tuple(self._guesses))
+
+    def automaton(self, tree: Tree, names: Sequence[str]) -> tuple[Automaton, Decision]:
+        lows = dict.fromkeys(names, 0)
+        found = self.find(lambda lowering: lowering.formula(tree, lows=lows), tuple(names))
+        return _in_order(found.solution, names), found.decision
+
+    def decide(self, formula: Formula, tracks: Sequence[str]) -> tuple[Automaton, Steps]:
+        solution = self.solve(formula, tuple(tracks))
+        return _in_order(solution, tracks), solution.steps
+
+    def find(self, lower: Callable[[Lowering], Formula], tracks: Tracks | None = None) -> Found:
+        """Learn what the formula needs, and hold its variables in a way that makes it regular."""
+        ways: list[dict[str, int]] = [{}]
+        first_refusal = None
+        for _ in range(_WAYS_TO_HOLD_VARIABLES):
+            strides = ways[-1]
+            lowering = Lowering(self.rule, self.numeration, self.known, strides, self.lemmas)
+            try:
+                formula = lower(lowering)
+            except Missing as missing:
+                self.learn(missing.unknown)
+            except Irregular as error:
+                ways[-1:] = [strides | choice for choice in reversed(error.choices)]
+                # A variable that may become an index is no obstacle yet.
+                riding = any(stride > 0 for way in error.choices for stride in way.values())
+                first_refusal = first_refusal or (None if riding else error)
+                if not ways:
+                    raise first_refusal or error from None
+            else:
+                return Found(self.solve(formula, tracks, lowering.arithmetic.origins), strides)
+        raise first_refusal or Irregular("no way was found to hold its variables")
+
+    def solve(
+        self, formula: Formula, tracks: Tracks | None, origins: Mapping[str | Linear, Tree] = {}
+    ) -> Solution:
+        """With no `tracks`, it only looks for a witness."""
+        costs = Costs(self.numeration, lazy=not has_adder(self.numeration))
+        try:
+            return Planner(self.operations, costs, origins).solve(formula, tracks)
+        except TooLarge as error:
+            lazy = Costs(self.numeration, lazy=True)
+            if costs.lazy or not lazy.needs_context(formula, set()):
+                raise self._explained(error) from None
+            return Planner(self.operations, lazy, origins).solve(formula, tracks)
+
+    def _explained(self, error: TooLarge) -> TooLarge:
+        if has_adder(self.numeration):
+            return error
+        title = self.numeration.rule.title
+        return TooLarge(f"{error.what}: the numerals of {title} have no adder", error.part)
+
+    def least(self, solution: Solution, names: Sequence[str]) -> dict[str, int]:
+        return least(solution.table, names, self.operations)
+
+    def learn(self, unknown: Unknown) -> None:
+        from fibnim.engines.learning.guessing import learn
+
+        learn(unknown, self)
+
+    def try_guess(self, unknown: Unknown, automaton: Automaton) -> tuple[str, dict[str, int]] | None:
+        """None if the guess is proved. Otherwise an obligation that fails, and where."""
+        lowering = Lowering(self.rule, self.numeration, {**self.known, unknown: automaton})
+        proofs = []
+        for name, formula in recursion.obligations(unknown, automaton, lowering):
+            solution = self.solve(formula, None, lowering.arithmetic.origins)
+            if not solution.table.dfa.is_empty:
+                return name, self.least(solution, formula.tracks)
+            proofs.append(solution)
+        self.known[unknown] = automaton
+        self._guesses.append(Guess(unknown, automaton, tuple(proof.steps for proof in proofs)))
+        return None
+
+
+def _in_order(solution: Solution, names: Sequence[str]) -> Automaton:
+    tracks, dfa = solution.table
+    if dfa.is_empty:
+        return empty(len(names))
+    moved = picked(len(tracks), [tracks.index(name) for name in names])
+    rows = tuple({moved[letter]: to for letter, to in row.items()} for row in dfa.plain.moves)
+    return Automaton(dfa.width, rows, dfa.plain.accepting)

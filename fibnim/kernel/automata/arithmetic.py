@@ -1,0 +1,252 @@
+"""Comparing, dividing and naming linear forms."""
+
+from collections.abc import Mapping
+from fractions import Fraction
+from functools import lru_cache
+from math import floor
+
+from fibnim.kernel.automata.automaton import Automaton
+from fibnim.kernel.automata.forms import (
+    PLAIN,
+    UNROLLED,
+    Case,
+    Cases,
+    Form,
+    Irregular,
+    measured,
+    then,
+)
+from fibnim.kernel.automata.formula import (
+    FALSE,
+    TRUE,
+    Between,
+    Fixed,
+    Formula,
+    Linear,
+    Missing,
+    NotFirstOrder,
+    Unknown,
+    both,
+    either,
+    exists,
+    negation,
+)
+from fibnim.kernel.automata.numeration import Numeration
+from fibnim.language.printing import text_of
+from fibnim.language.tree import Number, Tree
+
+AUTOMATON_CONSTANT_PLACES = 4_000
+AUTOMATON_LEVELS = 64
+AUTOMATON_NAMES = 20_000
+
+_VALUES, _COUNTS = {"value", "shift"}, {"index", "terms"}
+# Past these sizes, a constant or a remainder gets a track of its own.
+_SMALL_CONSTANT, _SMALL_MODULUS = 16, 3
+
+
+@lru_cache(maxsize=256)
+def word_automaton(word: tuple[int, ...]) -> Automaton:
+    moves = [*({letter: place + 1} for place, letter in enumerate(word)), {}]
+    moves[0][0] = 0
+    return Automaton(1, tuple(moves), frozenset({len(word)}))
+
+
+def is_digit(track: str) -> Formula:
+    return Linear((("terms", track, 1),), "==", 1)
+
+
+class Arithmetic:
+    """`origins` has the part of the claim that each track and atom comes from, for messages."""
+
+    def __init__(
+        self, numeration: Numeration, known: Mapping[Unknown, Automaton], strides: Mapping[str, int]
+    ) -> None:
+        self.numeration, self.known, self.strides = numeration, known, strides
+        self.at: Tree = Number(0)
+        self.origins: dict[str | Linear, Tree] = {}
+        # The variables that might be held otherwise, by track.
+        self.undecided: dict[str, str] = {}
+        self._names = 0
+
+    def fresh(self) -> str:
+        self._names += 1
+        if self._names > AUTOMATON_NAMES:
+            raise NotFirstOrder(f"written out, it has more than {AUTOMATON_NAMES:,} terms")
+        self.origins[f".{self._names}"] = self.at
+        return f".{self._names}"
+
+    def irregular(self, why: str, *forms: Form, ride: bool = False) -> Irregular:
+        """With `ride`, the forms' variables might be held as indices."""
+        keys = {
+            self.undecided[track]: times
+            for form in forms
+            for (_, track), times in form.terms.items()
+            if track in self.undecided
+        }
+        riding = [{key: abs(times.numerator) for key, times in keys.items()}] if ride and keys else []
+        return Irregular(f"{text_of(self.at)} {why}", riding + [{key: UNROLLED} for key in keys])
+
+    def relation(self, unknown: Unknown, tracks: tuple[str, ...]) -> Formula:
+        if unknown not in self.known:
+            raise Missing(unknown)
+        return Fixed(self.known[unknown], tracks, str(unknown))
+
+    def compare(self, form: Form, op: str) -> Case[Formula]:
+        """`form` is `==` 0, `<=` 0 or `<` 0."""
+        if op == "<":
+            return self.compare(form * form.denominator + 1, "<=")
+        if not form.terms:
+            return Case(TRUE if form.constant == 0 or (op == "<=" and form.constant < 0) else FALSE)
+        form *= 1 / form.unit
+        limit, rest = floor(-form.constant), Form(0, form.terms)
+        rises, falls = rest.never_negative, (rest * -1).never_negative
+        if op == "==" and (limit != -form.constant or (falls and limit > 0)):
+            return Case(FALSE)
+        if rises and limit < 0:
+            return Case(FALSE)
+        if op == "<=" and falls and limit >= 0:
+            return Case(TRUE)
+        if form.kinds <= _VALUES and abs(limit) > _SMALL_CONSTANT:
+            size, sign = self.track(Form(abs(limit)))[0], 1 if limit > 0 else -1
+            atom = self._atom(rest - measured("value", size.value) * sign, op, 0)
+            return Case(atom, size.bound, size.needs)
+        if form.kinds <= _VALUES or form.kinds <= _COUNTS:
+            return Case(self._atom(rest, op, limit))
+        if len(form.terms) == 1:
+            return Case(self._against_constant(rest, op, limit))
+        return Case(self._index_against_value(rest - limit, op))
+
+    def test(self, form: Form, op: str) -> Formula:
+        case = self.compare(form, op)
+        return case.holds(case.value)
+
+    def congruent(self, form: Form, modulus: int) -> Formula:
+        """`form` is a multiple of `modulus`."""
+        form, modulus = form * form.denominator, modulus * form.denominator
+        rest = Form(0, {key: n % modulus for key, n in form.terms.items() if n % modulus})
+        if not rest.terms:
+            return FALSE if form.constant % modulus else TRUE
+        if not (rest.kinds <= _VALUES or rest.kinds <= _COUNTS):
+            raise self.irregular("is a remainder that automata cannot follow", form, ride=True)
+        return self._atom(rest, "%", int(-form.constant % modulus), modulus)
+
+    def _atom(self, form: Form, op: str, constant: int, modulus: int = 0) -> Linear:
+        terms = tuple((kind, track, int(n)) for (kind, track), n in form.terms.items())
+        atom = Linear(terms, op, constant, modulus)
+        self.origins[atom] = self.at
+        return atom
+
+    def _against_constant(self, form: Form, op: str, limit: int) -> Formula:
+        """`form` is plus or minus a gap, or a function that is known one level at a time."""
+        (((kind, subject), sign),) = form.terms.items()
+        value = abs(limit)
+        if value > AUTOMATON_LEVELS and kind == "level":
+            raise self.irregular(f"compares with a value past {AUTOMATON_LEVELS}")
+
+        def level(value: int) -> Formula:
+            return self.relation(Unknown(subject[0], len(subject[1]), value), subject[1])
+
+        def below(value: int) -> Formula:
+            if kind == "gap":
+                return negation(self._atom(measured(kind, subject) * -1, "<=", -value))
+            return either(map(level, range(value)))
+
+        if op == "==":
+            return level(value) if kind == "level" else both(below(value + 1), negation(below(value)))
+        return below(value + 1) if sign > 0 else negation(below(value))
+
+    def _index_against_value(self, form: Form, op: str) -> Formula:
+        """An index k against a number. It is exact below 8; past that, k <= digit(k - 4) + 3."""
+        values = Form(form.constant, {k: n for k, n in form.terms.items() if k[0] in _VALUES})
+        counted = form - values
+        error = self.irregular("is not a regular relation", values, ride=counted.kinds <= _COUNTS)
+        if op != "<=" or counted.kinds != {"index"} or len(counted.terms) != 1:
+            raise error
+        if error.choices:
+            error.choices.append(dict.fromkeys(error.choices[0], PLAIN))
+            raise error
+        ((key, times),) = counted.terms.items()
+        if times < 0:
+            return negation(self._index_against_value(form * -1 + 1, op))
+        index, lower = measured(*key), self.fresh()
+        small = [both(self.test(index - k, "=="), self.test(values + int(k * times), op)) for k in range(8)]
+        large = self.test(Form(8) - index, op)
+        four_below = is_digit(lower), self.test(measured("index", lower) + 4 - index, "==")
+        roomy = self.test(values + (measured("value", lower) + 3) * times, op)
+        return Between(
+            either([*small, exists([lower], [*four_below, roomy])]),
+            either([*small, both(large, self.test(values + int(8 * times), op))]),
+        )
+
+    def track(self, form: Form) -> Cases[str]:
+        """A track that holds the form. There is no case where the form is negative."""
+        if (name := form.only("value")) is not None:
+            return [Case(name)]
+        if not form.kinds <= _VALUES:
+            raise self.irregular("uses an index, a count or a Grundy value as a heap")
+        name = self.fresh()
+        if form.terms or form.constant < 0:
+            return [Case(name, (name,), (self.test(form - measured("value", name), "=="),))]
+        if form.constant >= self.numeration.digit(AUTOMATON_CONSTANT_PLACES):
+            raise self.irregular(f"has a constant of over {AUTOMATON_CONSTANT_PLACES:,} places")
+        word = word_automaton(tuple(self.numeration.word([int(form.constant)])))
+        return [Case(name, (name,), (Fixed(word, (name,), "constant"),))]
+
+    def tracks(self, *forms: Form) -> Cases[tuple[str, ...]]:
+        cases: Cases[tuple[str, ...]] = [Case(())]
+        for form in forms:
+            (last,), (case,) = self.track(form), cases
+            cases = [Case((*case.value, last.value), case.bound + last.bound, case.needs + last.needs)]
+        return cases
+
+    def named(self, cases: Cases[Form]) -> Cases[Form]:
+        """Several cases as one, on a track of its own, if none can be negative."""
+        values = [case.value for case in cases]
+        fits = all(v.never_negative and v.denominator == 1 and v.kinds <= _VALUES for v in values)
+        if len(cases) < 2 or not fits or not any(value.terms for value in values):
+            return cases
+        value = measured("value", name := self.fresh())
+        options = either(case.holds(self.test(case.value - value, "==")) for case in cases)
+        return [Case(value, (name,), (options,))]
+
+    def signed(self, form: Form) -> Cases[bool]:
+        """Whether the form is negative."""
+        negative = self.test(form, "<")
+        return [Case(False, (), (negation(negative),)), Case(True, (), (negative,))]
+
+    def floor(self, form: Form) -> Cases[Form]:
+        if form.denominator == 1 or not form.terms:
+            return [Case(Form(floor(form.constant), form.terms))]
+        if Form(0, form.terms).never_negative:
+            whole = floor(form.constant)
+            return then(self._natural_floor(form - whole), lambda part: [Case(part + whole)])
+
+        def by_sign(negative: bool) -> Cases[Form]:
+            if not negative:
+                return self._natural_floor(form)
+            ceiling = form * -1 + Form(1 - Fraction(1, form.denominator))
+            return then(self._natural_floor(ceiling), lambda size: [Case(size * -1)])
+
+        return then(self.signed(form), by_sign)
+
+    def _natural_floor(self, form: Form) -> Cases[Form]:
+        name, scale = self.fresh(), form.denominator
+        needs: tuple[Formula, ...] = ()
+        quotient = measured("value", name)
+        if form.kinds <= _COUNTS:
+            stride = form.unit.denominator
+            quotient = measured("index", name) * Fraction(1, stride)
+            needs = is_digit(name), self.congruent(measured("index", name), stride)
+        rest = (form - quotient) * scale
+        needs += self.test(rest * -1, "<="), self.test(rest - (scale - 1), "<=")
+        return [Case(quotient, (name,), needs)]
+
+    def remainder(self, form: Form, modulus: int) -> Cases[Form]:
+        """Of a form whose value is whole, by a positive modulus."""
+        if modulus <= _SMALL_MODULUS or not form.kinds <= _VALUES:
+            if modulus > AUTOMATON_LEVELS:
+                raise self.irregular(f"divides an index or a count by more than {AUTOMATON_LEVELS}")
+            return [Case(Form(r), (), (self.congruent(form - r, modulus),)) for r in range(modulus)]
+        rest = measured("value", name := self.fresh())
+        needs = self.test(rest - modulus, "<"), self.congruent(form - rest, modulus)
+        return [Case(rest, (name,), needs)]

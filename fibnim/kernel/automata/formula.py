@@ -1,0 +1,191 @@
+"""The first-order form of a claim. Its variables are tracks, and each holds a natural number."""
+
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TypeAlias
+
+from fibnim.errors import Undecided
+from fibnim.kernel.automata.automaton import Automaton
+from fibnim.language.tree import Function
+
+Tracks: TypeAlias = tuple[str, ...]
+
+
+class NotFirstOrder(Undecided):
+    """Some part of a claim has no form that automata decide."""
+
+
+@dataclass(frozen=True)
+class Unknown:
+    """A relation that has to be guessed and proved: a recursive function, or a game's winners.
+
+    Its automaton has a track for each argument, and a last one for the value of an integer
+    `Function`. With `value`, it is the set of arguments at which the function has that value.
+    """
+
+    function: Function | str
+    arity: int
+    value: int | None = None
+
+    def __str__(self) -> str:
+        name = self.function if isinstance(self.function, str) else self.function.name
+        return name if self.value is None else f"{name} == {self.value}"
+
+
+class Missing(NotFirstOrder):
+    def __init__(self, unknown: Unknown) -> None:
+        super().__init__(unknown)
+        self.unknown = unknown
+
+    def __str__(self) -> str:
+        return f"no automaton has been proved for {self.unknown}"
+
+
+@dataclass(frozen=True)
+class Linear:
+    """The sum of coefficient * measure(track) is `==` or `<=` the constant, or `%`: congruent.
+
+    The measures are `value` and `shift`; or `index` (of a track that holds a digit) and `terms`;
+    or, alone and as -gap <= constant, `gap`. The three groups never meet in one atom.
+    """
+
+    terms: tuple[tuple[str, str, int], ...]
+    op: str
+    constant: int
+    modulus: int = 0
+
+    @cached_property
+    def tracks(self) -> Tracks:
+        return tuple(dict.fromkeys(track for _, track, _ in self.terms))
+
+    @cached_property
+    def shape(self) -> Hashable:
+        """All of it but the names of its tracks."""
+        terms = tuple((kind, self.tracks.index(track), times) for kind, track, times in self.terms)
+        return terms, self.op, self.constant, self.modulus
+
+
+@dataclass(frozen=True)
+class Fixed:
+    """The automaton accepts the numerals of the arguments."""
+
+    automaton: Automaton
+    arguments: Tracks
+    label: str = ""
+
+    def __post_init__(self) -> None:
+        # Otherwise the answer could depend on how many zeros come first.
+        moves = self.automaton.moves
+        steady = moves[0].get(0) == 0 or not self.automaton.accepting
+        if not steady or self.automaton.width != len(self.arguments):
+            raise NotFirstOrder(f"the automaton of {self.label} is no relation on its arguments")
+
+    @property
+    def tracks(self) -> Tracks:
+        return tuple(dict.fromkeys(self.arguments))
+
+
+@dataclass(frozen=True)
+class Not:
+    inner: "Linear | Fixed | Block"
+
+    @property
+    def tracks(self) -> Tracks:
+        return self.inner.tracks
+
+
+@dataclass(frozen=True, eq=False)
+class Block:
+    """For some values of `bound`, all the parts hold. One that is `whole` joins no other."""
+
+    bound: Tracks
+    parts: tuple["Formula", ...]
+    whole: bool = False
+
+    @cached_property
+    def tracks(self) -> Tracks:
+        used = dict.fromkeys(track for part in self.parts for track in part.tracks)
+        return tuple(track for track in used if track not in self.bound)
+
+
+@dataclass(frozen=True)
+class Between:
+    """An atom that is not regular. It holds where `surely` does, and only where `possibly` does."""
+
+    surely: "Formula"
+    possibly: "Formula"
+
+    @property
+    def tracks(self) -> Tracks:
+        return tuple(dict.fromkeys(self.surely.tracks + self.possibly.tracks))
+
+
+Formula: TypeAlias = Linear | Fixed | Not | Block | Between
+
+TRUE = Block((), ())
+FALSE = Not(TRUE)
+
+
+def negation(formula: Formula) -> Formula:
+    if isinstance(formula, Between):
+        return Between(negation(formula.possibly), negation(formula.surely))
+    return formula.inner if isinstance(formula, Not) else Not(formula)
+
+
+def exists(bound: Iterable[str], parts: Iterable[Formula]) -> Formula:
+    """Inner blocks are merged into this one, unless their names would clash."""
+    names, given = list(bound), list(dict.fromkeys(parts))
+    taken = {*names, *(track for part in given for track in part.tracks)}
+    flat: list[Formula] = []
+    for part in given:
+        if isinstance(part, Block) and not part.whole and taken.isdisjoint(part.bound):
+            names += part.bound
+            taken.update(part.bound)
+            flat += part.parts
+        else:
+            flat.append(part)
+    if FALSE in flat or not flat:
+        return FALSE if flat else TRUE
+    flat = list(dict.fromkeys(flat))
+    return flat[0] if len(flat) == 1 and not names else Block(tuple(names), tuple(flat))
+
+
+def both(*parts: Formula) -> Formula:
+    return exists((), parts)
+
+
+def either(parts: Iterable[Formula]) -> Formula:
+    options = [part for part in parts if part != FALSE]
+    return options[0] if len(options) == 1 else negation(both(*map(negation, map(whole, options))))
+
+
+def whole(formula: Formula) -> Formula:
+    """The same, to be built once however often it is used."""
+    if isinstance(formula, Not):
+        return negation(whole(formula.inner))
+    if isinstance(formula, Block) and formula.parts and not formula.whole:
+        return Block(formula.bound, formula.parts, whole=True)
+    return formula
+
+
+def iff(one: Formula, other: Formula) -> Formula:
+    one, other = whole(one), whole(other)
+    return either([both(one, other), both(negation(one), negation(other))])
+
+
+def bounded(formula: Formula, above: bool) -> Formula:
+    """With no `Between`: a formula that follows from this one if `above`, and else implies it."""
+    done: dict[tuple[Formula, bool], Formula] = {}
+
+    def visit(part: Formula, above: bool) -> Formula:
+        if isinstance(part, Between):
+            return part.possibly if above else part.surely
+        if isinstance(part, Not):
+            return negation(visit(part.inner, not above))
+        if isinstance(part, Block) and (part, above) not in done:
+            parts = tuple(visit(inner, above) for inner in part.parts)
+            done[part, above] = part if parts == part.parts else Block(part.bound, parts)
+        return done.get((part, above), part)
+
+    return visit(formula, above)

@@ -1,0 +1,365 @@
+"""From a claim's tree to its first-order form.
+
+The form is right wherever the tree has a value, and may say anything elsewhere. A recursive
+function is taken to have no value at a negative argument.
+"""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cache
+from math import floor
+from typing import Any
+
+from fibnim.errors import LimitExceeded, Undefined
+from fibnim.games.caps import Rule
+from fibnim.kernel.automata import functions
+from fibnim.kernel.automata.arithmetic import Arithmetic, is_digit
+from fibnim.kernel.automata.automaton import Automaton
+from fibnim.kernel.automata.forms import PLAIN, UNROLLED, Case, Cases, Form, gathered, measured, then
+from fibnim.kernel.automata.formula import (
+    FALSE,
+    TRUE,
+    Formula,
+    Unknown,
+    both,
+    either,
+    iff,
+    negation,
+)
+from fibnim.kernel.automata.numeration import Numeration
+from fibnim.kernel.theorem import Theorem
+from fibnim.language.functions import FUNCTIONS
+from fibnim.language.interpreter import evaluate
+from fibnim.language.kinds import kind_of
+from fibnim.language.model import Model
+from fibnim.language.normal_form import normal
+from fibnim.language.parser import parse
+from fibnim.language.statement import read_statement
+from fibnim.language.tree import (
+    COMPARISONS,
+    Apply,
+    Call,
+    Endless,
+    Extreme,
+    Function,
+    Kind,
+    Loop,
+    Name,
+    Number,
+    Over,
+    Source,
+    Tree,
+    Truth,
+    apply,
+    free_names,
+    walk,
+)
+from fibnim.language.written_rule import reply_tree
+
+UNROLLED_STEPS = 64
+AUTOMATON_PARTS = 200_000
+
+PAIR_RULE = "wins(heap, cap) == (smallest(heap) <= cap)"
+MISERE_SHIFT = "misere_wins(heap, cap) == wins(heap - 1, cap)"
+WINS = Unknown("wins", 2)
+
+_WINNERS = ("wins", "misere_wins", "nim_wins", "misere_nim_wins", "wythoff_wins", "shared_wins")
+# Built-in functions in terms of others, with their arguments x and y.
+_SPELT_OUT = {
+    "abs": "-x if x < 0 else x",
+    "min": "x if x < y else y",
+    "max": "y if x < y else x",
+    "opener_wins": "x >= 1 and wins(x, x - 1)",
+    "least_win": "min(t for t in count(1) if wins(x, t))",
+}
+_IN_ZECKENDORF = {
+    "fib": "0 if x == 0 else 1 if x == 1 else digit(x - 2)",
+    "floor_phi": "-shift(-x - 1) - 2 if x < 0 else 0 if x == 0 else shift(x - 1) + 1",
+}
+_parsed = cache(parse)
+
+
+@dataclass(frozen=True)
+class _Scope:
+    """Each name's value, and the definition that is being read. `base` numerals need no rule."""
+
+    values: Mapping[str, Form]
+    inside: str = ""
+    base: bool = False
+
+    def key(self, name: str) -> str:
+        return f"{self.inside}.{name}" if self.inside else name
+
+    def binding(self, name: str, value: Form) -> "_Scope":
+        return replace(self, values={**self.values, name: value})
+
+
+def proves(lemmas: Iterable[Theorem], text: str) -> bool:
+    return any(
+        all(variable.high is None for variable in lemma.goal.statement.variables)
+        and lemma.goal.statement.key == read_statement(text).key
+        for lemma in lemmas
+    )
+
+
+class Lowering:
+    def __init__(
+        self,
+        rule: Rule,
+        numeration: Numeration,
+        known: Mapping[Unknown, Automaton],
+        strides: Mapping[str, int] | None = None,
+        lemmas: Sequence[Theorem] = (),
+    ) -> None:
+        self.rule, self.numeration, self.known = rule, numeration, known
+        self._spelt_out = dict(_SPELT_OUT)
+        if numeration.rule == rule and proves(lemmas, PAIR_RULE):
+            self.known = {**known, WINS: functions.SMALLEST_WITHIN}
+            self._spelt_out["least_win"] = "smallest(x)"
+        if proves(lemmas, MISERE_SHIFT):
+            self._spelt_out["misere_wins"] = "x == 0 or wins(x - 1, y)"
+        self.arithmetic = Arithmetic(numeration, self.known, strides or {})
+        self._parts = 0
+
+    def formula(
+        self, tree: Tree, want: bool = True, lows: Mapping[str, int] | None = None
+    ) -> Formula:
+        """Where `tree` is `want`. A name's track holds its value less its entry in `lows`, or 0."""
+        lows = {**dict.fromkeys(free_names(tree), 0), **(lows or {})}
+        held = {name: self._variable(name, name) for name in lows}
+        scope = _Scope({name: case.value + lows[name] for name, case in held.items()})
+        needs = (need for case in held.values() for need in case.needs)
+        return both(*needs, self._truth(tree, want, scope))
+
+    def _variable(self, key: str, track: str) -> Case[Form]:
+        """Every natural number, as it is held on the track."""
+        stride = self.arithmetic.strides.get(key)
+        if stride is None:
+            self.arithmetic.undecided[track] = key
+        if stride is None or stride <= PLAIN:
+            return Case(measured("value", track), (track,))
+        index = measured("index", track)
+        needs = is_digit(track), self.arithmetic.congruent(index, stride)
+        return Case(index * Fraction(1, stride), (track,), needs)
+
+    def _truth(self, tree: Tree, want: bool, scope: _Scope) -> Formula:
+        match tree:
+            case Apply("not", (inside,)):
+                return self._truth(inside, not want, scope)
+            case Apply("and" | "or" as op, args):
+                parts = [self._truth(arg, want, scope) for arg in args]
+                return both(*parts) if (op == "and") == want else either(parts)
+            case Call(Function(body=body) as function, args) if body and not function.recursive:
+                return either(
+                    case.holds(self._truth(body, want, _entering(function, case.value)))
+                    for case in self._all_of(args, scope)
+                )
+        cases = self._cases(tree, scope)
+        return either(case.holds(case.value if want else negation(case.value)) for case in cases)
+
+    def _cases(self, tree: Tree, scope: _Scope) -> Cases[Any]:
+        """A truth has formulas as its values, and a number has forms."""
+        self._parts += 1
+        if self._parts > AUTOMATON_PARTS:
+            raise self.arithmetic.irregular("is in a claim that is too long when written out")
+        outer = self.arithmetic.at
+        if not scope.base:
+            self.arithmetic.at = tree
+        cases = self._cases_by_kind(tree, scope)
+        self.arithmetic.at = outer
+        return cases
+
+    def _cases_by_kind(self, tree: Tree, scope: _Scope) -> Cases[Any]:
+        match tree:
+            case Number(value):
+                return [Case(Form(value))]
+            case Truth(value):
+                return [Case(TRUE if value else FALSE)]
+            case Name(name):
+                return [Case(scope.values[name])]
+            case Apply("not", (inside,)):
+                return then(self._cases(inside, scope), lambda part: [Case(negation(part))])
+            case Apply("and" | "or"):
+                return [Case(self._truth(tree, True, scope))]
+            case Apply("if", (test, one, other)):
+                holds = self._truth(test, True, scope)
+                branches = Case(one, (), (holds,)), Case(other, (), (negation(holds),))
+                cases = then(branches, lambda branch: self._cases(branch, scope))
+                return cases if kind_of(tree) is Kind.TRUTH else self.arithmetic.named(cases)
+            case Apply("//") if (golden := _without_roots(tree, scope)) is not None:
+                return self._cases(golden, scope)
+            case Apply(op, args):
+                cases = then(self._all_of(args, scope), lambda at: self._applied(op, at, scope))
+                return gathered(cases) if len(cases) > 8 and kind_of(tree) is not Kind.TRUTH else cases
+            case Call(function, args):
+                return then(self._all_of(args, scope), lambda at: self._called(function, at))
+            case Over("sum"):
+                return self._with_ends(tree, scope, self._sum)
+            case Over() | Endless("all" | "any"):
+                return self._with_ends(tree, scope, self._quantified)
+            case Extreme() | Endless():
+                return self._with_ends(tree, scope, self._extreme)
+        raise self.arithmetic.irregular("is a recursive call outside its definition")
+
+    def _all_of(self, trees: Iterable[Tree], scope: _Scope) -> Cases[list[Any]]:
+        cases: Cases[list[Any]] = [Case([])]
+        for tree in trees:
+            cases = _combined(cases, self._cases(tree, scope), lambda some, one: [*some, one])
+        return cases
+
+    def _applied(self, op: str, args: list[Any], scope: _Scope) -> Cases[Any]:
+        arithmetic = self.arithmetic
+        if op in COMPARISONS:
+            return [self._compared(op, *args)]
+        source = FUNCTIONS[op].source if op in FUNCTIONS else Source.ARITHMETIC
+        own = source is Source.NUMERALS or op in ("lag", "start")
+        if own and not scope.base and self.numeration.rule != self.rule:
+            raise arithmetic.irregular(f"needs the numerals of {self.rule.title}")
+        if op in ("factor", "lag", "start") and self.rule.factor is not None:
+            lag, start = self.numeration.lag, self.numeration.start
+            return [Case(Form({"factor": self.rule.factor, "lag": lag, "start": start}[op]))]
+        whole = all(not arg.terms and arg.denominator == 1 for arg in args)
+        if whole and source in (Source.ARITHMETIC, Source.NUMERALS):
+            return self._evaluated(apply(op, *(int(arg.constant) for arg in args)))
+        if op == "reply":
+            spelling = reply_tree(self.rule, Name("x"))
+        elif op in _IN_ZECKENDORF:
+            functions.require_lags(arithmetic, functions.ZECKENDORF)
+            spelling = _parsed(_IN_ZECKENDORF[op])
+        elif op in self._spelt_out:
+            spelling = _parsed(self._spelt_out[op])
+        elif op in _WINNERS:
+            unknown = Unknown(op, len(args))
+            return then(arithmetic.tracks(*args), lambda at: [Case(arithmetic.relation(unknown, at))])
+        elif op == "grundy":
+            return then(arithmetic.tracks(*args), lambda at: [Case(measured("level", (op, at)))])
+        elif op in ("is_digit", "is_tail", "has_term"):
+            return functions.predicate(arithmetic, op, args)
+        else:
+            return functions.value(arithmetic, op, args)
+        return self._cases(spelling, _Scope(dict(zip("xy", args, strict=False)), op, base=True))
+
+    def _evaluated(self, tree: Tree) -> Cases[Any]:
+        try:
+            value = evaluate(tree, Model(self.numeration.rule), {})
+        except Undefined:
+            return []
+        except LimitExceeded:
+            raise self.arithmetic.irregular("is too large a constant") from None
+        return [Case((TRUE if value else FALSE) if isinstance(value, bool) else Form(value))]
+
+    def _compared(self, op: str, left: Any, right: Any) -> Case[Formula]:
+        if op == "!=":
+            equal = self._compared("==", left, right)
+            return replace(equal, value=negation(equal.value))
+        if not isinstance(left, Form):
+            return Case(iff(left, right))
+        if op in (">", ">="):
+            return self.arithmetic.compare(right - left, op.replace(">", "<"))
+        return self.arithmetic.compare(left - right, op)
+
+    def _called(self, function: Function, args: list[Form]) -> Cases[Any]:
+        from fibnim.kernel.automata.recursion import has_levels
+
+        arithmetic, unknown = self.arithmetic, Unknown(function, len(args))
+        if function.body is None:
+            raise arithmetic.irregular("is defined only in Python")
+        if not function.recursive:
+            return self._cases(function.body, _entering(function, args))
+        if function.kind is Kind.TRUTH:
+            return functions.false_below_zero(
+                arithmetic, args, args, lambda at: arithmetic.relation(unknown, at)
+            )
+        if has_levels(function):
+            return then(arithmetic.tracks(*args), lambda at: [Case(measured("level", (function, at)))])
+        name = arithmetic.fresh()
+        return then(
+            arithmetic.tracks(*args),
+            lambda at: [Case(measured("value", name), (name,), (arithmetic.relation(unknown, (*at, name)),))],
+        )
+
+    def _with_ends(self, loop: Loop, scope: _Scope, lower: Callable[..., Cases[Any]]) -> Cases[Any]:
+        ends = (loop.low,) if isinstance(loop, Endless) else (loop.low, loop.high)
+        return then(self._all_of(ends, scope), lambda at: lower(loop, scope, *at))
+
+    def _steps(self, loop: Loop, scope: _Scope, low: Form, high: Form | None) -> Cases[_Scope]:
+        """The scope of each step of the loop."""
+        arithmetic, key = self.arithmetic, scope.key(loop.name)
+        if arithmetic.strides.get(key) == UNROLLED:
+            return [Case(scope.binding(loop.name, at)) for at in self._unrolled(low, high)]
+        size = self._variable(key, arithmetic.fresh())
+        if Form(0, low.terms).never_negative:
+            values = [size.value + min(floor(low.constant), 0)]
+        else:
+            values = [size.value, size.value * -1 - 1]
+        return then(
+            [replace(size, value=value) for value in values],
+            lambda value: [
+                Case(
+                    scope.binding(loop.name, value),
+                    (),
+                    (arithmetic.test(low - value, "<="), TRUE if high is None else arithmetic.test(value - high, "<")),
+                )
+            ],
+        )
+
+    def _unrolled(self, low: Form, high: Form | None) -> list[Form]:
+        if high is None or (high - low).terms or (high - low).constant > UNROLLED_STEPS:
+            raise self.arithmetic.irregular(f"is no loop of at most {UNROLLED_STEPS} steps")
+        return [low + step for step in range(int((high - low).constant))]
+
+    def _quantified(
+        self, loop: Over | Endless, scope: _Scope, low: Form, high: Form | None = None
+    ) -> Cases[Formula]:
+        some = either(
+            step.holds(self._truth(loop.body, loop.op == "any", step.value))
+            for step in self._steps(loop, scope, low, high)
+        )
+        return [Case(some if loop.op == "any" else negation(some))]
+
+    def _sum(self, loop: Over, scope: _Scope, low: Form, high: Form) -> Cases[Form]:
+        total = [Case(Form())]
+        for at in self._unrolled(low, high):
+            summand = self._cases(loop.body, scope.binding(loop.name, at))
+            total = gathered(_combined(total, summand, Form.__add__))
+        return total
+
+    def _extreme(
+        self, loop: Extreme | Endless, scope: _Scope, low: Form, high: Form | None = None
+    ) -> Cases[Form]:
+        """A value of the body, such that no step has a better one."""
+        test, body = (loop.test, loop.body) if isinstance(loop, Extreme) else (loop.body, Name(loop.name))
+        sign = 1 if loop.op == "min" else -1
+
+        def passed(inner: _Scope) -> Cases[Form]:
+            passes = Case(None, (), (self._truth(test, True, inner),))
+            return then([passes], lambda _: self._cases(body, inner))
+
+        def best(value: Form) -> Cases[Form]:
+            rivals = then(self._steps(loop, scope, low, high), passed)
+            beaten = either(r.holds(self.arithmetic.test((r.value - value) * sign, "<")) for r in rivals)
+            return [Case(value, (), (negation(beaten),))]
+
+        return then(then(self._steps(loop, scope, low, high), passed), best)
+
+
+def _without_roots(tree: Tree, scope: _Scope) -> Tree | None:
+    """The normal form, if it has floor_phi for every isqrt of the tree."""
+    if "isqrt" not in _written_operations(tree):
+        return None
+    lows = {name: 0 for name, value in scope.values.items() if value.never_negative}
+    golden = normal(tree, lows=lows)
+    return None if "isqrt" in _written_operations(golden) else golden
+
+
+def _written_operations(tree: Tree) -> set[str]:
+    return {node.op for node in walk(tree) if isinstance(node, Apply)}
+
+
+def _entering(function: Function, args: Sequence[Form]) -> _Scope:
+    return _Scope(dict(zip(function.parameters, args, strict=True)), function.name)
+
+
+def _combined(ones: Cases[Any], others: Cases[Any], combine: Callable[[Any, Any], Any]) -> Cases[Any]:
+    return then(ones, lambda one: then(others, lambda other: [Case(combine(one, other))]))
