@@ -11,15 +11,17 @@ from fibnim.answers import NotYesOrNo
 from fibnim.api.checking import VERIFY_HEAP, VERIFY_SAMPLES, Ranges
 from fibnim.api.inputs import SUITE_FACTORS
 from fibnim.api.report_claims import ClaimFile, open_claim_file, report_rows
+from fibnim.api.report_refusal import refusal, surprises
 from fibnim.api.report_survey import take_survey
-from fibnim.api.run_options import Factors, RunOptions, read_rules, read_settings
+from fibnim.api.report_theories import describe_theories
+from fibnim.api.run_options import Factors, RunOptions, read_names, read_rules, read_settings
+from fibnim.claims.claim import Claim
 from fibnim.claims.verdicts import Run
 from fibnim.engines.lean import require_lean
 from fibnim.errors import Exit, InvalidInput, LimitExceeded, Refused, ToolMissing
 from fibnim.integers import decimal
 from fibnim.language.statement import read_spans
-from fibnim.reading import printable, quoted, read_path, read_progress
-from fibnim.report.wording import headline
+from fibnim.reading import printable, read_path, read_progress
 from fibnim.report.written.differences import document_differences, form_differences, ordered_like
 from fibnim.report.written.document import (
     HTML_FILE,
@@ -35,7 +37,6 @@ from fibnim.running.runner import run_rows
 from fibnim.writing import require_replaceable_folder, write_folder
 
 DEFAULT_FOLDER = "reports"
-_NAMED_IN_A_REFUSAL = 10
 
 Place: TypeAlias = str | PathLike[str]
 
@@ -92,8 +93,10 @@ def write_report(
     checkpoint = options.get("checkpoint")
     inputs = [*paths, None if checkpoint is None else read_path(checkpoint, "checkpoint")]
     require_replaceable_folder(folder, REPORT_FOLDER, inputs=inputs)
-    run, document = _compute([open_claim_file(path) for path in paths], options)
-    _refuse_surprises(run, f"nothing was written to {printable(folder)}")
+    run, document, own = _compute([open_claim_file(path) for path in paths], options)
+    if lines := refusal(run, own):
+        outcome = f"nothing was written to {printable(folder)}, as these go against expectation:"
+        raise ReportRefused("\n".join([outcome, *lines]), run)
     figures = draw_figures(document, read_progress(options.get("progress")))
     forms = {
         JSON_FILE: json_text(document),
@@ -129,7 +132,7 @@ def check_report(
     notes: list[str] = []
     opened = [open_claim_file(read_path(file, "a claim file")) for file in files]
     opened = opened or [_reopened(file, notes) for file in stored["settings"]["files"]]
-    run, fresh = _compute(opened, merged)
+    run, fresh, _ = _compute(opened, merged)
     differences = document_differences(stored, fresh)
     try:
         differences += form_differences(folder, ordered_like(stored, fresh))
@@ -137,12 +140,13 @@ def check_report(
         if not differences:
             raise damaged(folder, "the other forms cannot be made from it") from None
         differences.append(f"{MARKDOWN_FILE} and {HTML_FILE} cannot be made from {JSON_FILE}")
-    differences += _surprises(run)
+    differences += surprises(run)
     run = replace(run, notes=(*run.notes, *notes))
     return Report(folder, run, fresh["ok"], tuple(differences))
 
 
-def _compute(files: Sequence[ClaimFile], options: ReportOptions) -> tuple[Run, Json]:
+def _compute(files: Sequence[ClaimFile], options: ReportOptions) -> tuple[Run, Json, list[Claim]]:
+    """The run, its document, and the claims that came from `files`."""
     options = options.copy()
     rules, claims = read_rules(options.pop("factor", None), None), options.pop("claims", None)
     spans = read_spans(options.pop("ranges", None) or {})
@@ -152,10 +156,8 @@ def _compute(files: Sequence[ClaimFile], options: ReportOptions) -> tuple[Run, J
         raise LimitExceeded(
             f"a report takes at most {limits.REPORT_FACTORS} factors; use fewer, or `fibnim verify`"
         )
-    names = None if claims is None else _read_names(claims)
-    rows, notes = report_rows(files, names, rules, spans)
-    if not {"search", "induction"} & set(settings.engines):
-        rows = [row for row in rows if not row.over_factors]
+    names = None if claims is None else read_names(claims, "claims")
+    rows, notes = report_rows(files, names, rules, spans, settings.engines)
     if settings.lean:
         require_lean()
     progress = read_progress(options.get("progress"))
@@ -176,23 +178,26 @@ def _compute(files: Sequence[ClaimFile], options: ReportOptions) -> tuple[Run, J
         "lean": settings.lean,
         "require": None if settings.require is None else settings.require.value,
     }
+    if not settings.named:
+        # Naming every engine is not the same: each then runs even on a settled claim.
+        recorded["default_engines"] = True
+    if settings.max_states is not None:
+        recorded["max_states"] = decimal(settings.max_states)
     # The run's own notes may name a checkpoint, which is no part of what was established.
     lasting = replace(run, notes=tuple(notes))
-    return run, report_document(recorded, rows, lasting, survey, __version__)
-
-
-def _read_names(claims: object) -> list[str]:
-    names = (
-        list(claims) if isinstance(claims, Iterable) and not isinstance(claims, str) else [claims]
-    )
-    if not all(isinstance(name, str) for name in names):
-        raise InvalidInput(f"claims must be a name or a list of names, not {quoted(claims)}")
-    return list(dict.fromkeys(map(str, names)))
+    shown = [row for row in rows if row.shown]
+    own = {row.claim.name: row.claim for row in shown if row.claim.origin is not None}
+    theories = describe_theories(files)
+    document = report_document(recorded, shown, lasting, survey, theories, __version__)
+    return run, document, list(own.values())
 
 
 def _stored_options(settings: Json) -> dict[str, object]:
     same = ("claims", "max_heap", "samples", "seed", "engines", "lean", "require")
     options = {name: settings[name] for name in same}
+    options["max_states"] = settings.get("max_states")
+    if settings.get("default_engines"):
+        del options["engines"]
     return {**options, "factor": settings["factors"], "ranges": dict(settings["ranges"])}
 
 
@@ -202,7 +207,7 @@ def _reopened(stored: Json, notes: list[str]) -> ClaimFile:
     if copy.path is not None and Path(copy.path).is_file():
         return open_claim_file(copy.path)
     notes.append(
-        f"{copy.path or copy.name!r} was not found from here, so the report's own copy was "
+        f"{copy.label!r} was not found from here, so the report's own copy was "
         "checked. Name the file to check that instead."
     )
     try:
@@ -210,21 +215,3 @@ def _reopened(stored: Json, notes: list[str]) -> ClaimFile:
     except InvalidInput as error:
         raise InvalidInput(f"the report's copy of {error}") from None
     return copy
-
-
-def _surprises(run: Run) -> list[str]:
-    return [
-        f"{headline(result)}: {result.decisive.summary}"
-        for result in run.results
-        if result.exit_code == Exit.UNEXPECTED
-    ]
-
-
-def _refuse_surprises(run: Run, outcome: str) -> None:
-    if surprises := _surprises(run):
-        lines = surprises[:_NAMED_IN_A_REFUSAL]
-        if more := len(surprises) - len(lines):
-            lines.append(f"and {more:,} more")
-        remedy = "A claim file says what is expected with `expect`, `refuted_when` and `factors`."
-        listing = "".join(f"\n  {line}" for line in lines)
-        raise ReportRefused(f"{outcome}, as these go against expectation:{listing}\n{remedy}", run)

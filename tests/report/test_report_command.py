@@ -3,14 +3,20 @@
 import errno
 import json
 import shlex
+from fractions import Fraction
 from pathlib import Path
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from fibnim.api import report_survey
 from fibnim.api.report_claims import ClaimFile, report_rows
+from fibnim.api.report_refusal import _condition
 from fibnim.api.reporting import check_report, write_report
+from fibnim.claims.files import read_claims
 from fibnim.errors import InvalidInput, Refused
+from fibnim.games.caps import Factor
 from fibnim.report.written import charts
 from fibnim.report.written.pictures import pictures
 
@@ -60,6 +66,37 @@ def test_a_surprise_is_refused_and_still_reaches_junit_and_json(cli, copy):
     assert "mine at factor 2: refuted, but it was expected to hold: false at n = 7" in ran.err
     assert "<failure" in Path("junit.xml").read_text()
     assert contents(copy) == before
+
+
+@pytest.mark.parametrize(
+    ("holds", "stated", "lines"),
+    [
+        ("1 == 2", "", ['expect = "refuted"']),
+        ("terms(4) == 1", "", ['refuted_when = "2 * factor <= 5"']),
+        ("floor(factor) == factor", "", ['refuted_when = "2 * factor == 5"']),
+        ("n >= 1", 'expect = "refuted"', ['expect = "checked"']),
+        ("n >= 1", 'refuted_when = "factor == 2"', ['refuted_when = "False"']),
+        (
+            "n * 0 + terms(4) == 2",
+            'expect = "refuted"',
+            ['expect = "checked"', 'refuted_when = "factor == 3"'],
+        ),
+    ],
+)
+def test_the_refusal_gives_the_lines_that_mend_the_file(cli, holds, stated, lines):
+    command = ("report", "mine.toml", "--claim", "mine", "--factor", "5/2", "--factor", 3, *QUICK)
+    Path("mine.toml").write_text(claims(mine=holds) + stated)
+    ran = cli(*command)
+    assert (ran.code, [line.strip() for line in ran.err.splitlines()[-len(lines) :]]) == (1, lines)
+    Path("mine.toml").write_text(claims(mine=holds) + "\n".join(lines))
+    assert cli(*command).code == 0
+
+
+@given(st.dictionaries(st.fractions(1, 9, max_denominator=3), st.booleans(), min_size=2))
+def test_the_suggested_condition_holds_at_just_the_failing_factors(fails):
+    fails[Fraction(7, 5)] = False
+    (claim,) = read_claims(claims(mine="n > 0") + f'refuted_when = "{_condition(fails)}"')
+    assert {factor: claim.expected(Factor(factor)) == "refuted" for factor in fails} == fails
 
 
 def test_a_census_that_refuses_stops_the_report(cli, copy, monkeypatch):
@@ -151,6 +188,8 @@ def test_bad_input_is_refused(cli, arguments, message):
         ([True], {}),
         ([], {"out": None}),
         ([], {"claims": 5}),
+        ([], {"claims": []}),
+        ([], {"checkpoint": True}),
         ([], {"claims": [["pair-rule"]]}),
         ([], {"progress": True}),
     ],
@@ -163,7 +202,7 @@ def test_a_bad_argument_is_invalid_input(function, files, options, copy):
 
 def names(files, chosen):
     rows, _ = report_rows([ClaimFile("a.toml", None, text) for text in files], chosen, None, {})
-    return {row.claim.name: str(row.claim.statement) for row in rows}
+    return {row.claim.name: str(row.claim.statement) for row in rows if row.shown}
 
 
 def test_claims_of_one_name_are_told_apart():
@@ -180,8 +219,6 @@ def test_claim_picks_from_a_file_or_else_keeps_it_whole():
     assert list(names([file], ["two"])) == ["two"]
     assert list(names([file], ["zeckendorf"])) == ["zeckendorf", "one", "two"]
     assert {"pair-rule", "one", "two"} < set(names([file], None))
-    with pytest.raises(InvalidInput, match="empty"):
-        names([file], [])
 
 
 def test_a_range_leaves_the_unnamed_catalogue_alone():

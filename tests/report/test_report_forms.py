@@ -15,6 +15,7 @@ from fibnim.report.written.blocks import code, link
 from fibnim.report.written.charts import draw_figures
 from fibnim.report.written.claim_results import bound, reach
 from fibnim.report.written.forms import html_page, markdown_page
+from fibnim.running.lineup import ENGINES
 
 GIT_HOST = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 
@@ -64,13 +65,13 @@ def test_the_document_holds_the_known_values(document):
     assert document["grundy"]["records"][:6] == [[0, 0], [1, 1], [2, 2], [3, 3], [5, 4], [8, 5]]
 
 
-def test_the_matrix_comes_first_with_each_verdict_and_bound(page):
-    headings, pair_rule, lag, grundy, _ = page.rows[:5]
+def test_the_matrix_has_each_verdict_and_bound(page):
+    headings, pair_rule, lag = page.rows[3:6]
     assert headings == ["Claim, by factor", "2", "3", "all factors"]
     assert re.fullmatch("proved;? swept to 60", pair_rule[1])
     assert lag[2] == "refuted at heap=5"
-    assert " ".join(grundy[1].split()) == "checked for n ≤ 40"
-    assert "Of 4 claims, 1 is proved with no bound, 1 is only checked to a bound" in page.text
+    assert " ".join(page.rows[1][1].split()) == "checked for n ≤ 40"
+    assert "Of 4 claims, 1 is proved, 1 is only checked to a bound" in page.text
 
 
 def test_a_counterexample_is_worked_through(page):
@@ -82,7 +83,7 @@ def test_a_counterexample_is_worked_through(page):
 def test_awkward_names_and_descriptions_stay_text(page, document, awkward):
     stored = {result["claim"]: result["about"] for result in document["results"]}
     assert awkward.items() <= stored.items()
-    assert [row[0] for row in page.rows[3:5]] == list(awkward)
+    assert [row[0] for row in page.rows[1:3]] == list(awkward)
     assert all(about in page.text for about in awkward.values())
     tags = [tag for tag, _ in page.tags]
     assert not {"em", "s"} & set(tags)
@@ -140,7 +141,7 @@ def test_what_is_not_established_follows_the_results(document):
     sweep = document["results"][0]["evidence"][0]["scope"]
     sweep |= {"max_heap": "50", "by_theorem": True}
     document["results"][3]["counterexample"]["smallest"] = False
-    document["settings"] |= {"lean": True, "engines": ["exhaustive", "search", "induction"]}
+    document["settings"] |= {"lean": True, "engines": [e for e in ENGINES if e != "bounded-step"]}
     section = unestablished(document)
     assert "stopped short of 60: pair-rule (to 50 at the least)" in section
     assert "by the proved theorems for pair-rule (factor 2)" in section

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from fibnim.integers import from_decimal
 from fibnim.report.written.blocks import (
     Block,
     Heading,
@@ -64,7 +65,7 @@ def _evidence(claim: ClaimResults) -> Iterator[Block]:
         for verdict, group in grouped(own, lambda pair: str(pair[1]["verdict"])).items():
             sentences: dict[str, None] = {}
             for kind in grouped(group, _kind).values():
-                (summary, example), *others = grouped(kind, lambda p: p[1]["summary"]).items()
+                (summary, example), *others = _by_summary(kind).items()
                 partial = others or len({label for label, _ in kind}) < len(dict(group))
                 sentences[f"{_at(example)}{summary}" if partial else summary] = None
                 folded += [[engine, badge(verdict), _factors(g, columns), s] for s, g in others]
@@ -78,6 +79,12 @@ def _kind(pair: Placed) -> tuple[object, ...]:
     """Evidence of one kind differs only in its figures."""
     scope = pair[1]["scope"]
     return str(scope.get("method")), bool(scope.get("by_theorem")), general_scope(pair[1])
+
+
+def _by_summary(group: Sequence[Placed]) -> dict[str, list[Placed]]:
+    """The least bound comes first, so that an example promises nothing of the other factors."""
+    ordered = sorted(group, key=lambda pair: from_decimal(pair[1]["scope"].get("max_heap", "0")))
+    return grouped(ordered, lambda pair: str(pair[1]["summary"]))
 
 
 def _at(group: Sequence[Placed]) -> str:

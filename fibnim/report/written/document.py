@@ -49,10 +49,16 @@ class Survey:
 
 
 def report_document(
-    settings: Json, rows: Sequence[Row], run: Run, survey: Survey, release: str
+    settings: Json,
+    rows: Sequence[Row],
+    run: Run,
+    survey: Survey,
+    theories: Sequence[Json],
+    release: str,
 ) -> Json:
     results = [
         {"claim": result.claim, "over_factors": row.over_factors, **result_document(result)}
+        | ({} if row.claim.origin is None else {"file": row.claim.origin})
         for row, result in zip(rows, run.results, strict=True)
     ]
     document = {
@@ -63,6 +69,7 @@ def report_document(
         "settings": settings,
         "notes": list(run.notes),
         "results": results,
+        **({"theories": theories} if theories else {}),
         "census": {
             "max_heap": decimal(survey.census[0].max_heap),
             "rows": [census_document(row) for row in survey.census],

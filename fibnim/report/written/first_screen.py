@@ -21,7 +21,7 @@ from fibnim.report.written.matrix import matrices
 from fibnim.report.written.unestablished import TITLE as UNESTABLISHED
 
 _STANDINGS = {
-    "proved": "proved with no bound",
+    "proved": "proved",
     "checked": "only checked to a bound",
     "sampled": "only sampled",
     "refuted in part": "false at some factors",
@@ -30,10 +30,10 @@ _STANDINGS = {
     "undecided": "undecided",
 }
 _MEANINGS = {
-    "proved": "holds with no bound. The figure with it is how far a separate, bounded check went.",
+    "proved": "holds throughout its domain. The figure is how far a separate, bounded check went.",
     "checked": "holds in every case to the bound shown. Nothing is claimed past it.",
     "sampled": "had no counterexample among the samples, which are not every case.",
-    "refuted": "is false in the case shown, which was replayed in plain integers.",
+    "refuted": "is false in the case shown: that was replayed in plain integers, or else proved.",
     "unknown": "was not decided. The claim's own section says why.",
     "vacuous": "had no case that met its premise, so nothing was tested.",
 }

@@ -18,7 +18,7 @@ from fibnim.report.written.claim_results import (
 
 # In ems, and enough for a wide typeface. The small print is 0.85 of the rest.
 _LETTER, _BOLD_LETTER, _SMALL_LETTER, _MARGIN = 0.55, 0.66, 0.56, 0.6
-_NAMES_LEAST, _NAMES_MOST = 9, 18
+_NAMES_LEAST, _NAMES_MOST, _COLUMNS_LEAST = 9, 18, 14
 
 
 def matrices(claims: Sequence[ClaimResults]) -> Iterator[Matrix]:
@@ -36,7 +36,8 @@ def _matrix(corner: str, claims: Sequence[ClaimResults]) -> Matrix:
         labels.add(ALL)
     columns = sorted(labels, key=column_order)
     rows = [(claim.link, list(_cells(claim, columns))) for claim in claims]
-    widths = {label: _longest_word(label) * _BOLD_LETTER for label in columns}
+    roomy = _COLUMNS_LEAST / len(columns)
+    widths = {label: max(_longest_word(label) * _BOLD_LETTER, roomy) for label in columns}
     for cell in (cell for _, cells in rows for cell in cells):
         words = max(len(cell.verdict) * _BOLD_LETTER, _longest_word(cell.bound) * _SMALL_LETTER)
         for label in cell.columns:

@@ -22,6 +22,7 @@ from fibnim.report.written.document import HTML_FILE, JSON_FILE, Json
 from fibnim.report.written.first_screen import first_screen
 from fibnim.report.written.pictures import Pictures, pictures
 from fibnim.report.written.provenance import reproducing, trusted
+from fibnim.report.written.theories import theories
 from fibnim.report.written.unestablished import TITLE as UNESTABLISHED
 from fibnim.report.written.unestablished import unestablished
 
@@ -37,6 +38,7 @@ def outline(document: Json) -> Iterator[Block]:
     yield from first_screen(document, claims)
     yield from _game(document, figures)
     yield from _play(document)
+    yield from theories(document)
     yield Heading(2, "The claims")
     yield Paragraph(
         [

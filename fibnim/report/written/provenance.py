@@ -16,7 +16,6 @@ from fibnim.report.written.blocks import (
 )
 from fibnim.report.written.claim_results import grouped, is_sweep, size
 from fibnim.report.written.document import JSON_FILE, Json
-from fibnim.running.runner import ENGINES
 
 
 def is_formal(evidence: Json) -> bool:
@@ -67,10 +66,7 @@ def _gathered(evidence: list[Json], key: str) -> list[str]:
 def reproducing(settings: Json) -> Iterator[Block]:
     yield Heading(2, "Reproducing this report")
     yield Listing(shlex.join(_command(settings)))
-    stored = (
-        f" The commands on this page expect each claim file at the path shown; {JSON_FILE} "
-        "holds a copy of each."
-    )
+    stored = f" Each claim file must be at the path shown; {JSON_FILE} holds a copy of each."
     yield Paragraph(
         [
             code("fibnim report --check"),
@@ -91,7 +87,7 @@ def _command(settings: Json) -> Iterator[str]:
         "--claim": settings["claims"] or [],
         "--factor": settings["factors"] or [],
         "--range": ["=".join(pair) for pair in settings["ranges"]],
-        "--engine": [] if set(settings["engines"]) == set(ENGINES) else settings["engines"],
+        "--engine": [] if settings.get("default_engines") else settings["engines"],
         "--max-heap": [settings["max_heap"]],
         "--max-states": [settings["max_states"]] if "max_states" in settings else [],
         "--samples": [str(settings["samples"])],

@@ -17,8 +17,9 @@ from fibnim.report.written.claim_results import (
     size,
 )
 from fibnim.report.written.document import Json
+from fibnim.report.written.findings import GAP_IS_FACTOR, GAP_IS_FLOOR
 from fibnim.report.written.provenance import is_formal
-from fibnim.running.runner import ENGINES
+from fibnim.running.lineup import ENGINES
 
 TITLE = "What is not established"
 
@@ -27,7 +28,7 @@ def unestablished(document: Json, claims: Sequence[ClaimResults]) -> Iterator[Li
     settings = document["settings"]
     yield from _undecided(document, claims)
     yield from _unproved(claims)
-    if local := [claim.link for claim in claims if _is_only_at_its_factors(claim)]:
+    if local := [claim.link for claim in _only_at_their_factors(claims)]:
         yield [
             strong("Other factors."),
             " Nothing is claimed of ",
@@ -97,8 +98,11 @@ def _unproved(claims: Sequence[ClaimResults]) -> Iterator[Line]:
             yield [claim.link, " is ", strong("not proved"), f", only {'; '.join(parts)}."]
 
 
-def _is_only_at_its_factors(claim: ClaimResults) -> bool:
-    return claim.proved_for is None and claim.has_factors
+def _only_at_their_factors(claims: Sequence[ClaimResults]) -> list[ClaimResults]:
+    general = {claim.name for claim in claims if claim.proved_for}
+    if GAP_IS_FLOOR in general:
+        general.add(GAP_IS_FACTOR)
+    return [claim for claim in claims if claim.has_factors and claim.name not in general]
 
 
 def _lowered(claims: Sequence[ClaimResults], asked: int) -> Iterator[Line]:
