@@ -134,7 +134,7 @@ def unestablished(document):
 def test_what_is_not_established_follows_the_results(document):
     section = unestablished(document)
     assert "is not proved, only checked for n ≤ 40 at factors 2, 3." in section
-    assert "Nothing is claimed of gap-equals-lag" in section
+    assert " and gap-equals-lag at a factor that the matrix does not show" in section
     assert "Lean was not run" in section
     for absent in ("Lowered bounds", "Winners read", "Engines not run", "Smallest counter"):
         assert absent not in section
