@@ -29,7 +29,7 @@ class Claim:
     uses: tuple[str, ...] = ()
     induct: Tree | None = None
     # The file that it came from, if it is a user's.
-    origin: str | None = None
+    origin: str | None = field(default=None, compare=False)
     # It is the catalogue's, where a written proof may stand beside it.
     built_in: bool = False
     proof: Mapping[str, Any] | None = field(default=None, compare=False)

@@ -2,8 +2,10 @@
 
 from collections.abc import Mapping
 
+from fibnim.games.caps import Rule
 from fibnim.language.definedness import defined
 from fibnim.language.functions import FUNCTIONS
+from fibnim.language.kinds import sources
 from fibnim.language.tree import TRUE, Apply, Endless, Loop, Name, Number, Over, Tree
 
 Lows = Mapping[str, int | None]
@@ -41,7 +43,10 @@ def lows_inside(loop: Loop, lows: Lows) -> Lows:
     return {**lows, loop.name: least_value(loop.low, lows)}
 
 
-def always_defined(tree: Tree, lows: Lows) -> bool:
+def always_defined(tree: Tree, lows: Lows, rule: Rule | None = None) -> bool:
+    """Under `rule`, or else under every regular rule. Another's digits or replies may end."""
+    if rule is not None and not rule.regular and sources(tree):
+        return False
     return _always(defined(tree, eager=True), lows)
 
 

@@ -60,6 +60,9 @@ def defined(tree: Tree, *, eager: bool = False) -> Tree:
     `and`, `or`, `if`, `all` and `any` look only at the parts that they need, as in Python. With
     `eager`, every step of a loop must have a value: that is simpler, and enough.
 
+    Under a rule that is not regular the digits may end, which no tree can say. The kernel keeps
+    theorems about numerals from such rules, and the interpreter raises `Undefined` there.
+
     A `Recur` that descends is taken to have a value, as in the step of an induction.
     """
     return _Definedness(eager).of(tree)

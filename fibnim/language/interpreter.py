@@ -264,7 +264,7 @@ class _Builder:
                         return inner[name] if loop.op == "min" else deciding
                 except Unsettled:
                     # A later step may decide the loop, whichever value this one turns out to have.
-                    if self.steps_left < 0 or not (passed_over or _may_pass_over(loop, case)):
+                    if self.steps_left < 0 or not (passed_over or self._may_pass_over(loop, case)):
                         raise
                     passed_over = True
             if isinstance(loop, Endless):
@@ -274,6 +274,10 @@ class _Builder:
             raise Unsettled
 
         return run
+
+    def _may_pass_over(self, loop: Loop, case: Case) -> bool:
+        rule = None if self.model is None else self.model.rule
+        return loop.op != "min" and always_defined(loop.body, lows_inside(loop, case), rule)
 
     def _extreme(
         self, loop: Extreme, steps: Callable[[Case], Iterator[Case]], body: Evaluator
@@ -289,10 +293,6 @@ class _Builder:
             return value
 
         return run
-
-
-def _may_pass_over(loop: Loop, case: Case) -> bool:
-    return loop.op != "min" and always_defined(loop.body, lows_inside(loop, case))
 
 
 def _once(run: Evaluator) -> Evaluator:

@@ -47,7 +47,7 @@ _ONE = Number(1)
 
 
 def normal(tree: Tree, rule: Rule | None = None, lows: Lows | None = None) -> Tree:
-    """Under `rule` if one is given, and wherever no name is below its entry in `lows`."""
+    """Under `rule`, or else every regular one, and where no name is below its entry in `lows`."""
     return _Normaliser(rule, lows or {}).of(tree)
 
 
@@ -109,14 +109,14 @@ class _Normaliser:
                 return Number(factor.numerator)
             case "reply", (take,) if self.rule is not None and at_least(take, 1, self.lows):
                 # A written rule need not read its take, which must still have a value.
-                if factor or always_defined(take, self.lows):
+                if factor or always_defined(take, self.lows, self.rule):
                     return self.of(reply_tree(self.rule, take))
         return tree
 
     def _conjunction(self, *parts: Tree) -> Tree:
         flat = conjuncts(all_of(*parts))
         # Otherwise an earlier part may be what keeps a later one from being evaluated.
-        if all(always_defined(part, self.lows) for part in flat):
+        if all(always_defined(part, self.lows, self.rule) for part in flat):
             flat.sort(key=text_of)
         return all_of(*flat)
 
@@ -168,7 +168,7 @@ class _Normaliser:
         return None
 
     def _written(self, parts: Sum) -> Tree:
-        needed = (t for t in parts if parts[t] or not always_defined(t, self.lows))
+        needed = (t for t in parts if parts[t] or not always_defined(t, self.lows, self.rule))
         return _added(Counter({term: parts[term] for term in needed}))
 
 

@@ -36,12 +36,12 @@ class Transcript:
             for result in results:
                 self._in_full(result)
             return
-        findings = "; ".join(_finding(group) for group in _alike(results)[:_MOST_GROUPS])
-        more = "; and others" * (len(_alike(results)) > _MOST_GROUPS)
-        surprise = next((result for result in results if not result.ok), None)
-        self._write(f"{results[0].claim}: {findings}{more}", _style(surprise or results[0]))
-        if surprise is not None:
-            self._details(surprise)
+        groups = _alike(results)
+        findings = "; ".join(map(_finding, groups[:_MOST_GROUPS]))
+        first, more = groups[0][0], "; and others" * (len(groups) > _MOST_GROUPS)
+        self._write(f"{first.claim}: {findings}{more}", _style(first))
+        if not first.ok:
+            self._details(first)
 
     def finish(self, run: Run) -> None:
         if self._streamed:
@@ -73,8 +73,8 @@ class Transcript:
         if hidden := sum(map(len, groups[_MOST_GROUPS:])):
             self._write(f"  and {hidden:,} more results, which --verbose and --json list", "")
         self._write("", "")
-        if surprise := next((result for result in results if not result.ok), None):
-            self._in_full(surprise)
+        if not groups[0][0].ok:
+            self._in_full(groups[0][0])
 
 
 def _style(result: Result) -> str:
