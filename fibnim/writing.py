@@ -74,7 +74,7 @@ CHECKPOINT = FileKind("checkpoint", r'\{[^\n]*"kind": "fibnim checkpoint"')
 PROOF_FOLDER = FolderKind("proof", CERTIFICATE, _listed_in_certificate)
 
 
-def require_writable_file(path: Path, kind: FileKind | None = None, *, inputs: Inputs = ()) -> None:
+def require_writable_file(path: Path, kind: FileKind, *, inputs: Inputs = ()) -> None:
     """Refuse now, rather than after the work that would fill `path`.
 
     `inputs` are the run's other files, whether or not they exist yet.
@@ -88,14 +88,14 @@ def require_writable_file(path: Path, kind: FileKind | None = None, *, inputs: I
         _require_room(_resolved(path).parent, path)
         if path.exists():
             _require_not_read_only(path)
-            if kind is not None and path.stat().st_size and not kind.recognises(path):
+            if path.stat().st_size and not kind.recognises(path):
                 raise InvalidInput(
                     f"{printable(path)} is not a fibnim {kind.name}, and is left as it is; "
                     "name a new file"
                 )
 
 
-def write_file(path: Path, text: str, kind: FileKind | None = None, *, inputs: Inputs = ()) -> None:
+def write_file(path: Path, text: str, kind: FileKind, *, inputs: Inputs = ()) -> None:
     require_writable_file(path, kind, inputs=inputs)
     with _explained(path):
         if _is_stream(path):
@@ -114,8 +114,6 @@ def append_to_file(path: Path, text: str, *, keeping: int | None = None) -> None
 
 def require_replaceable_folder(folder: Path, kind: FolderKind, *, inputs: Inputs = ()) -> None:
     """Refuse a folder that is neither new, nor empty, nor an earlier output of this kind."""
-    if isinstance(kind, str):
-        kind = _by_marker(kind, ())
     with _explained(folder):
         _require_not_input(folder, inputs)
         if folder.exists() and not folder.is_dir():
@@ -132,16 +130,9 @@ def require_replaceable_folder(folder: Path, kind: FolderKind, *, inputs: Inputs
 
 
 def write_folder(
-    folder: Path,
-    files: Mapping[str, str | bytes],
-    kind: FolderKind | None = None,
-    *,
-    inputs: Inputs = (),
-    marker: str = "",
-    stale: tuple[str, ...] = (),
+    folder: Path, files: Mapping[str, str | bytes], kind: FolderKind, *, inputs: Inputs = ()
 ) -> None:
     """Put `files` in `folder`, in place of the earlier output. Anything else there is kept."""
-    kind = kind or _by_marker(marker, (*stale, *files))
     inputs = list(inputs)
     contents = {name: _encoded(content) for name, content in files.items()}
 
@@ -160,14 +151,6 @@ def write_folder(
     require_replaceable_folder(folder, kind, inputs=inputs)
     with _explained(folder):
         replace_folder(_resolved(folder), contents, kind.marker, leaving, kind.written)
-
-
-def _by_marker(marker: str, patterns: tuple[str, ...]) -> FolderKind:
-    def written(folder: Path) -> set[str]:
-        found = (path for pattern in (marker, *patterns) for path in folder.glob(pattern))
-        return {path.relative_to(folder).as_posix() for path in found}
-
-    return FolderKind("output", marker, written)
 
 
 def _require_replaceable(folder: Path, name: str, new: bytes, ours: bool, inputs: Inputs) -> None:
