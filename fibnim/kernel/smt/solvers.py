@@ -36,12 +36,15 @@ class Query:
 
 @dataclass(frozen=True)
 class Answer:
+    """`broke_down` is a crash or the clock, not a budget, so another try may differ."""
+
     solver: str
     status: str
     version: str = ""
     reason: str = ""
     values: Sequence[str] = ()
     core: Sequence[str] = ()
+    broke_down: bool = False
 
     def __str__(self) -> str:
         return f"{self.solver} says {self.status}" + (f" ({self.reason})" if self.reason else "")
@@ -92,7 +95,7 @@ class _Child:
         except (ValueError, TypeError):
             reason = "it crashed"
         self.stop()
-        return Answer(self.solver, "unknown", reason=reason)
+        return Answer(self.solver, "unknown", reason=reason, broke_down=True)
 
     def stop(self) -> None:
         self.process.kill()

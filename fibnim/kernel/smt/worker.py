@@ -61,7 +61,8 @@ def serve(solver: str) -> None:
         try:
             answer = {"z3": ask_z3, "cvc5": ask_cvc5}[solver](json.loads(line))
         except Exception as error:
-            answer = {"status": "unknown", "reason": f"{type(error).__name__}: {error}"[:200]}
+            reason = f"{type(error).__name__}: {error}"[:200]
+            answer = {"status": "unknown", "reason": reason, "broke_down": True}
         print(json.dumps(answer), flush=True)
 
 
