@@ -1,1 +1,1 @@
-"""Deciding first-order claims with automata. Nothing here is trusted: the kernel checks each step."""
+"""Deciding first-order claims with automata. It is not trusted: the kernel checks each step."""

@@ -23,12 +23,14 @@ _MINIMISING_WORK = 3_000_000_000
 class TooLarge(Undecided):
     """An automaton outgrew the budget. `partial` accepts some of what it would have."""
 
-    def __init__(self, what: str, part: str = "", partial: "Dfa | None" = None) -> None:
-        super().__init__(what, part)
-        self.what, self.part, self.partial = what, part, partial
+    def __init__(
+        self, what: str, part: str = "", may_fit: bool = True, partial: "Dfa | None" = None
+    ) -> None:
+        super().__init__(what, part, may_fit)
+        self.what, self.part, self.may_fit, self.partial = what, part, may_fit, partial
 
     def __str__(self) -> str:
-        return f"the automaton{self.part and ' of ' + self.part} {self.what}"
+        return f"the automaton{self.part and f' of `{self.part}`'} {self.what}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -112,7 +114,7 @@ def _refined(dfa: Dfa) -> Codes:
             return hashes
         classes, work = found, work + rounds * len(targets)
         if work > _MINIMISING_WORK:
-            raise TooLarge("is too deep to minimise")
+            raise TooLarge("is too deep to minimise", may_fit=False)
 
 
 def minimised(dfa: Dfa) -> Dfa:

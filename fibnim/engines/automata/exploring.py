@@ -42,7 +42,9 @@ def _grown(array: NDArray[Any], size: int, used: int) -> NDArray[Any]:
 class Exploration:
     """The states found from one start. `spread` is the most moves that one state can have."""
 
-    def __init__(self, budget: Budget, width: int, spread: int, code: int, pool: NDArray[Any]) -> None:
+    def __init__(
+        self, budget: Budget, width: int, spread: int, code: int, pool: NDArray[Any]
+    ) -> None:
         self.budget, self.width, self.spread = budget, width, spread
         self.counts = np.array([0, 1, 0, len(pool)], np.int64)
         self.hashes, self.pool = np.array([code], np.int64), pool
@@ -70,7 +72,7 @@ class Exploration:
             )
             self.budget.work += max(work, 4 * (int(self.counts[2]) - before))
             if work == loops.OVERFLOW:
-                raise TooLarge("has sums that grow without bound")
+                raise TooLarge("has sums that grow without bound", may_fit=False)
             if self.known > self.budget.states:
                 self.stopped = f"grew past {self.budget.states:,} states"
 
@@ -82,7 +84,10 @@ class Exploration:
     def _make_room(self, margin: int, loop: Kernel[..., int]) -> None:
         _, known, moves, used = self.counts.tolist()
         most = self.budget.states
-        most_moves, most_pool = most * _MOVES_A_STATE, most * _POOL_BYTES_A_STATE // self.pool.itemsize
+        most_moves, most_pool = (
+            most * _MOVES_A_STATE,
+            most * _POOL_BYTES_A_STATE // self.pool.itemsize,
+        )
         if moves > most_moves or used > most_pool:
             self.stopped = f"outgrew the memory that goes with {most:,} states"
             return
@@ -104,7 +109,11 @@ class Exploration:
         done, known, moves, _ = self.counts.tolist()
         self.offsets[done : known + 1] = moves
         found = Dfa(
-            self.width, self.offsets[: known + 1], self.letters[:moves], self.targets[:moves], accepting
+            self.width,
+            self.offsets[: known + 1],
+            self.letters[:moves],
+            self.targets[:moves],
+            accepting,
         )
         if self.stopped:
             raise TooLarge(self.stopped, partial=found)

@@ -17,7 +17,7 @@ from fibnim.kernel.automata.numeration import Numeration
 Places = tuple[int, ...]
 
 # Counts are followed in plain Python, and one that has not settled by then seldom will.
-_COUNTING_SHARE = 50
+_COUNTING_STATES = 6_000
 _LARGEST_COLUMN = 1 << 45
 
 
@@ -86,7 +86,8 @@ class Operations:
         def build() -> Dfa:
             if atom.terms[0][0] in ("value", "shift"):
                 return self._sums(table, atom, places, keep)
-            return self._follow(table, machines.of_linear(atom, self.numeration), places, keep)
+            machine = machines.of_linear(atom, self.numeration)
+            return self._follow(table, machine, places, keep, abs(atom.constant) + atom.modulus)
 
         return self._once(("satisfying", table, atom.shape, places, keep), build)
 
@@ -94,7 +95,14 @@ class Operations:
         return self._once(("project", table, kept), lambda: self._subsets(table, kept))
 
     def _pairs(
-        self, left: Dfa, right: Dfa, width: int, left_key: Int32s, right_key: Int32s, added: Int32s, keep: bool
+        self,
+        left: Dfa,
+        right: Dfa,
+        width: int,
+        left_key: Int32s,
+        right_key: Int32s,
+        added: Int32s,
+        keep: bool,
     ) -> Dfa:
         found = Exploration(self.budget, width, 1 << width, 0, np.empty(0, np.int32))
         heads = np.full(1 << max(width, right.width), -1, np.int32)
@@ -126,8 +134,10 @@ class Operations:
         large = reach[-1] + max(0, atom.constant + little[-1] + 1)
         small = -reach[1] - max(0, 1 - atom.constant + little[1])
         if max(*large, *-small, atom.modulus) > _LARGEST_COLUMN:
-            raise TooLarge("has coefficients that are too large")
-        found = Exploration(self.budget, table.width, 1 << table.width, 0, np.zeros(size + 1, np.int64))
+            raise TooLarge("has coefficients that are too large", may_fit=False)
+        found = Exploration(
+            self.budget, table.width, 1 << table.width, 0, np.zeros(size + 1, np.int64)
+        )
         found.run(
             loops.sums,
             found.spread * (size + 1),
@@ -143,7 +153,10 @@ class Operations:
 
     def _subsets(self, table: Dfa, kept: Places) -> Dfa:
         read, spread = _gather(table.width, kept)[table.letters], 1 << len(kept)
-        start, codes = _after_zeros(table, read), (scrambled(table.states) >> np.uint64(2)).view(np.int64)
+        start, codes = (
+            _after_zeros(table, read),
+            (scrambled(table.states) >> np.uint64(2)).view(np.int64),
+        )
         starts = np.cumsum([0, *np.bincount(read, minlength=spread)], dtype=np.int32)
         code = int(np.bitwise_xor.reduce(codes[start]))
         found = Exploration(self.budget, len(kept), spread, code, start)
@@ -157,10 +170,12 @@ class Operations:
         members = table.accepting[found.pool[: begins[-1]]]
         return found.automaton(np.logical_or.reduceat(members, begins[:-1]))
 
-    def _follow(self, table: Dfa, machine: machines.Machine, places: Places, keep: bool) -> Dfa:
+    def _follow(
+        self, table: Dfa, machine: machines.Machine, places: Places, keep: bool, size: int = 0
+    ) -> Dfa:
         kept, dropped = (machines.YES, machines.NO) if keep else (machines.NO, machines.YES)
         read, plain = _gather(table.width, places).tolist(), table.plain
-        most = max(self.budget.states // _COUNTING_SHARE, min(self.budget.states, 2_000))
+        most = min(self.budget.states, _COUNTING_STATES + 40 * (table.states + size))
         states: list[tuple[int, Hashable]] = [(0, machine.start)]
         numbers, rows = {states[0]: 0}, list[dict[int, int]]()
         for at, state in states:
@@ -178,7 +193,7 @@ class Operations:
         )
         found = from_plain(Automaton(table.width, tuple(rows), accepting))
         if len(states) > most:
-            raise TooLarge(f"compares counts, and grew past {most:,} states", partial=found)
+            raise TooLarge(f"compares counts, and grew past {most:,} states", "", False, found)
         return found
 
 

@@ -77,13 +77,15 @@ class Planner:
     def part_named(self, about: Iterable[str | Linear]) -> str:
         texts = [text_of(self.origins[each]) for each in about if each in self.origins]
         text = max(texts, key=len, default="")
-        return text and f"`{text[:_SHOWN]}{'...' * (len(text) > _SHOWN)}`"
+        return text[:_SHOWN] + "..." * (len(text) > _SHOWN)
 
 
 class _Conjunction:
     """The items of one block: `tables`, and the parts that are `waiting` for a context."""
 
-    def __init__(self, planner: Planner, block: Block, context: Table | None, witness: bool) -> None:
+    def __init__(
+        self, planner: Planner, block: Block, context: Table | None, witness: bool
+    ) -> None:
         self.planner, self.operations = planner, planner.operations
         self.block, self.witness = block, witness
         self.waiting = dict(enumerate(block.parts))
@@ -119,7 +121,8 @@ class _Conjunction:
         users = {
             track: numbers
             for track in self.block.bound
-            if track not in awaited and (numbers := [n for n in tables if track in tables[n].tracks])
+            if track not in awaited
+            and (numbers := [n for n in tables if track in tables[n].tracks])
         }
         if alone := [track for track, numbers in users.items() if len(numbers) == 1]:
             (number,) = users[alone[-1]]
@@ -159,7 +162,9 @@ class _Conjunction:
         keep, inner = (False, part.inner) if isinstance(part, Not) else (True, part)
         if isinstance(inner, Between):
             raise NotFirstOrder("it compares an index with a heap, which is not a regular relation")
-        test: Linear | Fixed | Table = inner if not isinstance(inner, Block) else self._open(inner, number, context)
+        test: Linear | Fixed | Table = (
+            inner if not isinstance(inner, Block) else self._open(inner, number, context)
+        )
         if isinstance(test, Table):
             number = self.last
             if keep:
@@ -170,13 +175,19 @@ class _Conjunction:
             context = next(covering, None)
         context = self._widened(context, test.tracks)
         tracks, dfa = self.tables.pop(context)
-        places = tuple(map(tracks.index, test.arguments if isinstance(test, Fixed) else test.tracks))
+        places = tuple(
+            map(tracks.index, test.arguments if isinstance(test, Fixed) else test.tracks)
+        )
         move = _Move("filter", context, number)
         if isinstance(test, Linear):
-            self._record(move, tracks, [test], lambda: self.operations.satisfying(dfa, test, places, keep))
+            self._record(
+                move, tracks, [test], lambda: self.operations.satisfying(dfa, test, places, keep)
+            )
         else:
             other = test.dfa if isinstance(test, Table) else self.operations.given(test.automaton)
-            self._record(move, tracks, tracks, lambda: self.operations.within(dfa, other, places, keep))
+            self._record(
+                move, tracks, tracks, lambda: self.operations.within(dfa, other, places, keep)
+            )
 
     def _open(self, block: Block, number: int, context: int | None) -> Table:
         planner = self.planner
@@ -192,7 +203,9 @@ class _Conjunction:
         """That table, or a new one, with all these tracks."""
         for track in tracks:
             if number is None or track not in self.tables[number].tracks:
-                added = self._record(_Move("valid", tracks=(track,)), (track,), (), self.operations.valid)
+                added = self._record(
+                    _Move("valid", tracks=(track,)), (track,), (), self.operations.valid
+                )
                 number = added if number is None else self._join(number, added)
         if number is None:
             # The checker puts this table after the parts of a block that has no context.
@@ -209,7 +222,9 @@ class _Conjunction:
         tracks = tuple(dict.fromkeys(left.tracks + right.tracks))
         places = tuple(map(tracks.index, right.tracks))
         move = _Move("meet", one, other)
-        return self._record(move, tracks, tracks, lambda: self.operations.meet(left.dfa, right.dfa, places))
+        return self._record(
+            move, tracks, tracks, lambda: self.operations.meet(left.dfa, right.dfa, places)
+        )
 
     def _project(self, number: int, dropped: Tracks) -> None:
         tracks, dfa = self.tables.pop(number)
@@ -222,10 +237,12 @@ class _Conjunction:
     ) -> int:
         try:
             if len(tracks) > AUTOMATON_TRACKS:
-                raise TooLarge(f"relates more than {AUTOMATON_TRACKS} numbers at once")
+                raise TooLarge(
+                    f"relates more than {AUTOMATON_TRACKS} numbers at once", may_fit=False
+                )
             result = build()
         except TooLarge as error:
-            named = TooLarge(error.what, self.planner.part_named(about))
+            named = TooLarge(error.what, self.planner.part_named(about), error.may_fit)
             if not self.witness or error.partial is None or error.partial.is_empty:
                 raise named from None
             self.planner.cut_short, result = named, _early_part(error.partial)

@@ -2,14 +2,13 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from fractions import Fraction
 
 from fibnim.engines.automata.costs import Costs, has_adder
 from fibnim.engines.automata.dfa import TooLarge
 from fibnim.engines.automata.operations import Operations
 from fibnim.engines.automata.planning import Planner, Solution
 from fibnim.engines.automata.witnesses import least
-from fibnim.games.caps import Factor, Rule
+from fibnim.games.caps import Rule
 from fibnim.kernel.automata import recursion
 from fibnim.kernel.automata.automaton import Automaton, empty, picked
 from fibnim.kernel.automata.certificate import Decision, Guess, Setting, Steps
@@ -18,30 +17,11 @@ from fibnim.kernel.automata.formula import Formula, Linear, Missing, Tracks, Unk
 from fibnim.kernel.automata.lowering import Lowering
 from fibnim.kernel.automata.numeration import Numeration
 from fibnim.kernel.theorem import Theorem
-from fibnim.language.kinds import sources
-from fibnim.language.tree import Source, Tree, functions_of, operations
-
-BINARY, ZECKENDORF = Factor(Fraction(1)), Factor(Fraction(2))
+from fibnim.language.tree import Tree
 
 _WAYS_TO_HOLD_VARIABLES = 40
-_OF_THE_GAME = {"wins", "opener_wins", "least_win", "misere_wins", "grundy", "shared_wins"}
 # Without an adder, a finite automaton is a small one, so there is no use in waiting long.
 _SHARE_WITHOUT_ADDER = 10
-
-
-def bases_for(rule: Rule, *trees: Tree) -> list[Rule]:
-    """The rules whose numerals are worth trying, the likeliest first."""
-    used = operations(*trees)
-    if Source.NUMERALS in sources(*trees) or used & {*_OF_THE_GAME, "lag", "start"}:
-        return [rule]
-    if used & {"nim_wins", "misere_nim_wins", "xor", "&", "|"}:
-        return [BINARY]
-    if used & {"fib", "floor_phi", "isqrt", "wythoff_wins"}:
-        return [ZECKENDORF]
-    if any(function.recursive for function in functions_of(*trees)):
-        own = [rule] if "reply" in used else []
-        return list(dict.fromkeys([*own, ZECKENDORF, BINARY]))
-    return [BINARY]
 
 
 @dataclass(frozen=True)
@@ -130,7 +110,7 @@ class Prover:
         if has_adder(self.numeration):
             return error
         title = self.numeration.rule.title
-        return TooLarge(f"{error.what}: the numerals of {title} have no adder", error.part)
+        return TooLarge(f"{error.what}: the numerals of {title} have no adder", error.part, False)
 
     def least(self, solution: Solution, names: Sequence[str]) -> dict[str, int]:
         return least(solution.table, names, self.operations)
@@ -140,7 +120,9 @@ class Prover:
 
         learn(unknown, self)
 
-    def try_guess(self, unknown: Unknown, automaton: Automaton) -> tuple[str, dict[str, int]] | None:
+    def try_guess(
+        self, unknown: Unknown, automaton: Automaton
+    ) -> tuple[str, dict[str, int]] | None:
         """None if the guess is proved. Otherwise an obligation that fails, and where."""
         lowering = Lowering(self.rule, self.numeration, {**self.known, unknown: automaton})
         proofs = []

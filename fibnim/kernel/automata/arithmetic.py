@@ -42,6 +42,8 @@ AUTOMATON_NAMES = 20_000
 _VALUES, _COUNTS = {"value", "shift"}, {"index", "terms"}
 # Past these sizes, a constant or a remainder gets a track of its own.
 _SMALL_CONSTANT, _SMALL_MODULUS = 16, 3
+# A numeral less one of its terms is a numeral, so this subtraction needs no adder.
+_WITHOUT = Automaton(3, ({0b000: 0, 0b011: 0, 0b101: 0},), frozenset({0}))
 
 
 @lru_cache(maxsize=256)
@@ -66,6 +68,8 @@ class Arithmetic:
         self.origins: dict[str | Linear, Tree] = {}
         # The variables that might be held otherwise, by track.
         self.undecided: dict[str, str] = {}
+        # For a track that holds one term of a numeral: that numeral's track.
+        self.term_of: dict[str, str] = {}
         self._names = 0
 
     def fresh(self) -> str:
@@ -83,7 +87,9 @@ class Arithmetic:
             for (_, track), times in form.terms.items()
             if track in self.undecided
         }
-        riding = [{key: abs(times.numerator) for key, times in keys.items()}] if ride and keys else []
+        riding = (
+            [{key: abs(times.numerator) for key, times in keys.items()}] if ride and keys else []
+        )
         return Irregular(f"{text_of(self.at)} {why}", riding + [{key: UNROLLED} for key in keys])
 
     def relation(self, unknown: Unknown, tracks: tuple[str, ...]) -> Formula:
@@ -152,7 +158,9 @@ class Arithmetic:
             return either(map(level, range(value)))
 
         if op == "==":
-            return level(value) if kind == "level" else both(below(value + 1), negation(below(value)))
+            return (
+                level(value) if kind == "level" else both(below(value + 1), negation(below(value)))
+            )
         return below(value + 1) if sign > 0 else negation(below(value))
 
     def _index_against_value(self, form: Form, op: str) -> Formula:
@@ -169,7 +177,10 @@ class Arithmetic:
         if times < 0:
             return negation(self._index_against_value(form * -1 + 1, op))
         index, lower = measured(*key), self.fresh()
-        small = [both(self.test(index - k, "=="), self.test(values + int(k * times), op)) for k in range(8)]
+        small = [
+            both(self.test(index - k, "=="), self.test(values + int(k * times), op))
+            for k in range(8)
+        ]
         large = self.test(Form(8) - index, op)
         four_below = is_digit(lower), self.test(measured("index", lower) + 4 - index, "==")
         roomy = self.test(values + (measured("value", lower) + 3) * times, op)
@@ -185,6 +196,9 @@ class Arithmetic:
         if not form.kinds <= _VALUES:
             raise self.irregular("uses an index, a count or a Grundy value as a heap")
         name = self.fresh()
+        for term, heap in self.term_of.items():
+            if form == measured("value", heap) - measured("value", term):
+                return [Case(name, (name,), (Fixed(_WITHOUT, (heap, term, name), "without"),))]
         if form.terms or form.constant < 0:
             return [Case(name, (name,), (self.test(form - measured("value", name), "=="),))]
         if form.constant >= self.numeration.digit(AUTOMATON_CONSTANT_PLACES):
@@ -196,7 +210,9 @@ class Arithmetic:
         cases: Cases[tuple[str, ...]] = [Case(())]
         for form in forms:
             (last,), (case,) = self.track(form), cases
-            cases = [Case((*case.value, last.value), case.bound + last.bound, case.needs + last.needs)]
+            cases = [
+                Case((*case.value, last.value), case.bound + last.bound, case.needs + last.needs)
+            ]
         return cases
 
     def named(self, cases: Cases[Form]) -> Cases[Form]:

@@ -35,8 +35,12 @@ def failures(statement: Statement, lowering: Lowering) -> Formula:
     return bounded(_cases(statement, lowering, fails), above=True)
 
 
+def examples(statement: Statement, lowering: Lowering) -> Formula:
+    return bounded(_cases(statement, lowering, statement.given), above=False)
+
+
 def premise(statement: Statement, lowering: Lowering) -> Formula:
-    return exists(statement.names, [bounded(_cases(statement, lowering, statement.given), False)])
+    return exists(statement.names, [examples(statement, lowering)])
 
 
 def needs_rule(statement: Statement) -> bool:

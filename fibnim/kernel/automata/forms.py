@@ -123,3 +123,7 @@ class Irregular(NotFirstOrder):
     def __init__(self, reason: str, choices: Iterable[dict[str, int]] = ()) -> None:
         super().__init__(reason)
         self.choices = list(choices)
+
+
+class OtherNumerals(NotFirstOrder):
+    """A part is regular, but not in the numerals that are in use."""

@@ -7,8 +7,9 @@ from operator import and_, or_, xor
 
 from fibnim.kernel.automata.arithmetic import Arithmetic, is_digit
 from fibnim.kernel.automata.automaton import Automaton
-from fibnim.kernel.automata.forms import Case, Cases, Form, measured, then
-from fibnim.kernel.automata.formula import FALSE, Fixed, Formula, exists
+from fibnim.kernel.automata.forms import Case, Cases, Form, OtherNumerals, measured, then
+from fibnim.kernel.automata.formula import Fixed, Formula, exists
+from fibnim.language.printing import text_of
 
 # Each reads two tracks, the first in bit 0: letter 1 has a digit on the first track only.
 _IS_TAIL = Automaton(2, ({0: 0, 2: 0, 3: 1}, {0: 1, 3: 1}), frozenset({0, 1}))
@@ -29,8 +30,8 @@ BINARY, ZECKENDORF = [1], [1, 2]
 def require_lags(arithmetic: Arithmetic, lags: list[int]) -> None:
     """A system is fixed by its lags, and these two have no irregular digits."""
     if arithmetic.numeration.lags[: arithmetic.numeration.start] != lags:
-        name = "binary" if lags == BINARY else "Zeckendorf"
-        raise arithmetic.irregular(f"is regular only in {name} numerals")
+        part = text_of(arithmetic.at)
+        raise OtherNumerals(f"{part} is regular only in the numerals of factor {len(lags)}")
 
 
 def predicate(arithmetic: Arithmetic, op: str, args: list[Form]) -> Cases[Formula]:
@@ -41,17 +42,16 @@ def predicate(arithmetic: Arithmetic, op: str, args: list[Form]) -> Cases[Formul
             return is_digit(tracks[0])
         return Fixed(_IS_TAIL if op == "is_tail" else _HAS_TERM, tracks, op)
 
-    return false_below_zero(arithmetic, args, [args[-1 if op == "has_term" else 0]], at)
+    return false_below_zero(arithmetic, args, at)
 
 
 def false_below_zero(
-    arithmetic: Arithmetic,
-    args: list[Form],
-    may_be_negative: list[Form],
-    at: Callable[[tuple[str, ...]], Formula],
+    arithmetic: Arithmetic, args: list[Form], at: Callable[[tuple[str, ...]], Formula]
 ) -> Cases[Formula]:
-    natural = then(arithmetic.tracks(*args), lambda tracks: [Case(at(tracks))])
-    return natural + [Case(FALSE, (), (arithmetic.test(form, "<"),)) for form in may_be_negative]
+    (case,) = arithmetic.tracks(*args)
+    if all(arg.never_negative for arg in args) and len(args) > 1:
+        return [Case(at(case.value), case.bound, case.needs)]
+    return [Case(case.holds(at(case.value)))]
 
 
 def value(arithmetic: Arithmetic, op: str, args: list[Form]) -> Cases[Form]:
@@ -124,8 +124,9 @@ def _power(arithmetic: Arithmetic, base: int, exponent: Form) -> Cases[Form]:
 
 def _of_numeral(arithmetic: Arithmetic, op: str, track: str) -> Cases[Form]:
     if op not in ("smallest", "largest"):
-        return [Case(measured(op, track))]
+        return [Case(measured(op, track), (), (is_digit(track),) * (op == "index"))]
     term = arithmetic.fresh()
+    arithmetic.term_of[term] = track
     found = Fixed(_SMALLEST if op == "smallest" else _LARGEST, (track, term), op)
     return [Case(measured("value", term), (term,), (found,))]
 
@@ -165,7 +166,9 @@ def _bitwise(arithmetic: Arithmetic, op: str, left: Form, right: Form) -> Cases[
         result = held(measured("value", name), _BITS[op](one, other))
         return then(
             arithmetic.tracks(held(left, one), held(right, other)),
-            lambda tracks: [Case(result, (name,), (Fixed(_columns(op, one, other), (*tracks, name), op),))],
+            lambda tracks: [
+                Case(result, (name,), (Fixed(_columns(op, one, other), (*tracks, name), op),))
+            ],
         )
 
     return then(

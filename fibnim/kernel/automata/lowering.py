@@ -16,7 +16,16 @@ from fibnim.games.caps import Rule
 from fibnim.kernel.automata import functions
 from fibnim.kernel.automata.arithmetic import Arithmetic, is_digit
 from fibnim.kernel.automata.automaton import Automaton
-from fibnim.kernel.automata.forms import PLAIN, UNROLLED, Case, Cases, Form, gathered, measured, then
+from fibnim.kernel.automata.forms import (
+    PLAIN,
+    UNROLLED,
+    Case,
+    Cases,
+    Form,
+    gathered,
+    measured,
+    then,
+)
 from fibnim.kernel.automata.formula import (
     FALSE,
     TRUE,
@@ -29,6 +38,7 @@ from fibnim.kernel.automata.formula import (
 )
 from fibnim.kernel.automata.numeration import Numeration
 from fibnim.kernel.theorem import Theorem
+from fibnim.language.bounds import at_least
 from fibnim.language.functions import FUNCTIONS
 from fibnim.language.interpreter import evaluate
 from fibnim.language.kinds import kind_of
@@ -187,11 +197,15 @@ class Lowering:
                 branches = Case(one, (), (holds,)), Case(other, (), (negation(holds),))
                 cases = then(branches, lambda branch: self._cases(branch, scope))
                 return cases if kind_of(tree) is Kind.TRUTH else self.arithmetic.named(cases)
+            case Apply(">=", (square, Number(0))) if at_least(square, 0, {}):
+                return [Case(TRUE)]
             case Apply("//") if (golden := _without_roots(tree, scope)) is not None:
                 return self._cases(golden, scope)
             case Apply(op, args):
                 cases = then(self._all_of(args, scope), lambda at: self._applied(op, at, scope))
-                return gathered(cases) if len(cases) > 8 and kind_of(tree) is not Kind.TRUTH else cases
+                return (
+                    gathered(cases) if len(cases) > 8 and kind_of(tree) is not Kind.TRUTH else cases
+                )
             case Call(function, args):
                 return then(self._all_of(args, scope), lambda at: self._called(function, at))
             case Over("sum"):
@@ -231,7 +245,9 @@ class Lowering:
             spelling = _parsed(self._spelt_out[op])
         elif op in _WINNERS:
             unknown = Unknown(op, len(args))
-            return then(arithmetic.tracks(*args), lambda at: [Case(arithmetic.relation(unknown, at))])
+            return then(
+                arithmetic.tracks(*args), lambda at: [Case(arithmetic.relation(unknown, at))]
+            )
         elif op == "grundy":
             return then(arithmetic.tracks(*args), lambda at: [Case(measured("level", (op, at)))])
         elif op in ("is_digit", "is_tail", "has_term"):
@@ -269,14 +285,18 @@ class Lowering:
             return self._cases(function.body, _entering(function, args))
         if function.kind is Kind.TRUTH:
             return functions.false_below_zero(
-                arithmetic, args, args, lambda at: arithmetic.relation(unknown, at)
+                arithmetic, args, lambda at: arithmetic.relation(unknown, at)
             )
         if has_levels(function):
-            return then(arithmetic.tracks(*args), lambda at: [Case(measured("level", (function, at)))])
+            return then(
+                arithmetic.tracks(*args), lambda at: [Case(measured("level", (function, at)))]
+            )
         name = arithmetic.fresh()
         return then(
             arithmetic.tracks(*args),
-            lambda at: [Case(measured("value", name), (name,), (arithmetic.relation(unknown, (*at, name)),))],
+            lambda at: [
+                Case(measured("value", name), (name,), (arithmetic.relation(unknown, (*at, name)),))
+            ],
         )
 
     def _with_ends(self, loop: Loop, scope: _Scope, lower: Callable[..., Cases[Any]]) -> Cases[Any]:
@@ -299,7 +319,10 @@ class Lowering:
                 Case(
                     scope.binding(loop.name, value),
                     (),
-                    (arithmetic.test(low - value, "<="), TRUE if high is None else arithmetic.test(value - high, "<")),
+                    (
+                        arithmetic.test(low - value, "<="),
+                        TRUE if high is None else arithmetic.test(value - high, "<"),
+                    ),
                 )
             ],
         )
@@ -329,7 +352,9 @@ class Lowering:
         self, loop: Extreme | Endless, scope: _Scope, low: Form, high: Form | None = None
     ) -> Cases[Form]:
         """A value of the body, such that no step has a better one."""
-        test, body = (loop.test, loop.body) if isinstance(loop, Extreme) else (loop.body, Name(loop.name))
+        test, body = (
+            (loop.test, loop.body) if isinstance(loop, Extreme) else (loop.body, Name(loop.name))
+        )
         sign = 1 if loop.op == "min" else -1
 
         def passed(inner: _Scope) -> Cases[Form]:
@@ -338,7 +363,9 @@ class Lowering:
 
         def best(value: Form) -> Cases[Form]:
             rivals = then(self._steps(loop, scope, low, high), passed)
-            beaten = either(r.holds(self.arithmetic.test((r.value - value) * sign, "<")) for r in rivals)
+            beaten = either(
+                r.holds(self.arithmetic.test((r.value - value) * sign, "<")) for r in rivals
+            )
             return [Case(value, (), (negation(beaten),))]
 
         return then(then(self._steps(loop, scope, low, high), passed), best)
@@ -361,5 +388,7 @@ def _entering(function: Function, args: Sequence[Form]) -> _Scope:
     return _Scope(dict(zip(function.parameters, args, strict=True)), function.name)
 
 
-def _combined(ones: Cases[Any], others: Cases[Any], combine: Callable[[Any, Any], Any]) -> Cases[Any]:
+def _combined(
+    ones: Cases[Any], others: Cases[Any], combine: Callable[[Any, Any], Any]
+) -> Cases[Any]:
     return then(ones, lambda one: then(others, lambda other: [Case(combine(one, other))]))

@@ -45,7 +45,7 @@ class Numeration:
                 self.lag, self.start, self._digits = lag, since + 1, digits
                 return
         raise NotFirstOrder(
-            f"the digits of {rule.title} settle into no recurrence within {NUMERATION_WINDOW} places"
+            f"the digits of {rule.title} fit no recurrence within {NUMERATION_WINDOW} places"
         )
 
     def digit(self, index: int) -> int:

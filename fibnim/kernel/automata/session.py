@@ -33,7 +33,7 @@ class Session:
         return self._checker.decide(formula, tuple(tracks), steps)
 
     def automaton(self, tree: Tree, names: Sequence[str], decision: Decision) -> Automaton:
-        """Right wherever the tree has a value. A name with a stride s is held as digit(s * name)."""
+        """Right wherever the tree has a value. A name with stride s is held as digit(s * name)."""
         formula = self.lowering(decision.strides).formula(tree, lows=dict.fromkeys(names, 0))
         return self.decide(formula, names, decision.steps)
 

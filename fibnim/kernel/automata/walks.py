@@ -18,9 +18,13 @@ WALK_STATES = 6_000_000
 WALK_SUBSET_ENTRIES = 150_000_000
 
 
+class TooLargeToCheck(NotProved):
+    pass
+
+
 def _require_room(held: int, limit: int) -> None:
     if held > limit:
-        raise NotProved("an automaton", f"checking it takes more than {limit:,} states")
+        raise TooLargeToCheck("an automaton", f"checking it takes more than {limit:,} states")
 
 
 def _agrees(

@@ -1,0 +1,224 @@
+"""From a claim to its evidence: a theorem, or the least case that fails or has no value."""
+
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import partial
+
+from fibnim.claims.evidence import NoValue, Proved, Stuck, at_case, case_text
+from fibnim.claims.grounds_automata import NeverMet
+from fibnim.claims.verdicts import Evidence
+from fibnim.engines.automata.dfa import TooLarge
+from fibnim.engines.automata.prover import Found, Prover
+from fibnim.engines.automata.settings import in_some_numerals
+from fibnim.engines.plan import may_use_theorems
+from fibnim.engines.replay import replay
+from fibnim.engines.task import Declined
+from fibnim.errors import InternalError, LimitExceeded, Undecided, Undefined
+from fibnim.integers import decimal
+from fibnim.kernel.automata import checker
+from fibnim.kernel.automata.certificate import Certificate
+from fibnim.kernel.automata.formula import NotFirstOrder
+from fibnim.kernel.automata.lowering import PAIR_RULE
+from fibnim.kernel.automata.walks import TooLargeToCheck
+from fibnim.kernel.check import check
+from fibnim.kernel.replay import STEPS_BESIDE_A_PROOF, denial, judge
+from fibnim.kernel.theorem import Goal, NotProved, Theorem
+from fibnim.language.definedness import defined
+from fibnim.language.model import Model
+from fibnim.language.statement import Statement, Variable, read_statement
+from fibnim.language.tree import (
+    TRUE,
+    Endless,
+    Name,
+    Number,
+    Over,
+    all_of,
+    apply,
+    functions_of,
+    substitute,
+    walk_definitions,
+)
+
+NAME = "automata"
+
+_REPLAY_REACH = 1_000_000
+
+
+@dataclass(frozen=True)
+class Suspect:
+    """A case that seems to fail, or to have no value."""
+
+    case: dict[str, int]
+    has_value: bool
+    least: bool
+
+
+def decide(goal: Goal, max_states: int | None) -> Evidence | Declined:
+    statement = goal.statement
+    try:
+        work = partial(_evidence, goal)
+        return in_some_numerals(work, goal.rule, max_states, statement.given, statement.holds)
+    except TooLarge as error:
+        if not error.may_fit:
+            return Declined(str(error))
+        more = {"outgrown_at": error.part}
+        return Evidence.of(NAME, Stuck(f"{error}; raise --max-states, or simplify it", more))
+    except Undecided as error:
+        return Declined(str(error))
+    except RecursionError:
+        return Declined("written out, the claim is nested too deeply")
+
+
+def _evidence(goal: Goal, prover: Prover) -> Evidence:
+    statement = goal.statement
+    if prover.lemmas and statement.key_at(goal.rule) == read_statement(PAIR_RULE).key_at(goal.rule):
+        raise NotFirstOrder(
+            f"the numerals of {goal.rule.title} have no adder, so automata cannot check the pair "
+            "rule against the rules"
+        )
+    outcome = examine(statement, prover)
+    if isinstance(outcome, Suspect):
+        return _against(goal, _made_least(statement, outcome, prover), prover)
+    if outcome is None:
+        never = replace(statement, given=TRUE, holds=apply("not", statement.given))
+        return Evidence.of(NAME, NeverMet(_theorem(replace(goal, statement=never), prover)))
+    theorem, found = _checked(goal, outcome, prover), _witness(statement, prover)
+    notes = [f"true at {case_text(found)}"] if found else []
+    if guessed := ", ".join(str(unknown) for unknown in prover.known):
+        notes.append(f"it proved the automata guessed for {guessed}")
+    more: dict[str, object] = {"numerals": prover.numeration.rule.title}
+    if found:
+        more["found"] = {name: decimal(value) for name, value in found.items()}
+    how = "the kernel checked {operations:,} automata, the largest of {largest_automaton:,} states"
+    return Evidence.of(
+        NAME, Proved(theorem, "; ".join(notes), how.format_map(theorem.figures), more)
+    )
+
+
+def examine(statement: Statement, prover: Prover) -> Certificate | Suspect | None:
+    """None if no case meets the premise."""
+    failures, eager = prover.find(partial(checker.failures, statement)), True
+    undefined = prover.find(partial(checker.undefined, statement, eager=True))
+    trees = statement.given, statement.holds
+    if not undefined.is_empty and any(defined(t) != defined(t, eager=True) for t in trees):
+        undefined, eager = prover.find(partial(checker.undefined, statement, eager=False)), False
+    suspects = [
+        Suspect(_least_case(statement, found, prover), found is failures, found.solution.exact)
+        for found in (undefined, failures)
+        if not found.is_empty
+    ]
+    if suspects:
+        return min(suspects, key=lambda suspect: list(suspect.case.values()))
+    premise = prover.find(partial(checker.premise, statement), ())
+    if premise.is_empty:
+        return None
+    return Certificate(
+        prover.setting, eager, undefined.decision, failures.decision, premise.decision
+    )
+
+
+def _made_least(statement: Statement, suspect: Suspect, prover: Prover) -> Suspect:
+    """The budget cut the search short. With the first variable bounded, it may finish."""
+    if suspect.least or not statement.variables:
+        return suspect
+    first = statement.variables[0]
+    narrowed = statement.with_ranges({first.name: (first.low, suspect.case[first.name])})
+    with suppress(Undecided):
+        if isinstance(better := examine(narrowed, prover), Suspect) and better.least:
+            return better
+    return suspect
+
+
+def _least_case(statement: Statement, found: Found, prover: Prover) -> dict[str, int]:
+    case, lows = prover.least(found.solution, statement.names), checker.lows_of(statement)
+    for name, held in case.items():
+        if (stride := found.strides.get(name, 0)) > 0:
+            held = (len(prover.numeration.word([held])) - 1) // stride
+        case[name] = held + lows[name]
+    return case
+
+
+def _checked(goal: Goal, certificate: Certificate, prover: Prover) -> Theorem:
+    try:
+        return check(goal, certificate, prover.lemmas)
+    except TooLargeToCheck:
+        raise
+    except NotProved as error:
+        raise InternalError(f"the kernel refused the automata of {goal.name}: {error}") from None
+
+
+def _theorem(goal: Goal, prover: Prover) -> Theorem:
+    outcome = examine(goal.statement, prover)
+    if not isinstance(outcome, Certificate):
+        raise NotFirstOrder("it compares an index with a heap, which is not a regular relation")
+    return _checked(goal, outcome, prover)
+
+
+def _against(goal: Goal, suspect: Suspect, prover: Prover) -> Evidence:
+    statement, case, proof = goal.statement, suspect.case, None
+    theorems = may_use_theorems(statement, goal.rule)
+    model = Model(goal.rule, reach=_REPLAY_REACH, theorems=theorems)
+    searches = any(
+        isinstance(n, Endless) for n in walk_definitions(statement.given, statement.holds)
+    )
+    try:
+        if judge(statement, model, STEPS_BESIDE_A_PROOF if searches else None)(case) is not False:
+            raise _spurious(statement, case)
+    except Undefined:
+        pass
+    except LimitExceeded:
+        if not suspect.has_value:
+            return _without_value(goal, case, prover)
+        closed = Goal(goal.name, denial(statement, case), goal.rule)
+        with suppress(Undecided):
+            proof = _theorem(closed, prover)
+    least = "the least counterexample"
+    return replay(
+        NAME, statement, model, case, {}, smallest=suspect.least, least=least, proof=proof
+    )
+
+
+def _spurious(statement: Statement, case: dict[str, int]) -> Undecided:
+    """Two things are lowered with a margin of safety, so their suspects can be innocent."""
+    recursive = any(each.recursive for each in functions_of(statement.given, statement.holds))
+    why = (
+        "gives a recursive function a negative number"
+        if recursive
+        else "compares an index with a heap"
+    )
+    return NotFirstOrder(f"it {why}, and automata cannot settle it {at_case(case)}")
+
+
+def _without_value(goal: Goal, case: dict[str, int], prover: Prover) -> Evidence:
+    """The interpreter would search for ever, so the kernel shows that there is nothing to find."""
+    statement = goal.statement
+    if any(each.recursive for each in functions_of(statement.given, statement.holds)):
+        raise NotFirstOrder(f"automata cannot show that it has a value {at_case(case)}")
+    reached = defined(apply("and", statement.given, statement.holds))
+    values = {name: Number(value) for name, value in case.items()}
+    lacking = Statement(TRUE, apply("not", substitute(reached, values)), ())
+    _theorem(Goal(goal.name, lacking, goal.rule), prover)
+    reason = "it has no value: a `min` or `max` is over nothing, or a call is outside its domain"
+    return Evidence.of(NAME, NoValue(case, reason))
+
+
+def _witness(statement: Statement, prover: Prover) -> dict[str, int]:
+    """For a true claim that starts with `any`: the least values that make it true."""
+    tree, ends, variables = statement.holds, [], []
+    while isinstance(tree, Over | Endless) and tree.op == "any" and not statement.variables:
+        name = Name(tree.name)
+        if any(variable.name == tree.name for variable in variables):
+            break
+        low = tree.low.value if isinstance(tree.low, Number) else 0
+        variables.append(Variable(tree.name, low, None, False))
+        ends.append(apply(">=", name, tree.low))
+        ends += [apply("<", name, tree.high)] if isinstance(tree, Over) else []
+        tree = tree.body
+    if not variables:
+        return {}
+    sought = Statement(all_of(*ends, defined(tree), tree), TRUE, tuple(variables))
+    with suppress(Undecided):
+        found = prover.find(partial(checker.examples, sought))
+        if not found.is_empty:
+            return _least_case(sought, found, prover)
+    return {}
