@@ -1,26 +1,16 @@
 """From a sample to an automaton, by merging prefixes whose slices agree as far as is known."""
 
-from dataclasses import dataclass
-
 from fibnim.engines.learning.sample import EMPTY, Slices
+from fibnim.kernel.automata.automaton import Automaton
 
-# A prefix that is told from the others only by the table's last few places shows that the table is
+# A prefix that is told from the others only by the table's last place shows that the table is
 # running out, and not that the states are.
-_MARGIN = 3
+_MARGIN = 1
 
 Profile = tuple[int, ...]
 
 
-@dataclass(frozen=True)
-class Guess:
-    """State 0 is the start, and a missing move rejects."""
-
-    tracks: int
-    moves: tuple[dict[int, int], ...]
-    accepting: frozenset[int]
-
-
-def merged(sample: Slices, most_states: int) -> Guess | None:
+def merged(sample: Slices, most_states: int) -> Automaton | None:
     """An automaton that agrees with the whole sample, or None if the states do not settle.
 
     A prefix's profile gives, for each length, the node of the suffixes that complete it. Leading
@@ -50,4 +40,4 @@ def merged(sample: Slices, most_states: int) -> Guess | None:
         if len(profiles) > most_states:
             return None
     accepting = frozenset(state for state, profile in enumerate(profiles) if profile[0] != EMPTY)
-    return Guess(sample.tracks, tuple(moves), accepting)
+    return Automaton(sample.tracks, tuple(moves), accepting)

@@ -1,0 +1,83 @@
+"""What a guessed automaton must satisfy before it may stand for a function or a game.
+
+If a guess obeys a definition's equation, then by induction along the descent it has the function's
+value wherever there is one. Where that is, and so that the recursion descends, is a second guess:
+of `has_value(function)`, which every claim's definedness asks for.
+"""
+
+from fibnim.kernel.automata import rules
+from fibnim.kernel.automata.automaton import Automaton
+from fibnim.kernel.automata.formula import (
+    Fixed,
+    Formula,
+    NotFirstOrder,
+    Unknown,
+    both,
+    exists,
+    negation,
+)
+from fibnim.kernel.automata.lowering import Lowering
+from fibnim.language.definedness import defined, has_value
+from fibnim.language.definitions import with_calls
+from fibnim.language.mex import every_option, has_levels, level
+from fibnim.language.tree import TRUE, Function, Kind, Name, Tree, all_of, apply, functions_of
+
+
+def obligations(unknown: Unknown, automaton: Automaton, lowering: Lowering) -> rules.Obligations:
+    """Named formulas that must have no solution. `lowering.known` already holds the guess."""
+    function, value = unknown.function, unknown.value
+    if isinstance(function, str):
+        return rules.of_game(unknown, lowering)
+    body, names = function.body, function.parameters
+    if (
+        body is None
+        or len(names) != unknown.arity
+        or (value is not None and not has_levels(function))
+    ):
+        raise NotFirstOrder(f"{unknown} is no recursion that an automaton can be checked against")
+
+    def guess(*more: str) -> Fixed:
+        return Fixed(automaton, (*names, *more), str(unknown))
+
+    def says(tree: Tree, itself: Function = function) -> Formula:
+        return lowering.formula(with_calls(tree, itself))
+
+    if (subject := subject_of(function)) is not None:
+        assert subject.body is not None
+        if has_levels(subject):
+            options = every_option(subject)
+            return rules.agreement(guess(), says(all_of(defined(options, eager=True), options)))
+        if _accepts_everything(automaton):
+            steps = says(defined(subject.body, eager=True), subject)
+            return [("a call has no value, or does not descend", negation(steps))]
+        return rules.agreement(guess(), says(body))
+    # Nothing is asked of the guess where the very first step of the recursion has no value.
+    started = says(
+        defined(every_option(function), eager=True) if has_levels(function) else defined(body)
+    )
+    if value is not None or function.kind is Kind.TRUTH:
+        meant = body if value is None else level(function, value)
+        return rules.agreement(guess(), says(meant), started)
+    one, other = "_one", "_other"
+    return [
+        ("it gives no value", negation(exists((one,), (guess(one),)))),
+        (
+            "it gives two values",
+            both(guess(one), guess(other), says(apply("<", Name(one), Name(other)))),
+        ),
+        (
+            "it gives a wrong value",
+            both(guess(one), negation(says(apply("==", Name(one), body))), started),
+        ),
+    ]
+
+
+def subject_of(predicate: Function) -> Function | None:
+    """The function of which this is `has_value`, if the predicate calls it."""
+    called = functions_of(predicate.body or TRUE)
+    return next((f for f in called if f.recursive and has_value(f) == predicate), None)
+
+
+def _accepts_everything(automaton: Automaton) -> bool:
+    loops = dict.fromkeys(range(1 << automaton.width), 0)
+    return automaton.moves == (loops,) and 0 in automaton.accepting
