@@ -82,6 +82,14 @@ def test_a_lost_or_repeated_result_is_a_difference(document):
     ]
 
 
+def test_a_report_is_not_faulted_for_lacking_later_keys(document):
+    stored = deepcopy(document)
+    for row in (*stored["results"], *stored["recurrences"]):
+        row.pop("file" if "claim" in row else "digits", None)
+    assert stored != document
+    assert document_differences(stored, document) == []
+
+
 def test_other_versions_and_other_draws_pass(document):
     version = evidence(document, 0, "induction")["scope"]["checkers"][0]
     stored = json.loads(json.dumps(document).replace(version, "z3 4.15.0"))

@@ -19,12 +19,17 @@ _SOLVERS = ("z3-solver", "cvc5")
 _SOLVERS_CHOICES = ("obligations", "stuck_at", "query")
 _VERSION = re.compile(r" \d[\w.+-]*")
 _DRAWN_VERDICTS = ("sampled", "refuted", "vacuous", "unknown")
+# A report may be older than these keys, and no less true for lacking them.
+_LATER_KEYS = (("recurrences", "digits"), ("results", "file"))
 _ABSENT = object()
 _SHOWN = 70
 
 
 def document_differences(stored: Json, fresh: Json) -> list[str]:
     same_solvers = all(stored["versions"].get(s) == fresh["versions"][s] for s in _SOLVERS)
+    for part, key in _LATER_KEYS:
+        if not any(key in row for row in stored[part]):
+            fresh = {**fresh, part: [{k: v for k, v in r.items() if k != key} for r in fresh[part]]}
     before, now = (_lasting(document, same_solvers) for document in (stored, fresh))
     return [f"{JSON_FILE}: {line}" for line in _compared(before, now, ())]
 

@@ -96,7 +96,7 @@ def _least_gap(claims: Mapping[str, ClaimResults]) -> Iterator[Line]:
         yield [
             f"Among the factors tried{tested}, ",
             strong(f"the {_GAP_ANSWER}"),
-            [" That it equals the factor is ", outcome(factor), " (", factor.link, ")."],
+            [" See ", factor.link, "."],
         ]
 
 
