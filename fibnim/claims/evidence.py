@@ -131,3 +131,11 @@ class Stuck:
 
     def scope(self) -> Mapping[str, object]:
         return self.more
+
+
+@dataclass(frozen=True)
+class PastLimit(Stuck):
+    """The claim is refused as too large, unless another engine settles it."""
+
+    def summary(self) -> str:
+        return f"not run: {self.reason}"

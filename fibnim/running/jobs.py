@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from fibnim.claims.evidence import Proved, Refuted
+from fibnim.claims.evidence import PastLimit, Proved, Refuted
 from fibnim.claims.verdicts import Evidence, Verdict
 from fibnim.engines.engine import Declined, Effort, Engine, Question, Task, settled
 from fibnim.engines.task import Finding
@@ -45,7 +45,6 @@ class Job:
     work: list[Work] = field(default_factory=list)
     evidence: list[Evidence] = field(default_factory=list)
     declined: list[tuple[Engine, Declined]] = field(default_factory=list)
-    refusal: LimitExceeded | None = None
 
     @property
     def done(self) -> bool:
@@ -95,7 +94,7 @@ class Job:
         try:
             plan = engine.plan(self._question(lemmas), tuple(self.evidence))
         except LimitExceeded as error:
-            self.refusal = self.refusal or error
+            self._note(Evidence.of(engine.name, PastLimit(str(error))))
             return []
         if isinstance(plan, Declined):
             self._note(plan)

@@ -1,9 +1,10 @@
 """The engines that there are, and the order in which a claim meets them."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from typing import TypeAlias
 
-from fibnim.claims.verdicts import Evidence, Verdict
+from fibnim.claims.evidence import PastLimit
+from fibnim.claims.verdicts import Evidence
 from fibnim.engines.engine import Declined, Engine, Question, Task, settled
 
 ENGINES = ("exhaustive", "search", "bounded-step", "induction", "evaluation", "automata")
@@ -14,27 +15,22 @@ OVER_FACTORS = ("search", "induction")
 
 _QUICK_STEPS = 50_000
 
+Condition: TypeAlias = Callable[[Question, Sequence[Evidence]], bool]
+
 
 def lineup(names: Sequence[str], *, named: bool, lean: bool) -> list[Engine]:
     """Cheap and decisive engines come first. `named` says that the user chose these."""
     from fibnim.engines.evaluation import EvaluationEngine
     from fibnim.running import adapters
 
-    def is_open(question: Question, earlier: Sequence[Evidence]) -> bool:
-        return not settled(earlier)
-
-    def may_add(question: Question, earlier: Sequence[Evidence]) -> bool:
-        found = [each.counterexample for each in earlier if each.counterexample is not None]
-        return named or not settled(earlier) or (bool(found) and not any(f.smallest for f in found))
-
     searches: list[Engine] = [adapters.Search(), adapters.BoundedStep(), adapters.Induction()]
     engines: list[Engine] = [
         adapters.Exhaustive(),
         # The catalogue's proofs are written, so they are cheaper than any search for one.
-        *(_Only(each, lambda question, _: question.claim.built_in) for each in searches),
-        _Only(EvaluationEngine(_QUICK_STEPS), is_open),
-        _Only(EvaluationEngine(), is_open),
-        *(_Only(each, lambda question, _: not question.claim.built_in) for each in searches),
+        *(_Only(each, _is_built_in, _is_within_limits) for each in searches),
+        _Only(EvaluationEngine(_QUICK_STEPS), _is_open),
+        _Only(EvaluationEngine(), _is_open, _is_within_limits),
+        *(_Only(each, _is_a_users, _is_within_limits) for each in searches),
     ]
     engines = [each for each in engines if each.name in names]
     if lean:
@@ -42,24 +38,36 @@ def lineup(names: Sequence[str], *, named: bool, lean: bool) -> list[Engine]:
     return engines
 
 
-@dataclass(frozen=True)
+def _is_built_in(question: Question, earlier: Sequence[Evidence]) -> bool:
+    return question.claim.built_in
+
+
+def _is_a_users(question: Question, earlier: Sequence[Evidence]) -> bool:
+    return not question.claim.built_in
+
+
+def _is_open(question: Question, earlier: Sequence[Evidence]) -> bool:
+    return not settled(earlier)
+
+
+def _wants_deciding(question: Question, earlier: Sequence[Evidence]) -> bool:
+    """It is open, or its counterexample may not be the least."""
+    found = [each.counterexample for each in earlier if each.counterexample is not None]
+    return not any(each.smallest for each in found) if found else not settled(earlier)
+
+
+def _is_within_limits(question: Question, earlier: Sequence[Evidence]) -> bool:
+    """A claim that will be refused is not kept waiting for a slow search."""
+    return settled(earlier) or not any(isinstance(each.grounds, PastLimit) for each in earlier)
+
+
 class _Only:
-    """An engine that is asked only where `wanted`."""
+    """An engine that is asked only where each condition holds."""
 
-    engine: Engine
-    wanted: Callable[[Question, Sequence[Evidence]], bool]
-
-    @property
-    def name(self) -> str:
-        return self.engine.name
-
-    @property
-    def best(self) -> Verdict:
-        return self.engine.best
-
-    @property
-    def takes_lemmas(self) -> bool:
-        return self.engine.takes_lemmas
+    def __init__(self, engine: Engine, *conditions: Condition) -> None:
+        self._engine, self._conditions = engine, conditions
+        self.name, self.best, self.takes_lemmas = engine.name, engine.best, engine.takes_lemmas
 
     def plan(self, question: Question, earlier: Sequence[Evidence]) -> Sequence[Task] | Declined:
-        return self.engine.plan(question, earlier) if self.wanted(question, earlier) else []
+        wanted = all(condition(question, earlier) for condition in self._conditions)
+        return self._engine.plan(question, earlier) if wanted else []

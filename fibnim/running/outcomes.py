@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from fibnim.claims.evidence import Stuck
+from fibnim.claims.evidence import PastLimit, Stuck
 from fibnim.claims.verdicts import SUPPORT, Evidence, Result, Verdict
 from fibnim.engines.engine import Engine, OneRule, settled
 from fibnim.errors import LimitExceeded
@@ -22,8 +22,7 @@ def result_of(job: Job, engines: Sequence[Engine], require: Verdict | None) -> R
             if declined.reason and (engine.best is Verdict.PROVED or not evidence)
         ]
         evidence += reasons
-        if job.refusal is not None and not any(e.verdict is Verdict.CHECKED for e in evidence):
-            raise _refusal(job, evidence)
+        _refuse_if_too_large(row, evidence)
     if not evidence:
         summary = "none of the chosen engines can take this claim; choose another"
         evidence = [Evidence.of(engines[0].name, Stuck(summary))]
@@ -32,12 +31,13 @@ def result_of(job: Job, engines: Sequence[Engine], require: Verdict | None) -> R
     return row.result(_expected(row, engines, require), evidence)
 
 
-def _refusal(job: Job, evidence: Sequence[Evidence]) -> LimitExceeded:
-    where = f" at {job.row.where}" if isinstance(job.row.subject, OneRule) else ""
-    others = (f"\n  {e.engine}: {e.summary}" for e in evidence if e.verdict is Verdict.UNKNOWN)
-    return LimitExceeded(
-        f"{job.row.claim.name} cannot be swept{where}: {job.refusal}{''.join(others)}"
-    )
+def _refuse_if_too_large(row: Row, evidence: Sequence[Evidence]) -> None:
+    causes = [each.grounds.reason for each in evidence if isinstance(each.grounds, PastLimit)]
+    if causes and all(each.verdict is not Verdict.CHECKED for each in evidence):
+        where = f" at {row.where}" if isinstance(row.subject, OneRule) else ""
+        others = (e for e in evidence if not isinstance(e.grounds, PastLimit))
+        tried = "".join(f"\n  {each.engine}: {each.summary}" for each in others)
+        raise LimitExceeded(f"{row.claim.name} cannot be swept{where}: {causes[0]}{tried}")
 
 
 def _expected(row: Row, engines: Sequence[Engine], require: Verdict | None) -> Verdict:

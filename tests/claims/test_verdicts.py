@@ -75,5 +75,6 @@ def test_nothing_can_be_mistaken_for_a_yes(value):
 
 def test_an_expectation_may_depend_on_the_factor():
     claim = catalogue_claim("gap-equals-factor")
-    rules = [Factor(Fraction(3)), Factor(Fraction(5, 2)), None]
-    assert [claim.expected(rule) for rule in rules] == ["proved", "refuted", "refuted"]
+    rules = [Factor(Fraction(3)), Factor(Fraction(5, 2))]
+    assert [claim.expected(rule) for rule in rules] == ["proved", "refuted"]
+    assert claim.expected_of_all_factors == "refuted"

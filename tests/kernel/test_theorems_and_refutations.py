@@ -138,7 +138,8 @@ def test_a_case_past_the_interpreter_needs_a_theorem_of_its_own_denial():
     short = Model(TWO, reach=100)
     with pytest.raises(LimitExceeded):
         refute(statement, short, case)
-    assert refute(statement, short, case, right := proof(case)).proof is right
+    right = proof(case)
+    assert refute(statement, short, case, right).proof is right
     for wrong in (proof({"n": 377}), proof(case, Factor(Fraction(1))), right.goal):
         with pytest.raises(NotRefuted):
             refute(statement, short, case, wrong)
