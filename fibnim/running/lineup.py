@@ -20,15 +20,18 @@ Condition: TypeAlias = Callable[[Question, Sequence[Evidence]], bool]
 
 def lineup(names: Sequence[str], *, named: bool, lean: bool) -> list[Engine]:
     """Cheap and decisive engines come first. `named` says that the user chose these."""
+    from fibnim.engines.automata.engine import AutomataEngine
     from fibnim.engines.evaluation import EvaluationEngine
     from fibnim.running import adapters
 
+    deciding = [] if named else [_wants_deciding]
     searches: list[Engine] = [adapters.Search(), adapters.BoundedStep(), adapters.Induction()]
     engines: list[Engine] = [
         adapters.Exhaustive(),
         # The catalogue's proofs are written, so they are cheaper than any search for one.
         *(_Only(each, _is_built_in, _is_within_limits) for each in searches),
         _Only(EvaluationEngine(_QUICK_STEPS), _is_open),
+        _Only(AutomataEngine(), *deciding),
         _Only(EvaluationEngine(), _is_open, _is_within_limits),
         *(_Only(each, _is_a_users, _is_within_limits) for each in searches),
     ]
