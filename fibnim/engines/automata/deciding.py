@@ -121,7 +121,7 @@ def _made_least(statement: Statement, suspect: Suspect, prover: Prover) -> Suspe
     """The budget cut the search short. With the first variable bounded, it may finish."""
     if suspect.least or not statement.variables:
         return suspect
-    first = statement.variables[0]
+    first, prover.hurry = statement.variables[0], False
     narrowed = statement.with_ranges({first.name: (first.low, suspect.case[first.name])})
     with suppress(Undecided):
         if isinstance(better := examine(narrowed, prover), Suspect) and better.least:

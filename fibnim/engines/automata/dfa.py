@@ -113,6 +113,7 @@ def _refined(dfa: Dfa) -> Codes:
         if found == classes:
             return hashes
         classes, work = found, work + rounds * len(targets)
+        rounds += rounds // 3
         if work > _MINIMISING_WORK:
             raise TooLarge("is too deep to minimise", may_fit=False)
 

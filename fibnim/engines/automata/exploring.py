@@ -1,6 +1,8 @@
 """Running an inner loop to its end, a little at a time and within a budget."""
 
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
@@ -25,6 +27,14 @@ class Budget:
 
     states: int = AUTOMATON_STATES
     work: int = 0
+
+    @contextmanager
+    def cut_to(self, states: int) -> Iterator[None]:
+        whole, self.states = self.states, min(self.states, states)
+        try:
+            yield
+        finally:
+            self.states = whole
 
     def is_compiled(self, loop: Kernel[..., int]) -> bool:
         started = loop.compiled is not None or "numba" in sys.modules

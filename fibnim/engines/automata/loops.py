@@ -112,7 +112,7 @@ def sums(
                 above, below = above and entry >= large[m], below and entry <= small[m]
                 pool[new + m + 1] = entry
                 code = ((code ^ entry) * _MIX & _BITS) >> 1
-            work += 2 + size
+            work += 8 + 4 * size
             if (above and not keep_large) or (below and not above and not keep_small):
                 continue
             pool[new] = table_targets[move]

@@ -1,6 +1,7 @@
 """Finding automata and their steps: the untrusted twin of the kernel's `Session`."""
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 from fibnim.engines.automata.costs import Costs, has_adder
@@ -20,6 +21,7 @@ from fibnim.kernel.theorem import Theorem
 from fibnim.language.tree import Tree
 
 _WAYS_TO_HOLD_VARIABLES = 40
+_STATES_IN_A_HURRY = 30_000
 # Without an adder, a finite automaton is a small one, so there is no use in waiting long.
 _SHARE_WITHOUT_ADDER = 10
 
@@ -56,11 +58,14 @@ class Prover:
         if max_states is None and not has_adder(self.numeration):
             self.operations.budget.states //= _SHARE_WITHOUT_ADDER
         self.known: dict[Unknown, Automaton] = {}
+        # In a hurry, the first part of a large automaton is searched for a witness before the rest.
+        self.hurry = True
         self._guesses: list[Guess] = []
 
     @property
     def setting(self) -> Setting:
-        return Setting(self.numeration.rule, tuple(self._guesses))
+        base = self.numeration.rule
+        return Setting(base if base.factor else None, tuple(self._guesses))
 
     def automaton(self, tree: Tree, names: Sequence[str]) -> tuple[Automaton, Decision]:
         lows = dict.fromkeys(names, 0)
@@ -98,6 +103,9 @@ class Prover:
     ) -> Solution:
         """With no `tracks`, it only looks for a witness."""
         costs = Costs(self.numeration, lazy=not has_adder(self.numeration))
+        if tracks is None and self.hurry:
+            with suppress(TooLarge), self.operations.budget.cut_to(_STATES_IN_A_HURRY):
+                return Planner(self.operations, costs, origins).solve(formula, tracks)
         try:
             return Planner(self.operations, costs, origins).solve(formula, tracks)
         except TooLarge as error:

@@ -46,11 +46,15 @@ def lemmas_for(prover: Prover, *trees: Tree) -> tuple[Theorem, ...]:
 
 
 def in_some_numerals(
-    work: Callable[[Prover], T], rule: Rule, max_states: int | None, *trees: Tree
+    work: Callable[[Prover], T],
+    rule: Rule,
+    max_states: int | None,
+    *trees: Tree,
+    first: Rule | None = None,
 ) -> T:
     """The first result that `work` gives. If there is none, the most telling refusal is raised."""
     refusals: list[Undecided] = []
-    for base in bases_for(rule, *trees):
+    for base in dict.fromkeys([*[first] * bool(first), *bases_for(rule, *trees)]):
         try:
             prover = Prover(rule, base, max_states)
             prover.lemmas = lemmas_for(prover, *trees)

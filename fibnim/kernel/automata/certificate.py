@@ -42,9 +42,9 @@ class Guess:
 
 @dataclass(frozen=True)
 class Setting:
-    """The rule whose numerals are used, and the guesses, each after those that it needs."""
+    """Whose numerals are used (None is the claim's rule), and guesses in the order of need."""
 
-    base: Rule
+    base: Rule | None
     guesses: tuple[Guess, ...] = ()
 
 

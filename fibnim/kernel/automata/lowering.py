@@ -38,7 +38,7 @@ from fibnim.kernel.automata.formula import (
 )
 from fibnim.kernel.automata.numeration import Numeration
 from fibnim.kernel.theorem import Theorem
-from fibnim.language.bounds import at_least
+from fibnim.language.definedness import defined
 from fibnim.language.functions import FUNCTIONS
 from fibnim.language.interpreter import evaluate
 from fibnim.language.kinds import kind_of
@@ -197,7 +197,7 @@ class Lowering:
                 branches = Case(one, (), (holds,)), Case(other, (), (negation(holds),))
                 cases = then(branches, lambda branch: self._cases(branch, scope))
                 return cases if kind_of(tree) is Kind.TRUTH else self.arithmetic.named(cases)
-            case Apply(">=", (square, Number(0))) if at_least(square, 0, {}):
+            case Apply(">=", (square, Number(0))) if _is_square(square):
                 return [Case(TRUE)]
             case Apply("//") if (golden := _without_roots(tree, scope)) is not None:
                 return self._cases(golden, scope)
@@ -238,6 +238,8 @@ class Lowering:
             return self._evaluated(apply(op, *(int(arg.constant) for arg in args)))
         if op == "reply":
             spelling = reply_tree(self.rule, Name("x"))
+            if not self.rule.regular and defined(spelling) != Truth(True):
+                raise arithmetic.irregular(f"may have no value under {self.rule.title}")
         elif op in _IN_ZECKENDORF:
             functions.require_lags(arithmetic, functions.ZECKENDORF)
             spelling = _parsed(_IN_ZECKENDORF[op])
@@ -378,6 +380,14 @@ def _without_roots(tree: Tree, scope: _Scope) -> Tree | None:
     lows = {name: 0 for name, value in scope.values.items() if value.never_negative}
     golden = normal(tree, lows=lows)
     return None if "isqrt" in _written_operations(golden) else golden
+
+
+def _is_square(tree: Tree) -> bool:
+    """It is a positive multiple of a square, such as the domain of isqrt asks about."""
+    match tree if _written_operations(tree).isdisjoint({"*", "**"}) else normal(tree):
+        case Apply("*", (Number(times), Apply("*", (one, other)))):
+            return times > 0 and one == other
+    return False
 
 
 def _written_operations(tree: Tree) -> set[str]:

@@ -19,7 +19,7 @@ class Session:
 
     def __init__(self, rule: Rule, setting: Setting, lemmas: Sequence[Theorem] = ()) -> None:
         self.rule, self.lemmas = rule, lemmas
-        self.numeration = Numeration(setting.base)
+        self.numeration = Numeration(setting.base or rule)
         self.known: dict[Unknown, Automaton] = {}
         self._checker = StepChecker(self.numeration)
         self.trace = self._checker.trace

@@ -1,0 +1,79 @@
+"""The minimal automaton of a predicate, checked by the kernel."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from fibnim.engines.automata.prover import Prover
+from fibnim.engines.automata.settings import in_some_numerals
+from fibnim.errors import InternalError, Undecided
+from fibnim.games.caps import Rule
+from fibnim.kernel.automata.automaton import Automaton
+from fibnim.kernel.automata.formula import NotFirstOrder
+from fibnim.kernel.automata.numeration import Numeration
+from fibnim.kernel.automata.session import Session
+from fibnim.language.definedness import defined
+from fibnim.language.tree import TRUE, Tree, all_of, apply
+
+
+@dataclass(frozen=True)
+class Predicate:
+    """It accepts where the tree has a value and is true. A name in `strides` rides as a digit.
+
+    If the tree is not `total`, some natural numbers leave it with no value.
+    """
+
+    automaton: Automaton
+    numeration: Numeration
+    strides: dict[str, int]
+    total: bool
+    guessed: tuple[str, ...]
+    lemmas: tuple[str, ...]
+
+
+def checked_predicate(
+    tree: Tree,
+    names: Sequence[str],
+    rule: Rule,
+    max_states: int | None = None,
+    *,
+    own_numerals: bool = False,
+) -> Predicate:
+    """With `own_numerals`, the rule's numerals come first even where the tree needs no rule."""
+    work = partial(_checked, tree, names)
+    try:
+        return in_some_numerals(work, rule, max_states, tree, first=rule if own_numerals else None)
+    except RecursionError:
+        raise NotFirstOrder("written out, the expression is nested too deeply") from None
+
+
+def proved_automaton(
+    tree: Tree, names: Sequence[str], rule: Rule, max_states: int | None = None
+) -> tuple[Automaton, Numeration]:
+    """For a tree that has a value at all natural numbers, and uses no name as an index."""
+    found = checked_predicate(tree, names, rule, max_states)
+    if not found.total or found.strides:
+        raise Undecided("no automaton reads it at every natural number")
+    return found.automaton, found.numeration
+
+
+def _checked(tree: Tree, names: Sequence[str], prover: Prover) -> Predicate:
+    has_value = defined(tree, eager=True)
+    gaps, gaps_decision = prover.automaton(apply("not", has_value), names)
+    if gaps.accepting:
+        has_value = defined(tree)
+        gaps, gaps_decision = prover.automaton(apply("not", has_value), names)
+    wanted = all_of(has_value if gaps.accepting else TRUE, tree)
+    _, decision = prover.automaton(wanted, names)
+    session = Session(prover.rule, prover.setting, prover.lemmas)
+    total = not session.automaton(apply("not", has_value), names, gaps_decision).accepting
+    if total == bool(gaps.accepting):
+        raise InternalError("the kernel and the engine disagree on where there is a value")
+    return Predicate(
+        session.automaton(wanted, names, decision),
+        session.numeration,
+        {name: stride for name, stride in decision.strides if name in names and stride > 0},
+        total,
+        tuple(map(str, session.known)),
+        tuple(lemma.goal.name for lemma in prover.lemmas),
+    )
