@@ -1,16 +1,17 @@
 """The heaps that the opener loses, and numerals over them."""
 
 from collections.abc import Iterator
-from itertools import islice
+from contextlib import suppress
+from itertools import islice, takewhile
 
 from fibnim import limits
 from fibnim.api.inputs import FactorLike, SizeLike, read_rule
-from fibnim.errors import InvalidInput, LimitExceeded
+from fibnim.errors import InvalidInput, LimitExceeded, Undefined
 from fibnim.games.caps import Rule
 from fibnim.games.least_win import LeastWins
 from fibnim.games.rules import opening
 from fibnim.integers import brief
-from fibnim.numerals.system import numerals_of
+from fibnim.numerals.system import Numerals, numerals_of
 from fibnim.reading import read_size
 
 
@@ -81,12 +82,28 @@ def _first_lost_openings(rule: Rule, count: int) -> list[int]:
     reach = limits.IRREGULAR_HEAP
     if count > reach:
         raise LimitExceeded(f"{_reach(rule)}; use a smaller count")
-    found = list(islice(_lost_openings(LeastWins(rule), reach), count))
+    table = LeastWins(rule)
+    found = list(islice(_lost_openings(table, limits.FALLING_RULE_HEAP + 1), count))
+    if len(found) < count:
+        # Past here a fall is refused, so the digits' recurrence foretells how far to go.
+        found = _foretold(rule, count, reach)
+    if len(found) == count:
+        table.least(found[-1])
+        found = list(_lost_openings(table, found[-1]))
     if len(found) < count:
         raise LimitExceeded(
-            f"{_reach(rule)}, and the opener loses only {len(found):,} of those; "
-            "use a count within that"
+            f"{_reach(rule)}, and the opener loses only {len(found):,} of those that can be "
+            "solved; use a count within that"
         )
+    return found
+
+
+def _foretold(rule: Rule, count: int, reach: int) -> list[int]:
+    """Up to `count` lost heaps within `reach`, if the rule never falls (Zieve 1996)."""
+    digits = map(Numerals(rule).digit, range(count))
+    found: list[int] = []
+    with suppress(Undefined):
+        found += takewhile(reach.__ge__, digits)
     return found
 
 

@@ -62,6 +62,8 @@ def run() -> NoReturn:
         number = getattr(signal, name, None)
         if number is not None and signal.getsignal(number) == signal.SIG_DFL:
             signal.signal(number, _terminate)
+    # At the usual threshold, a tenth of a short run goes on searching new modules for garbage.
+    gc.set_threshold(50_000)
     code = main(sys.argv[1:])
     # Nothing is left that a last search for garbage could usefully free.
     gc.freeze()

@@ -3,6 +3,7 @@
 A unit is a picklable function of no arguments.
 """
 
+import gc
 import os
 import re
 import signal
@@ -91,7 +92,7 @@ class _Cores:
         self._pool = ProcessPoolExecutor(
             width,
             initializer=_become_worker,
-            initargs=(os.getpid(),),
+            initargs=(os.getpid(), gc.get_threshold()),
             # Workers keep their tables and compiled code on purpose; loky would call that a leak.
             env={"OPENBLAS_NUM_THREADS": "1", "LOKY_MAX_MEMORY_LEAK_SIZE": "1e18"},
         )
@@ -167,7 +168,8 @@ def _interrupts_held() -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
-def _become_worker(parent: int) -> None:
+def _become_worker(parent: int, garbage_thresholds: tuple[int, int, int]) -> None:
+    gc.set_threshold(*garbage_thresholds)
     with suppress(ValueError):
         signal.signal(signal.SIGINT, signal.SIG_IGN)
 

@@ -3,6 +3,7 @@ from fractions import Fraction
 import pytest
 from kernels import Custom
 
+import fibnim
 from fibnim import limits
 from fibnim.api.digits import digits, digits_of
 from fibnim.errors import LimitExceeded
@@ -88,3 +89,13 @@ def test_bad_input(cli, arguments, said):
 def test_the_list_is_the_callers_own():
     digits(count=5).clear()
     assert digits(count=5) == [1, 2, 3, 5, 8]
+
+
+@pytest.mark.parametrize("rule", ["3", "t - 1", "t // 2", "min(3*t, 40)", "3*t - 4", "t*t // 5"])
+def test_a_count_under_an_irregular_rule_stops_where_the_rules_do(rule, monkeypatch):
+    monkeypatch.setattr("fibnim.limits.FALLING_RULE_HEAP", 2)
+    monkeypatch.setattr("fibnim.limits.IRREGULAR_HEAP", 3000)
+    lost = fibnim.digits(rule=rule, up_to=3000)
+    assert fibnim.digits(rule=rule, count=len(lost)) == lost
+    with pytest.raises(LimitExceeded, match=f"only {len(lost)} of"):
+        fibnim.digits(rule=rule, count=len(lost) + 1)
