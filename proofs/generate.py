@@ -5,10 +5,10 @@ from fractions import Fraction
 from pathlib import Path
 
 from fibnim.api.inputs import SUITE_FACTORS
+from fibnim.engines.induction.library import new_library
 from fibnim.numerals.recurrence import find_recurrence
 from fibnim.report.certificates import SHARED_LEMMAS, factor_files, general_files
 from fibnim.running.certification import certify
-from fibnim.writing import write_file
 
 GENERATED = Path(__file__).parent / "generated"
 
@@ -19,9 +19,9 @@ def folder_name(factor: Fraction) -> str:
 
 def generated_files() -> dict[str, str]:
     """The lemmas are the same for every factor, so they are kept once."""
-    files = {}
+    files, library = {}, new_library()
     for factor in SUITE_FACTORS:
-        certification = certify(find_recurrence(factor))
+        certification = certify(find_recurrence(factor), library=library)
         if not certification.complete:
             raise SystemExit(f"factor {factor} is not proved; `fibnim prove {factor}` says why")
         own = factor_files(certification, lean=True, general=SHARED_LEMMAS)
@@ -34,5 +34,6 @@ if __name__ == "__main__":
     fresh = generated_files()
     shutil.rmtree(GENERATED, ignore_errors=True)
     for name, text in fresh.items():
-        write_file(GENERATED / name, text)
+        (GENERATED / name).parent.mkdir(parents=True, exist_ok=True)
+        (GENERATED / name).write_text(text, encoding="utf-8", newline="\n")
     print(f"Wrote {len(fresh)} files.")

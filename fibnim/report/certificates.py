@@ -9,7 +9,7 @@ from pathlib import Path
 
 from fibnim.digests import digest
 from fibnim.errors import InvalidInput
-from fibnim.kernel.induction.checker import Theorem
+from fibnim.kernel.induction.checker import CheckedProof
 from fibnim.numerals.recurrence import Recurrence
 from fibnim.reading import quoted, read_factor, read_text
 from fibnim.report.proof_text import factor_proof, lemma_proofs, lemmas_of
@@ -51,7 +51,7 @@ def factor_files(
     found = certification.recurrence
     files = {
         "proof.md": factor_proof(found, general=general or "general/"),
-        **_obligations(certification.theorems),
+        **_obligations(certification.proofs),
     }
     if general is None:
         files |= {f"general/{name}": text for name, text in general_files(certification).items()}
@@ -79,7 +79,7 @@ def recurrence_document(found: Recurrence) -> dict[str, object]:
     }
 
 
-def _obligations(theorems: Iterable[Theorem]) -> dict[str, str]:
+def _obligations(theorems: Iterable[CheckedProof]) -> dict[str, str]:
     return {
         f"obligations/{name}.smt2": text
         for theorem in theorems

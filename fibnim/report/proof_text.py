@@ -1,17 +1,13 @@
 """A certification in prose. The lemmas' statements are printed from the trees that were checked."""
 
-from collections.abc import Iterator
 from math import floor
 
-from fibnim.engines.induction.library import definitions
 from fibnim.games.caps import Factor
-from fibnim.kernel.induction.checker import Theorem
-from fibnim.kernel.induction.proof import HYPOTHESIS, Fact
-from fibnim.language.printing import text_of
-from fibnim.language.tree import TRUE
+from fibnim.kernel.induction.checker import CheckedProof
 from fibnim.numerals.growth import decimal_text, growth_root
 from fibnim.numerals.recurrence import Recurrence
 from fibnim.numerals.system import numerals_of
+from fibnim.report.proof_folder.induction_prose import lemma_text, supporting
 from fibnim.running.certification import Certification
 
 _ROWS_SHOWN = 60
@@ -74,9 +70,10 @@ were studied by Rubinstein-Salzedo and Sarkar, 2020.)
 ## What was checked by machine
 
 The window and the interval's ends were checked in plain integers. Every other step is an SMT-LIB
-file that a solver must find unsatisfiable: the conclusions are in `obligations/`, and the lemmas
-are in `{general}obligations/`. The last three sentences of the argument for part 5 combine these
-results, and are not a separate obligation. `fibnim recheck` on this folder does it all again.
+file that z3 and cvc5 both found unsatisfiable: the conclusions are in `obligations/`, and the
+lemmas are in `{general}obligations/`. Each file names its logic. Another solver needs that logic,
+and may give up where it is nonlinear. The last three sentences of the argument for part 5 combine
+these results, and are not a separate obligation. `fibnim recheck` on this folder does it all again.
 """
 
 _LEMMAS = """\
@@ -123,30 +120,10 @@ def factor_proof(recurrence: Recurrence, *, general: str) -> str:
     )
 
 
-def lemmas_of(certification: Certification) -> list[Theorem]:
+def lemmas_of(certification: Certification) -> list[CheckedProof]:
     """Each after the ones that it uses."""
-    everything = (each for theorem in certification.theorems for each in theorem.with_lemmas())
-    return [each for each in dict.fromkeys(everything) if each not in certification.theorems]
+    return supporting(certification.proofs)
 
 
-def lemma_proofs(lemmas: list[Theorem]) -> str:
-    cited = {use.name for lemma in lemmas for use in lemma.proof.uses}
-    lines = [_LEMMAS, "## Definitions", ""]
-    for name, definition in definitions().items():
-        if name in cited:
-            lines += _stated(definition.fact)
-    lines += ["## Lemmas", ""]
-    for lemma in lemmas:
-        proof = lemma.proof
-        induction = f"Strong induction on {text_of(proof.measure)}. " if proof.measure else ""
-        names = dict.fromkeys(f"`{use.name}`" for use in proof.uses if use.name != HYPOTHESIS)
-        uses = f" It uses {', '.join(names)}." if names else ""
-        lines += [*_stated(lemma.fact), f"*Proof.* {induction}{proof.why}{uses}", ""]
-    return "\n".join(lines)
-
-
-def _stated(fact: Fact) -> Iterator[str]:
-    yield from (f"### `{fact.name}({', '.join(fact.names)})`", "", fact.about, "")
-    if fact.given != TRUE:
-        yield f"    given  {text_of(fact.given)}"
-    yield from (f"    holds  {text_of(fact.holds)}", "")
+def lemma_proofs(lemmas: list[CheckedProof]) -> str:
+    return lemma_text(_LEMMAS, lemmas)

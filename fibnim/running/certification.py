@@ -6,14 +6,18 @@ The recurrence comes in as a claim to be checked, and nothing here searches for 
 from dataclasses import dataclass, replace
 
 from fibnim.claims.claim import Claim
+from fibnim.claims.evidence import Proved
 from fibnim.claims.files import catalogue_claim
 from fibnim.claims.verdicts import Evidence, Result, Verdict
-from fibnim.engines.induction.engine import not_proved, prove, proved
-from fibnim.engines.induction.library import checker, with_certificate
-from fibnim.errors import Undecided
+from fibnim.engines.engine import OneRule
+from fibnim.engines.induction.library import new_library, with_certificate
+from fibnim.engines.induction.proving import catalogue_theorem
+from fibnim.engines.induction.stuck import refused
 from fibnim.games.caps import Factor
-from fibnim.kernel.induction.checker import Theorem
+from fibnim.kernel.check import check
+from fibnim.kernel.induction.checker import Certificate, CheckedProof, Library
 from fibnim.kernel.induction.proof import Proof, Use
+from fibnim.kernel.theorem import Goal, NotProved, Theorem
 from fibnim.kernel.window import check_window
 from fibnim.language.statement import read_statement
 from fibnim.language.tree import Name
@@ -38,6 +42,11 @@ class Certification:
     def complete(self) -> bool:
         return len(self.theorems) == len(self.rows)
 
+    @property
+    def proofs(self) -> list[CheckedProof]:
+        """What the checker did for each theorem."""
+        return [each.details for each in self.theorems if isinstance(each.details, CheckedProof)]
+
     def with_lean(self) -> "Certification":
         """The same, once Lean's kernel has checked the theorems and this certificate."""
         from fibnim.engines.lean import check_certificate
@@ -54,21 +63,25 @@ class Certification:
         return replace(self, results=tuple(results))
 
 
-def certify(claimed: Recurrence, progress: Progress = silent) -> Certification:
-    """Raises `WindowRejected` if the recurrence or its interval is false."""
-    rule = Factor(claimed.factor)
+def certify(
+    claimed: Recurrence, progress: Progress = silent, library: Library | None = None
+) -> Certification:
+    """Raises `WindowRejected` if the recurrence or its interval is false.
+
+    Share one `library` among factors, and its lemmas are checked only once.
+    """
+    rule, library = Factor(claimed.factor), library or new_library()
     claims = [*map(catalogue_claim, _CLAIMS), _recurrence_claim(claimed)]
     progress("checking the window", 0, len(claims) + 1)
     check_window(claimed)
-    rows, results, theorems = tuple(Row(claim, rule) for claim in claims), [], []
+    rows, results, theorems = tuple(Row(claim, OneRule(rule)) for claim in claims), [], []
     for done, row in enumerate(rows, 1):
         progress(f"proving {row.claim.name}", done, len(claims) + 1)
-        evidence: Evidence
         try:
-            theorems.append(_theorem(row.claim, claimed))
-            evidence = proved(theorems[-1], rule)
-        except Undecided as failure:
-            evidence = not_proved(failure)
+            theorems.append(_theorem(row.claim, claimed, library))
+            evidence = Evidence.of("induction", Proved(theorems[-1]))
+        except NotProved as failure:
+            evidence = Evidence.of("induction", refused(failure))
         results.append(row.result(Verdict.PROVED, [evidence]))
     return Certification(claimed, rows, tuple(results), tuple(theorems))
 
@@ -80,11 +93,11 @@ def _recurrence_claim(claimed: Recurrence) -> Claim:
     return Claim(RECURRENCE_CLAIM, read_statement(holds, f"k >= {start}"), about)
 
 
-def _theorem(claim: Claim, claimed: Recurrence) -> Theorem:
+def _theorem(claim: Claim, claimed: Recurrence, library: Library) -> Theorem:
     rule, statement = Factor(claimed.factor), claim.statement
     if claim.name != RECURRENCE_CLAIM:
-        return prove(claim.name, statement, rule)
+        return catalogue_theorem(claim.name, rule, library)
     proof = with_certificate(Proof((Use("recurrence", (Name("k"),)),)), claimed.lag, claimed.start)
-    return checker().claim(
-        claim.name, statement, proof, written_for=statement, rule=rule, example={"k": claimed.start}
+    return check(
+        Goal(claim.name, statement, rule), Certificate(proof, library, {"k": claimed.start})
     )

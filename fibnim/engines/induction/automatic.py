@@ -1,171 +1,229 @@
 """Searching for a proof of a statement that has none written. Only the checker's word counts.
 
-It tries the proved theorems first, and then strong induction on the split of a numeral. z3 is
-offered many instances and says which it needed; those few become the proof.
+It tries the proved theorems first, and then strong induction: on an index, along a recursion, or on
+the split of a numeral.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from fractions import Fraction
 from functools import lru_cache
 
-from fibnim.engines.induction.instances import instances
-from fibnim.engines.induction.library import definitions, facts_within, lemmas, with_certificate
-from fibnim.errors import InvalidInput
-from fibnim.games.caps import Rule
-from fibnim.integers import from_decimal
-from fibnim.kernel.induction.checker import (
-    COMPUTED_REACH,
-    NOT_COMPUTED,
-    instance_of,
-    rule_definition,
-)
+from fibnim.engines.induction.products import is_nonlinear
+from fibnim.engines.induction.prover import Gap, Plan, Prover
+from fibnim.engines.induction.samples import quick_model, value_of
+from fibnim.engines.induction.sequences import member
+from fibnim.engines.induction.steps import show_total, split_sums
+from fibnim.engines.induction.terms import applications, plus
+from fibnim.engines.landmarks import small_cases
+from fibnim.errors import LimitExceeded, Undefined
+from fibnim.games.caps import Factor, Rule
 from fibnim.kernel.induction.goals import goal_of
-from fibnim.kernel.induction.proof import HYPOTHESIS, Fact, Proof, Scope, Use
-from fibnim.kernel.smt.encoding import declarations, term
-from fibnim.kernel.smt.solvers import Answer, Query, ask
-from fibnim.language.functions import FUNCTIONS, Kind, Source
-from fibnim.language.interpreter import evaluate
-from fibnim.language.kinds import kind_of, sources
-from fibnim.language.model import Model
+from fibnim.kernel.induction.proof import Fact, Lemma, Proof
+from fibnim.kernel.theorem import Scope
+from fibnim.language.definedness import defined
+from fibnim.language.interpreter import evaluator
+from fibnim.language.kinds import sources
 from fibnim.language.parser import parse
-from fibnim.language.statement import Statement
+from fibnim.language.statement import Statement, Variable
 from fibnim.language.tree import (
-    Apply,
+    Call,
+    Function,
+    Loop,
     Name,
+    Source,
     Tree,
-    all_of,
     apply,
     free_names,
+    functions_of,
+    implies,
     operations,
     substitute,
-    walk,
 )
+from fibnim.language.written_rule import WrittenRule
 
-_SHALLOW, _DEEP = (30, 40), (30, 70, 100)
-_SHARE_OF_EFFORT = 0.08
+_SHALLOW, _DEEP, _BESIDE_WINDOWS = (30, 40), (30, 70, 100), (40, 30)
 _INDUCTION_VARIABLES = 2
-_FIRST_DIGITS = 10
-_CERTIFIED_UNASKED = 1_000
+_TRIAL_CASES, _TRIAL_STEPS = 64, 300
 
 _SMALLER_HEAPS = ("x - largest(x)", "x - 1", "x - smallest(x)", "digit(source(top(x) - 1))")
 _SMALLER_INDICES = ("x - 1", "x - 2", "source(x - 1)")
+_OWN_RECURSION = frozenset(("&", "|", "xor", "gcd", "term"))
+_TRIAL_FACTORS = tuple(Factor(Fraction(each)) for each in ("1", "2", "7/2"))
+_TRIAL_RULES = ("t + 1", "t * t")
 
 
 @dataclass(frozen=True)
-class Attempt:
-    """A proof to offer the checker, or else cases that z3 could not rule out."""
+class Problem:
+    """Only proofs within `narrowest` will do. `lemmas` are earlier theorems, with their scopes."""
 
-    proof: Proof | None
-    suspects: tuple[dict[str, int], ...] = ()
-    gave_up: str = ""
+    statement: Statement
+    rule: Rule
+    example: tuple[tuple[str, int], ...]
+    narrowest: Scope = Scope.THIS_RULE
+    lemmas: tuple[tuple[Fact, Scope], ...] = ()
+    induct: Tree | None = None
+
+
+@dataclass(frozen=True)
+class Found:
+    proof: Proof
+    steps: tuple[Lemma, ...] = ()
+    eager: bool = True
+
+
+@dataclass(frozen=True)
+class NotFound:
+    """`gaps` has each plan's. `partial` are the recursions that were not shown to have values."""
+
+    gaps: tuple[Gap, ...] = ()
+    partial: tuple[Function, ...] = ()
+
+
+def search_proof(problem: Problem) -> Found | NotFound:
+    outcome, gaps = NotFound(), list[Gap]()
+    for scope in _scopes(problem):
+        # A wider proof is the same search under every rule, so rows share it.
+        general = scope is not Scope.THIS_RULE and problem.rule.factor is not None
+        rule = _TRIAL_FACTORS[1] if general else problem.rule
+        lemmas = tuple(fact for fact, holds_for in problem.lemmas if holds_for <= scope)
+        found = _search(problem.statement, rule, scope, lemmas, problem.induct, problem.example)
+        if isinstance(found, Found):
+            return found
+        outcome = found
+        gaps += found.gaps
+    return NotFound(tuple(gaps), outcome.partial)
+
+
+def _scopes(problem: Problem) -> Iterator[Scope]:
+    """The widest first, so that a proof says as much as it can."""
+    statement, rule = problem.statement, problem.rule
+    about_rule = statement.sources - {Source.OTHER_GAME}
+    if not about_rule:
+        widest = Scope.ARITHMETIC
+    elif any(_fails_under(statement, factor) for factor in _TRIAL_FACTORS if factor != rule):
+        widest = Scope.THIS_RULE
+    elif rule.factor is not None and _needs_factor(statement):
+        widest = Scope.FACTOR
+    else:
+        widest = Scope.REGULAR
+    if widest <= problem.narrowest:
+        yield widest
+    # A lemma of a narrower scope may be what the proof needs.
+    narrower = {scope for _, scope in problem.lemmas} | ({Scope.THIS_RULE} if about_rule else set())
+    if last := [scope for scope in narrower if widest < scope <= problem.narrowest]:
+        yield max(last)
+
+
+def _needs_factor(statement: Statement) -> bool:
+    if Source.FACTOR in statement.sources or "gap" in operations(statement.given, statement.holds):
+        return True
+    rules = (WrittenRule(parse(text), proved_regular=True) for text in _TRIAL_RULES)
+    return any(_fails_under(statement, rule) for rule in rules)
+
+
+def _fails_under(statement: Statement, rule: Rule) -> bool:
+    """A small case shows that no proof covers this rule. That is far quicker than a vain search."""
+    claim = implies(statement.given, statement.holds)
+    holds = evaluator(claim, quick_model(rule), steps=_TRIAL_STEPS)
+    with suppress(LimitExceeded):
+        try:
+            slow = operations(claim) & {"grundy", "shared_wins"}
+            cases = small_cases(statement, _TRIAL_CASES)
+            return not all(holds(c) for c in cases if not slow or max(c.values(), default=0) < 20)
+        except Undefined:
+            return True
+    return False
 
 
 @lru_cache(maxsize=64)
-def search_proof(statement: Statement, scope: Scope, rule: Rule | None) -> Attempt:
-    """Use only what is true within `scope`. `rule` is given when that is one rule."""
-    goal = goal_of("", statement)
-    facts = facts_within(scope if rule is None or rule.factor is not None else Scope.REGULAR)
-    base = Proof(())
-    if rule is not None:
-        facts = [fact for fact in facts if fact.name != "reply_of_factor"]
-        on = (parse("reply(take)"),)
-        facts.append(replace(rule_definition(rule), on=(on,)))
-        base = _known_of(rule, statement)
-    by_name = {fact.name: fact for fact in facts}
-    by_name |= {name: entry.fact for name, entry in (definitions() | lemmas()).items()}
-    suspects, gave_up = [], ""
-    for measure, hypotheses, quotas in _plans(statement, goal, scope):
-        offered: dict[Use, Tree] = {use: instance_of(goal, use) for use in hypotheses}
-        seeds = [goal.holds, *offered.values()]
-        offered |= {use: instance_of(by_name[use.name], use) for use in base.uses}
-        offered |= instances(seeds, facts, quotas)
-        answer = _ask(goal, [*offered.values(), *base.computed], statement.names)
-        if answer.status == "unsat":
-            needed = {int(label[1:]) for label in answer.core}
-            uses = tuple(use for place, use in enumerate(offered) if place in needed)
-            computed = (t for place, t in enumerate(base.computed, len(offered)) if place in needed)
-            return Attempt(Proof(uses, measure, tuple(computed)))
-        if answer.status == "sat":
-            suspects.append(
-                dict(zip(statement.names, map(from_decimal, answer.values), strict=True))
-            )
-        elif gave_up:
+def _search(
+    statement: Statement,
+    rule: Rule,
+    scope: Scope,
+    lemmas: Sequence[Fact],
+    induct: Tree | None,
+    example: tuple[tuple[str, int], ...],
+) -> Found | NotFound:
+    eager = _every_step_has_a_value(statement, rule)
+    goal, prover = goal_of("", statement, eager=eager), Prover(statement, rule, scope, lemmas)
+    samples = prover.samples_for(statement, goal, dict(example))
+    recursions = [f for f in functions_of(statement.given, statement.holds) if f.recursive]
+    partial = tuple(function for function in recursions if not show_total(prover, function))
+    if prover.recurrence is not None and operations(goal.holds) & {"fib", "digit", "**"}:
+        split_sums(prover, goal)
+    gaps: list[Gap] = []
+    for plan in dict.fromkeys(_plans(prover, goal, induct)):
+        outcome = prover.attempt(goal, plan, samples)
+        if isinstance(outcome, Proof):
+            return Found(outcome, prover.steps_of(outcome), eager)
+        gaps.append(outcome)
+        if sum(bool(gap.gave_up) for gap in gaps) > 1:
             break
-        else:
-            gave_up = str(answer)
-    return Attempt(None, tuple(suspects), gave_up)
+    return NotFound(tuple(gaps), partial)
 
 
-def premise_model(statement: Statement) -> dict[str, int] | None:
-    """A case that might meet the premise, going by arithmetic alone."""
-    goal = goal_of("", replace(statement, holds=parse("False")))
-    highs: list[Tree] = [
-        apply("<=", Name(v.name), v.high) for v in statement.variables if v.high is not None
-    ]
-    answer = _ask(goal, highs, statement.names)
-    values = map(from_decimal, answer.values)
-    return dict(zip(statement.names, values, strict=True)) if answer.status == "sat" else None
+def _every_step_has_a_value(statement: Statement, rule: Rule) -> bool:
+    """Usually so, and then the simpler goal will do."""
+    given, holds = (defined(tree, eager=True) for tree in (statement.given, statement.holds))
+    if (given, holds) == (defined(statement.given), defined(statement.holds)):
+        return True
+    value = value_of(apply("and", given, implies(statement.given, holds)), quick_model(rule))
+    return False not in map(value, small_cases(statement, _TRIAL_CASES))
 
 
-def _plans(
-    statement: Statement, goal: Fact, scope: Scope
-) -> Iterator[tuple[Tree | None, list[Use], tuple[int, ...]]]:
-    yield None, [], _SHALLOW
-    yield None, [], _DEEP
-    for variable in statement.variables[:_INDUCTION_VARIABLES]:
-        name = Name(variable.name)
-        measure = apply("-", name, variable.low) if variable.low < 0 else name
-        hypotheses = []
-        for text in _SMALLER_INDICES if variable.is_index else _SMALLER_HEAPS:
-            smaller = substitute(parse(text, helpers=True), {"x": name})
-            if Source.NUMERALS in sources(smaller) and (
-                scope is Scope.ARITHMETIC or not statement.sources
-            ):
-                continue
-            args = tuple(smaller if each == variable.name else Name(each) for each in goal.names)
-            when = all_of(apply("<=", variable.low, smaller), apply("<", smaller, name))
-            hypotheses.append(Use(HYPOTHESIS, args, when))
-        # The split alone first: fewer terms leave room for the lemmas that matter.
-        yield measure, hypotheses[:1], _DEEP
-        if len(hypotheses) > 1:
-            yield measure, hypotheses, _DEEP
+def _plans(prover: Prover, goal: Fact, induct: Tree | None) -> Iterator[Plan]:
+    statement, parts = prover.statement, applications(goal.holds)
+    hinted = free_names(induct) if induct is not None else []
+    stems = (found.stem for part in parts if (found := member(part, prover.terms)) is not None)
+    indices = free_names(*stems)
+    variables = sorted(statement.variables, key=lambda v: v.name not in hinted)
+    yield Plan(_SHALLOW)
+    if induct is not None:
+        smaller = (_with(goal, name, plus(Name(name), -1)) for name in hinted)
+        yield Plan(_DEEP, (induct,), tuple(smaller), matching=True)
+    if prover.recurrence is not None or operations(goal.holds) & {"fib", "**", "sum"}:
+        for variable in [v for v in variables if v.name in indices][:_INDUCTION_VARIABLES]:
+            yield from _along_an_index(prover, goal, variable)
+    yield Plan(_DEEP)
+    for part in parts:
+        if isinstance(part, Call) and part.function.recursive and free_names(part):
+            yield Plan(_SHALLOW + _SHALLOW, part.args, matching=True)
+    own_recursion = (
+        any(isinstance(part, Call | Loop) for part in parts)
+        or operations(goal.holds) & _OWN_RECURSION
+        or len(goal.names) > len(variables)
+    )
+    for variable in variables[:_INDUCTION_VARIABLES]:
+        yield from _along_a_numeral(prover, goal, variable)
+        if own_recursion:
+            before = _with(goal, variable.name, plus(Name(variable.name), -1))
+            yield Plan(_DEEP, _measure(variable), (before,), matching=True)
 
 
-def _known_of(rule: Rule, statement: Statement) -> Proof:
-    """What the checker can compute of this rule: constants, first digits and the recurrence."""
-    model = Model(rule, reach=COMPUTED_REACH)
-    calls = [
-        node
-        for node in walk(statement.given, statement.holds)
-        if isinstance(node, Apply)
-        and node.op in FUNCTIONS
-        and kind_of(node) is not Kind.RATIO
-        and not free_names(node)
-        and not operations(node) & NOT_COMPUTED
-    ]
-    if statement.sources - {Source.OTHER_GAME}:
-        calls += [apply("digit", index) for index in range(1, _FIRST_DIGITS)]
-    computed = []
-    for call in dict.fromkeys(calls):
-        with suppress(InvalidInput):
-            value = evaluate(call, model, {})
-            if isinstance(value, bool):
-                computed.append(call if value else apply("not", call))
-            else:
-                computed.append(apply("==", call, int(value)))
-    known = Proof((), computed=tuple(computed))
-    asked = operations(statement.given, statement.holds) & {"lag", "start"}
-    if rule.factor is not None and (asked or rule.factor <= _CERTIFIED_UNASKED):
-        return with_certificate(known, model.recurrence().lag, model.recurrence().start)
-    return replace(known, uses=(Use("this_rule", (parse("1"),)),))
+def _along_an_index(prover: Prover, goal: Fact, variable: Variable) -> Iterator[Plan]:
+    """Products of terms of a sequence follow a longer recurrence than the sequence does."""
+    lag = prover.recurrence.lag if prover.recurrence else 2
+    for back in ({1, 2, lag}, *[{1, 2, 3, 4, 5}] * is_nonlinear(goal.holds)):
+        smaller = (_with(goal, variable.name, plus(Name(variable.name), -n)) for n in sorted(back))
+        yield Plan(_BESIDE_WINDOWS, _measure(variable), tuple(smaller), windows=True)
 
 
-def _ask(goal: Fact, offered: list[Tree], names: list[str]) -> Answer:
-    fixed = [goal.given, apply("not", goal.holds)]
-    labels = tuple(f"u{place}" for place in range(len(offered)))
-    lines = declarations([*fixed, *offered]) + [f"(assert {term(tree)})" for tree in fixed]
-    for label, tree in zip(labels, offered, strict=True):
-        lines += [f"(declare-const {label} Bool)", f"(assert (=> {label} {term(tree)}))"]
-    values = tuple(term(Name(name)) for name in names)
-    return ask(Query("\n".join(lines), values, labels, _SHARE_OF_EFFORT), ["z3"])[0]
+def _along_a_numeral(prover: Prover, goal: Fact, variable: Variable) -> Iterator[Plan]:
+    smaller = []
+    for text in _SMALLER_INDICES if variable.is_index else _SMALLER_HEAPS:
+        value = substitute(parse(text, helpers=True), {"x": Name(variable.name)})
+        if not sources(value) or prover.scope > Scope.ARITHMETIC:
+            smaller.append(_with(goal, variable.name, value))
+    # The split alone first: fewer terms leave room for the lemmas that matter.
+    yield Plan(_DEEP, _measure(variable), tuple(smaller[:1]))
+    yield Plan(_DEEP, _measure(variable), tuple(smaller))
+
+
+def _measure(variable: Variable) -> tuple[Tree]:
+    return (plus(Name(variable.name), -min(variable.low, 0)),)
+
+
+def _with(goal: Fact, name: str, value: Tree) -> tuple[Tree, ...]:
+    return tuple(value if each == name else Name(each) for each in goal.names)

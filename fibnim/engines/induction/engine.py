@@ -1,181 +1,217 @@
-"""The induction engine: find a proof, have the checker check it, and say what was established."""
+"""The induction engine: find a proof, have the kernel check it, and say what was established."""
 
-from collections.abc import Iterator
-from contextlib import suppress
-from itertools import chain
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 
+from fibnim.claims.evidence import Proved, Stuck
 from fibnim.claims.verdicts import Evidence, Verdict
-from fibnim.engines.induction.automatic import premise_model, search_proof
-from fibnim.engines.induction.library import checker, with_certificate, written_proof
-from fibnim.engines.landmarks import cases_among, landmarks, small_cases
+from fibnim.engines.engine import Attempt, Declined, Question, Task, example_in, failed
+from fibnim.engines.induction.automatic import Found, NotFound, Problem, search_proof
+from fibnim.engines.induction.library import WrittenProof, new_library, written_proof
+from fibnim.engines.induction.products import is_nonlinear
+from fibnim.engines.induction.proving import REACH, example_of, is_modest, theorem_from
+from fibnim.engines.induction.stuck import not_found, refused
+from fibnim.engines.induction.terms import is_application
 from fibnim.engines.plan import may_use_theorems
-from fibnim.engines.replay import judge, replay
-from fibnim.errors import InvalidInput, LimitExceeded, Undecided, Undefined
+from fibnim.engines.replay import replay
+from fibnim.errors import LimitExceeded, Undefined
 from fibnim.games.caps import Rule
-from fibnim.integers import counted
-from fibnim.kernel.induction.checker import NotProved, Theorem
-from fibnim.kernel.induction.proof import Scope
-from fibnim.language.functions import Source
+from fibnim.kernel.induction.checker import Library, fact_of
+from fibnim.kernel.theorem import NotProved, Scope, Theorem
 from fibnim.language.interpreter import Case, evaluator
 from fibnim.language.model import Model
 from fibnim.language.statement import Statement
-from fibnim.language.tree import operations
+from fibnim.language.tree import (
+    Call,
+    Function,
+    Name,
+    Source,
+    implies,
+    walk_definitions,
+)
 
 ENGINE = "induction"
-_REACH = 10_000
-_REPLAYED_BITS = 400
+_LEMMAS_OFFERED, _SUSPECT_STEPS = 8, 20_000
+_NOT_AXIOMATISED = frozenset(("nim_wins", "misere_nim_wins", "wythoff_wins", "shared_wins"))
+_NO_EXAMPLE = Stuck("not proved: no case is known that meets the premise")
 
 
-class _Suspects(NotProved):
-    """No proof was found, and z3 could not rule out these cases."""
+@dataclass(frozen=True)
+class _Searched:
+    """What a worker sends back. `suspect` is a case where the claim seems false or undefined."""
 
-    cases: tuple[dict[str, int], ...] = ()
-
-
-def induction_evidence(
-    name: str, statement: Statement, rule: Rule, *, any_factor: bool, example: Case | None
-) -> Evidence:
-    """With `any_factor`, only a proof for every factor will do; `rule` supplies the example."""
-    try:
-        theorem = prove(name, statement, rule, any_factor=any_factor, example=example)
-    except _Suspects as failure:
-        return _refutation(statement, rule, failure.cases, any_factor) or not_proved(failure)
-    except (Undecided, LimitExceeded) as failure:
-        return not_proved(failure)
-    return proved(theorem, rule)
+    outcome: Found | Stuck
+    example: Case | None = None
+    suspect: Case | None = None
 
 
-def prove(
-    name: str,
-    statement: Statement,
-    rule: Rule,
-    *,
-    any_factor: bool = False,
-    example: Case | None = None,
-) -> Theorem:
-    """Raises `Undecided` unless the checker accepts a proof."""
-    if Source.OTHER_GAME in statement.sources and statement.variables:
-        raise Undecided("the checker has no definition of Nim or Wythoff's game")
-    if statement.sources - {Source.OTHER_GAME} and not rule.regular:
-        raise Undecided(f"{rule.title} is not proved regular, so the theorems do not apply")
-    if example is None:
-        example = _example(statement, rule)
-    if written := written_proof(statement):
-        proof, written_for = written.renamed_for(statement), written.statement
-        if written.needs_certificate:
-            recurrence = Model(rule).recurrence()
-            proof = with_certificate(proof, recurrence.lag, recurrence.start)
-    else:
-        suspects: list[dict[str, int]] = []
-        for scope in _scopes(statement, rule, any_factor):
-            attempt = search_proof(statement, scope, rule if scope is Scope.THIS_RULE else None)
-            suspects += attempt.suspects
-            if attempt.proof is not None:
-                break
-        else:
-            failure = _Suspects(name, _why_not(statement, attempt.gave_up))
-            failure.cases = tuple(suspects)
-            raise failure
-        proof, written_for = attempt.proof, statement
-    theorem = checker().claim(
-        name, statement, proof, written_for=written_for, rule=rule, example=example
-    )
-    if any_factor and theorem.scope is Scope.THIS_RULE:
-        raise Undecided("its proof holds for one factor at a time")
-    return theorem
+class InductionEngine:
+    """Searches may run in workers. Every proof is checked here, with the run's one library."""
 
+    name = ENGINE
+    best = Verdict.PROVED
+    takes_lemmas = True
 
-def proved(theorem: Theorem, rule: Rule) -> Evidence:
-    holds_for = {
-        Scope.ARITHMETIC: "every rule",
-        Scope.REGULAR: "every regular rule",
-        Scope.FACTOR: "every factor",
-        Scope.THIS_RULE: rule.title,
-    }[theorem.scope]
-    count = sum(len(each.obligations) for each in theorem.with_lemmas())
-    summary = (
-        f"with no bound, for {holds_for}: {' and '.join(theorem.checkers)} agree on "
-        f"{counted(count, 'obligation')}"
-    )
-    scope = {"holds_for": holds_for, "checkers": list(theorem.checkers), "obligations": count}
-    return Evidence(ENGINE, Verdict.PROVED, summary, scope)
+    @cached_property
+    def library(self) -> Library:
+        return new_library()
 
-
-def not_proved(failure: Exception) -> Evidence:
-    if isinstance(failure, _Suspects):
-        return Evidence(ENGINE, Verdict.UNKNOWN, f"not proved: {failure.reason}")
-    if isinstance(failure, NotProved):
-        advice = "a step that fails refutes nothing; a larger bound may find a counterexample"
-        if "unknown" in failure.reason or "unsat" in failure.reason:
-            advice = "try again on a quieter machine, and reinstall the solver if it fails again"
-        scope = {"stuck_at": failure.step, "query": failure.query}
-        return Evidence(ENGINE, Verdict.UNKNOWN, f"not proved: stuck at {failure}; {advice}", scope)
-    return Evidence(ENGINE, Verdict.UNKNOWN, f"not proved: {failure}")
-
-
-def _scopes(statement: Statement, rule: Rule, any_factor: bool) -> Iterator[Scope]:
-    """The widest first, so that a proof says as much as it can."""
-    used = operations(statement.given, statement.holds)
-    if not statement.sources:
-        yield Scope.ARITHMETIC
-    elif rule.factor is not None and (Source.FACTOR in statement.sources or "gap" in used):
-        yield Scope.FACTOR
-    else:
-        yield Scope.REGULAR
-    if not any_factor and rule.regular and statement.sources:
-        yield Scope.THIS_RULE
-
-
-def _why_not(statement: Statement, gave_up: str) -> str:
-    if unknown := sorted(operations(statement.given, statement.holds) & {"grundy", "xor"}):
-        return f"the proved theorems say nothing of {' or '.join(unknown)}"
-    reason = "no proof was found from the proved theorems, or by induction on the numeral's split"
-    if gave_up:
-        reason += f", within the solver's budget: {gave_up}"
-    if ended := [v.name for v in statement.variables if v.high is not None]:
-        return (
-            f"{reason}; a proof ignores the upper end of the range of {' and '.join(ended)}, so "
-            "put it in the premise if the claim needs it"
+    def plan(self, question: Question, earlier: Sequence[Evidence]) -> Sequence[Task] | Declined:
+        statement, rule = question.statement, question.rule
+        written = written_proof(statement, None if question.every_factor else rule)
+        # A written proof is still tried against a surprise: if both stand, fibnim is at fault.
+        if failed(earlier) and (written is None or _is_expected_to_fail(question)):
+            return []
+        lemmas = _relevant(question)
+        if reason := _why_not(question, lemmas):
+            return Declined(reason)
+        narrowest = _narrowest_wanted(question, earlier)
+        if narrowest is None:
+            return []
+        facts = tuple((fact_of(each, place), each.scope) for place, each in enumerate(lemmas, 1))
+        problem = Problem(statement, rule, (), narrowest, facts, question.claim.induct)
+        known = None if question.every_factor else example_in(earlier)
+        widening = any(each.verdict is Verdict.PROVED for each in earlier)
+        search = partial(_search, problem, known)
+        conclude = partial(
+            self._concluded, question, lemmas, widening and not question.effort.thorough
         )
-    return f"{reason}; a stronger statement sometimes carries an induction"
+        if written is None:
+            return [Attempt(search, then=conclude)]
+        return [Attempt(partial(_cited, written, problem, known), here=True, then=conclude)]
+
+    def _concluded(
+        self, question: Question, lemmas: Sequence[Theorem], quiet: bool, searched: _Searched
+    ) -> Evidence | Declined:
+        """If it is `quiet`, the claim is proved already, and a failure is not worth a word."""
+        statement, outcome = question.statement, searched.outcome
+        if searched.suspect is not None:
+            model = _model_for(statement, question.rule)
+            over_factors = question.every_factor
+            return replay(ENGINE, statement, model, searched.suspect, {}, name_factor=over_factors)
+        if isinstance(outcome, Found):
+            assert searched.example is not None
+            try:
+                found = theorem_from(question.goal, outcome, searched.example, self.library, lemmas)
+                return Evidence.of(ENGINE, Proved(found))
+            except NotProved as failure:
+                outcome = refused(failure)
+            except LimitExceeded as error:
+                outcome = Stuck(f"not proved: {error}")
+        return Declined("") if quiet else Evidence.of(ENGINE, outcome)
 
 
-def _example(statement: Statement, rule: Rule) -> Case:
-    model = Model(rule, reach=_REACH, theorems=True)
-    meets = evaluator(statement.given, model)
-
-    def from_solver() -> Iterator[Case]:
-        if (case := premise_model(statement)) is not None and _is_modest(case):
-            yield case
-
-    marks = [near for mark in landmarks(statement, model) for near in (mark, mark + 1)]
-    for case in chain(
-        small_cases(statement, 400), cases_among(statement, marks, 400), from_solver()
-    ):
-        with suppress(InvalidInput):
-            if meets(case):
-                return case
-    raise Undecided("no case is known that meets the premise")
+def _is_expected_to_fail(question: Question) -> bool:
+    claim = question.claim
+    expected = (
+        claim.expected_of_all_factors if question.every_factor else claim.expected(question.rule)
+    )
+    return expected is Verdict.REFUTED
 
 
-def _is_modest(case: Case) -> bool:
-    return all(value.bit_length() <= _REPLAYED_BITS for value in case.values())
+def _narrowest_wanted(question: Question, earlier: Sequence[Evidence]) -> Scope | None:
+    """None if no proof by induction could say more than is known."""
+    wanted = Scope.FACTOR if question.every_factor else Scope.THIS_RULE
+    known = [each.grounds.theorem.scope for each in earlier if isinstance(each.grounds, Proved)]
+    if question.effort.thorough or not known:
+        return wanted
+    used = question.statement.sources - {Source.OTHER_GAME}
+    widest = Scope.FACTOR if Source.FACTOR in used else Scope.REGULAR if used else Scope.ARITHMETIC
+    return min(wanted, Scope(min(known) - 1)) if widest < min(known) else None
 
 
-def _refutation(
-    statement: Statement, rule: Rule, cases: tuple[dict[str, int], ...], any_factor: bool
-) -> Evidence | None:
+def _why_not(question: Question, lemmas: Sequence[Theorem]) -> str:
+    statement, rule = question.statement, question.rule
+    if statement.sources - {Source.OTHER_GAME} and not rule.regular:
+        return f"{rule.title} is not proved regular, so the theorems do not apply"
+    spoken_of = {each for lemma in lemmas for each in _functions(lemma.goal.statement)}
+    unknown = sorted(
+        each.name if isinstance(each, Function) else str(each)
+        for each in _functions(statement) - spoken_of
+        if each in _NOT_AXIOMATISED or (isinstance(each, Function) and each.body is None)
+    )
+    if unknown and statement.variables:
+        return f"induction has no definition of {' or '.join(unknown)}, and no lemma about it"
+    return ""
+
+
+def _functions(statement: Statement) -> set[Hashable]:
+    nodes = filter(is_application, walk_definitions(statement.given, statement.holds))
+    return {node.function if isinstance(node, Call) else getattr(node, "op", "") for node in nodes}
+
+
+def _relevant(question: Question) -> list[Theorem]:
+    """Those that the claim names, and then the latest that speak of little but what it does."""
+    statement, own = question.statement, _functions(question.statement)
+    nonlinear = is_nonlinear(statement.given, statement.holds)
+    named, others = [], []
+    for lemma in reversed(question.lemmas):
+        said = lemma.goal.statement
+        theirs = _functions(said)
+        if lemma.goal.name in question.claim.uses:
+            named.append(lemma)
+        elif (theirs & own or not theirs) and (
+            nonlinear or not is_nonlinear(said.given, said.holds)
+        ):
+            others.append((not theirs, len(theirs - own), lemma))
+    others.sort(key=lambda each: each[:2])
+    return named + [lemma for *_, lemma in others[:_LEMMAS_OFFERED]]
+
+
+def _cited(written: WrittenProof, problem: Problem, known: Case | None) -> _Searched:
+    if (example := known or example_of(problem.statement, problem.rule)) is None:
+        return _Searched(_NO_EXAMPLE)
+    try:
+        return _Searched(Found(written.for_spelling(problem.statement, problem.rule)), example)
+    except LimitExceeded as error:
+        return _Searched(Stuck(f"not proved: {error}"))
+
+
+def _search(problem: Problem, known: Case | None) -> _Searched:
+    statement, rule = problem.statement, problem.rule
+    try:
+        if (example := example_of(statement, rule, known)) is None:
+            return _Searched(_NO_EXAMPLE)
+        outcome = search_proof(replace(problem, example=tuple(example.items())))
+    except LimitExceeded as error:
+        return _Searched(Stuck(f"not proved: {error}"))
+    if isinstance(outcome, Found):
+        return _Searched(outcome, example)
+    return _Searched(
+        not_found(statement, rule, outcome), suspect=_suspect(statement, rule, outcome)
+    )
+
+
+def _suspect(statement: Statement, rule: Rule, outcome: NotFound) -> Case | None:
     """A failed step refutes nothing, but its model may happen to be a real counterexample."""
-    model = Model(rule, reach=_REACH, theorems=may_use_theorems(statement, rule))
-    for case in filter(_is_modest, cases):
-        if not all(variable.admits(case[variable.name]) for variable in statement.variables):
-            continue
-        try:
-            if judge(statement, model)(case) is not False:
+    claim = implies(statement.given, statement.holds)
+    holds = evaluator(claim, _model_for(statement, rule), steps=_SUSPECT_STEPS)
+    for gap in outcome.gaps:
+        case = {name: gap.values[Name(name)] for name in statement.names if gap.values}
+        if gap.values and is_modest(case):
+            try:
+                if not holds(case):
+                    return case
+            except LimitExceeded:
                 continue
-        except LimitExceeded:
-            continue
-        except Undefined:
-            pass
-        return replay(ENGINE, statement, model, case, {}, name_factor=any_factor)
+            except Undefined:
+                return case
     return None
+
+
+def _model_for(statement: Statement, rule: Rule) -> Model:
+    return Model(rule, reach=REACH, theorems=may_use_theorems(statement, rule))
+
+
+def induction_evidence(name, statement, rule, *, any_factor, example):  # TEMPORARY
+    from fibnim.claims.claim import Claim
+    from fibnim.engines.engine import Effort, EveryFactor, OneRule
+
+    subject = EveryFactor() if any_factor else OneRule(rule)
+    plan = _ONE.plan(Question(Claim(name, statement), subject, Effort(1000, 100)), [])
+    outcome = plan if isinstance(plan, Declined) else plan[0].evidence([plan[0].run(0)])
+    return Evidence.of(ENGINE, Stuck(outcome.reason)) if isinstance(outcome, Declined) else outcome
+
+
+_ONE = InductionEngine()

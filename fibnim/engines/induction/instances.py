@@ -1,67 +1,198 @@
-"""Guessing which instances of the library a proof needs, from the terms in its goal."""
+"""Guessing which instances a proof needs, from the terms in its goal."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from heapq import nsmallest
 from itertools import islice, product
+from typing import TypeAlias
 
-from fibnim.kernel.induction.checker import instance_of
-from fibnim.kernel.induction.proof import Fact, Use
-from fibnim.language.functions import FUNCTIONS
-from fibnim.language.tree import Apply, Name, Number, Tree, children, walk
+from fibnim.engines.induction.terms import (
+    Application,
+    Terms,
+    applications,
+    head_and_args,
+    is_application,
+    outside_loops,
+    plus,
+    solved,
+)
+from fibnim.kernel.induction.proof import EACH, UNFOLD, Fact, Use
+from fibnim.kernel.induction.unfolding import first_deciding
+from fibnim.language.kinds import kind_of
+from fibnim.language.tree import (
+    Call,
+    Endless,
+    Kind,
+    Loop,
+    Name,
+    Number,
+    Over,
+    Tree,
+    free_names,
+    inside_of,
+    substitute,
+    unused_name,
+)
 
-_TERMS_PER_PATTERN = 24
-_LARGEST_TERM = 40
+Offer: TypeAlias = tuple[str, tuple[int, ...]]
+
+_TERMS_PER_PATTERN, _LARGEST_TERM = 24, 40
+_UNFOLDINGS_A_ROUND, _INSTANCES_A_LEMMA, _LEMMA_INSTANCES_A_ROUND = 24, 8, 40
+_VALUES_PER_NAME, _TUPLES_PER_LEMMA = 10, 64
 
 
-def instances(seeds: Iterable[Tree], facts: list[Fact], quotas: Iterable[int]) -> dict[Use, Tree]:
-    """Each round adds its quota of the simplest new instances, whose terms feed the next round."""
-    terms: dict[str, dict[Apply, int]] = {}
-    found: dict[Use, Tree] = {}
-    fresh = list(seeds)
-    for quota in quotas:
-        for node in walk(*fresh):
-            if isinstance(node, Apply) and (node.op in FUNCTIONS or _is_open_power(node)):
-                terms.setdefault(node.op, {}).setdefault(node, _size(node))
-        offers = {
-            use: (cost, fact)
-            for fact in facts
-            for use, cost in _matches(fact, terms)
-            if use not in found
-        }
-        fresh = []
-        for use in sorted(offers, key=lambda use: offers[use][0])[:quota]:
-            found[use] = instance_of(offers[use][1], use)
-            fresh.append(found[use])
-    return found
+@dataclass
+class Instances:
+    """It grows in rounds, and the terms of each round's instances feed the next.
 
+    `library` facts say which terms call for them. The `others` are a file's earlier theorems, a
+    proof's own steps and the hypothesis; they are matched on the terms that they have.
+    """
 
-def _matches(fact: Fact, terms: dict[str, dict[Apply, int]]) -> Iterator[tuple[Use, int]]:
-    for patterns in fact.on:
-        pools = []
-        for pattern in patterns:
-            assert isinstance(pattern, Apply)
-            sizes = terms.get(pattern.op, {})
-            small = (
-                term
-                for term in sorted(sizes, key=sizes.__getitem__)
-                if sizes[term] <= _LARGEST_TERM
+    terms: Terms
+    formula: Callable[[Use], Tree]
+    names: Sequence[str]
+    library: Sequence[Fact]
+    others: Sequence[Fact] = ()
+    guesses: Callable[[Loop], Iterable[Tree]] = lambda _: ()
+    found: dict[Use, None] = field(default_factory=dict)
+    _met: dict[Hashable, dict[tuple[int, ...], Application]] = field(default_factory=dict)
+    _offered: set[Offer] = field(default_factory=set)
+    _witnesses: dict[int, None] = field(default_factory=dict)
+    _unread: list[Tree] = field(default_factory=list)
+
+    def meet(self, *trees: Tree) -> None:
+        self._unread += trees
+
+    def add(self, use: Use) -> None:
+        self.found[use] = None
+        self._offered.add((use.name, tuple(map(self.terms.number, use.args))))
+        self.meet(self.formula(use))
+        if use.name == UNFOLD and kind_of(loop := use.args[0]) is Kind.TRUTH:
+            if isinstance(loop, Over | Endless):
+                self._witnesses[self.terms.number(first_deciding(loop))] = None
+
+    def grow(self, quota: int) -> None:
+        """Add that many of the library's simplest new instances, and some of every other kind."""
+        for node in filter(is_application, outside_loops(*self._unread)):
+            met = self.terms.application(node)
+            self._met.setdefault(met.head, {}).setdefault(met.args, met)
+        self._unread.clear()
+        pools = {
+            head: nsmallest(
+                _TERMS_PER_PATTERN,
+                (each for each in met.values() if each.size <= _LARGEST_TERM),
+                key=lambda each: each.size,
             )
-            pools.append(list(islice(small, _TERMS_PER_PATTERN)))
-        for picked in product(*pools):
-            if len(set(picked)) < len(picked):
-                continue
-            values = {
-                parameter.name: arg
-                for pattern, term in zip(patterns, picked, strict=True)
-                for parameter, arg in zip(children(pattern), term.args, strict=True)
-                if isinstance(parameter, Name)
+            for head, met in self._met.items()
+        }
+        matched = (self._cheapest(self._matches(f, pools), _INSTANCES_A_LEMMA) for f in self.others)
+        chosen = [
+            *self._cheapest((o for f in self.library for o in self._triggered(f, pools)), quota),
+            *self._cheapest(self._unfoldings(pools), _UNFOLDINGS_A_ROUND),
+            *self._cheapest((o for offers in matched for o in offers), _LEMMA_INSTANCES_A_ROUND),
+        ]
+        for (name, args), _ in chosen:
+            self.add(Use(name, tuple(self.terms.trees[arg] for arg in args)))
+
+    def _cheapest(self, offers: Iterable[tuple[Offer, int]], count: int) -> list[tuple[Offer, int]]:
+        costs: dict[Offer, int] = {}
+        for offer, cost in offers:
+            if offer not in self._offered and cost < costs.get(offer, cost + 1):
+                costs[offer] = cost
+        return nsmallest(count, costs.items(), key=lambda item: item[1])
+
+    def _triggered(
+        self, fact: Fact, pools: Mapping[Hashable, list[Application]]
+    ) -> Iterator[tuple[Offer, int]]:
+        sizes = self.terms.sizes
+        for patterns in fact.on:
+            heads, parameters = zip(*map(head_and_args, patterns), strict=True)
+            places = {
+                each.name: (which, place)
+                for which, listed in enumerate(parameters)
+                for place, each in enumerate(listed)
+                if isinstance(each, Name)
             }
-            args = tuple(values[name] for name in fact.names)
-            yield Use(fact.name, args), sum(map(_size, args)) + 2 * (len(patterns) - 1)
+            wanted = [places[name] for name in fact.names]
+            for picked in product(*(pools.get(head, ()) for head in heads)):
+                if len(picked) == 1 or picked[0] is not picked[1]:
+                    args = tuple([picked[which].args[place] for which, place in wanted])
+                    yield (fact.name, args), sum([sizes[a] for a in args]) + 2 * len(picked) - 2
+
+    def _unfoldings(
+        self, pools: Mapping[Hashable, list[Application]]
+    ) -> Iterator[tuple[Offer, int]]:
+        for each in (each for pool in pools.values() for each in pool):
+            tree, number = each.tree, self.terms.number(each.tree)
+            is_defined = isinstance(tree, Call) and tree.function.body is not None
+            if is_defined or (isinstance(tree, Over | Endless) and tree.op != "min"):
+                yield (UNFOLD, (number,)), each.size
+            if isinstance(tree, Loop) and tree.op != "sum" and number not in self._witnesses:
+                for value, extra in self._values_for(tree, pools):
+                    at = self.terms.number(value)
+                    yield (EACH, (number, at)), each.size + extra + self.terms.sizes[at] // 2
+
+    def _values_for(
+        self, loop: Loop, pools: Mapping[Hashable, list[Application]]
+    ) -> Iterator[tuple[Tree, int]]:
+        """Values to try for its name, each with how unlikely it is."""
+        yield from ((guess, -5) for guess in self.guesses(loop))
+        name = unused_name(loop.name, loop, *map(Name, self.names))
+        inside = [substitute(part, {loop.name: Name(name)}) for part in inside_of(loop)]
+        yield from ((value, 0) for value in self._fitting(name, inside, set(self.names), pools))
+        yield from ((self.terms.trees[witness], 1) for witness in self._witnesses)
+        yield from ((Name(name), 1) for name in self.names)
+        yield loop.low, 1
+        if not isinstance(loop, Endless):
+            yield plus(loop.high, -1), 1
+
+    def _fitting(
+        self,
+        name: str,
+        trees: Sequence[Tree],
+        fixed: set[str],
+        pools: Mapping[Hashable, list[Application]],
+    ) -> Iterator[Tree]:
+        """The values of `name` that would make a term of `trees` one that has been met."""
+        for head, patterns in map(head_and_args, applications(*trees)):
+            for place, pattern in enumerate(patterns):
+                if set(free_names(pattern)) - fixed == {name}:
+                    for met in pools.get(head, ()):
+                        value = solved(pattern, name, self.terms.trees[met.args[place]])
+                        if value is not None and set(free_names(value)) <= set(self.names):
+                            yield value
+
+    def _matches(
+        self, fact: Fact, pools: Mapping[Hashable, list[Application]]
+    ) -> Iterator[tuple[Offer, int]]:
+        """Instances that speak of terms that have been met, and bring in few others."""
+        # Its names may be the goal's too, and must not be taken for them.
+        own = {name: Name(f"_own_{name}") for name in fact.names}
+        parts = [substitute(part, own) for part in (fact.given, fact.holds)]
+        patterns = [head_and_args(each) for each in applications(*parts)]
+        if patterns and not any(head in pools for head, _ in patterns):
+            return
+        sizes, choices = self.terms.sizes, []
+        for name, stand_in in own.items():
+            values = [Name(each) for each in sorted(self.names, key=lambda each: each != name)]
+            fitting = self._fitting(stand_in.name, parts, set(), pools)
+            numbers = dict.fromkeys(map(self.terms.number, [*values, *fitting] or [Number(0)]))
+            choices.append(nsmallest(_VALUES_PER_NAME, numbers, key=sizes.__getitem__))
+        for args in islice(_diagonally(choices), _TUPLES_PER_LEMMA):
+            at = {n.name: self.terms.trees[a] for n, a in zip(own.values(), args, strict=True)}
+            known = [
+                tuple(self.terms.number(substitute(part, at)) for part in listed)
+                in self._met.get(head, ())
+                for head, listed in patterns
+            ]
+            if any(known) or not patterns:
+                yield (fact.name, args), sum(sizes[a] for a in args) + 4 * known.count(False)
 
 
-def _size(tree: Tree) -> int:
-    return sum(1 for _ in walk(tree))
-
-
-def _is_open_power(call: Apply) -> bool:
-    return call.op == "**" and not isinstance(call.args[1], Number)
+def _diagonally(choices: Sequence[Sequence[int]]) -> Iterator[tuple[int, ...]]:
+    """Every way to pick one of each, those from the fronts of the lists first."""
+    for depth in range(max(map(len, choices), default=1)):
+        for places in product(*(range(min(depth + 1, len(each))) for each in choices)):
+            if max(places, default=0) == depth:
+                yield tuple(each[place] for each, place in zip(choices, places, strict=True))

@@ -1,111 +1,126 @@
-"""Loading the definitions and the written proofs. A mistake in a proof only gets it refused."""
+"""Loading the lemmas and the catalogue's written proofs. A mistake in one only gets it refused."""
 
-import re
-import tomllib
+import ast
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cache
-from importlib.resources import files
+from types import MappingProxyType
 from typing import Any
 
-from fibnim.kernel.induction.checker import Checker
-from fibnim.kernel.induction.proof import (
-    HYPOTHESIS,
-    THIS_RULE,
-    Definition,
-    Fact,
-    Lemma,
-    Proof,
-    Scope,
-    Use,
-)
-from fibnim.language.functions import Kind
-from fibnim.language.parser import parse
-from fibnim.language.statement import Statement, read_statement
-from fibnim.language.tree import Name, Number, Tree, apply, children, substitute
+from fibnim.claims.files import catalogue
+from fibnim.games.caps import Rule
+from fibnim.kernel.axioms import definitions, read_fact, read_table, read_tree
+from fibnim.kernel.induction.checker import Library
+from fibnim.kernel.induction.proof import THIS_RULE, Fact, Lemma, Proof, Use
+from fibnim.kernel.theorem import Scope
+from fibnim.language.model import Model
+from fibnim.language.statement import Statement
+from fibnim.language.tree import Apply, Kind, Name, Number, apply, substitute, walk
 
-_LEMMA_FILES = ("numerals", "play", "factors")
+_LEMMA_FILES = ("numerals", "arithmetic", "play", "factors", "grundy")
+
+
+@cache
+def lemmas() -> Mapping[str, Lemma]:
+    """Statements and their proofs, as they are written. None has been checked."""
+    tables = (read_table(__package__, "written", f"{name}.toml") for name in _LEMMA_FILES)
+    return MappingProxyType({n: lemma for t in tables for n, lemma in read_lemmas(t).items()})
+
+
+def new_library() -> Library:
+    """Keep one for a whole run, so that each lemma is checked once."""
+    return Library(lemmas())
+
+
+def read_lemmas(table: Mapping[str, Any]) -> dict[str, Lemma]:
+    read = (Lemma(read_fact(head, entry), read_proof(entry)) for head, entry in table.items())
+    return {lemma.fact.name: lemma for lemma in read}
+
+
+def read_proof(entry: Mapping[str, Any]) -> Proof:
+    measure = (read_tree(entry["induct"], entry),) if "induct" in entry else ()
+    why = " ".join(entry.get("why", "").split())
+    return Proof(tuple(_use(text, entry) for text in entry["use"]), measure, why=why)
+
+
+def _use(text: str, entry: Mapping[str, Any]) -> Use:
+    """`name(arguments)`, perhaps followed by `when condition`."""
+    head, _, when = text.partition(" when ")
+    call = ast.parse(head, mode="eval").body
+    assert isinstance(call, ast.Call)
+    args = tuple(read_tree(ast.unparse(arg), entry) for arg in call.args)
+    return Use(ast.unparse(call.func), args, read_tree(when or "True", entry, Kind.TRUTH))
 
 
 @dataclass(frozen=True)
 class WrittenProof:
+    """With `needs_certificate`, it may use the factor's value, lag and start."""
+
     statement: Statement
     proof: Proof
     needs_certificate: bool
 
-    def renamed_for(self, statement: Statement) -> Proof:
-        names = {old: Name(new) for old, new in statement.names_from(self.statement).items()}
-        uses = (
-            replace(use, args=tuple(substitute(arg, names) for arg in use.args))
-            for use in self.proof.uses
-        )
-        return replace(self.proof, uses=tuple(uses))
+    def for_spelling(self, statement: Statement, rule: Rule) -> Proof:
+        """The proof, for a statement that means the same under `rule`."""
+        uses = self.proof.uses
+        if statement.key != self.statement.key:
+            parts = walk(self.statement.given, self.statement.holds)
+            replies = (node for node in parts if isinstance(node, Apply) and node.op == "reply")
+            takes = dict.fromkeys([(Number(1),), *(reply.args for reply in replies)])
+            uses += tuple(Use(THIS_RULE, take) for take in takes)
+        names = {old: Name(new) for old, new in statement.names_from(self.statement, rule).items()}
+        uses = tuple(replace(u, args=tuple(substitute(a, names) for a in u.args)) for u in uses)
+        proof = replace(self.proof, uses=uses)
+        if not self.needs_certificate or rule.factor is None:
+            return proof
+        recurrence = Model(rule).recurrence()
+        return with_certificate(proof, recurrence.lag, recurrence.start)
 
 
 @cache
-def definitions() -> dict[str, Definition]:
-    read = (
-        Definition(_fact(head, entry), Scope[entry["scope"].upper()], entry.get("needs"))
-        for head, entry in _table("definitions", "kernel/axioms").items()
-    )
-    return {definition.fact.name: definition for definition in read}
-
-
-@cache
-def lemmas() -> dict[str, Lemma]:
-    return read_lemmas(
-        {head: entry for name in _LEMMA_FILES for head, entry in _table(f"written/{name}").items()}
+def _written_proofs() -> tuple[WrittenProof, ...]:
+    return tuple(
+        WrittenProof(claim.statement, read_proof(claim.proof), "certificate" in claim.proof)
+        for claim in catalogue()
+        if claim.proof is not None
     )
 
 
-def read_lemmas(table: Mapping[str, Any]) -> dict[str, Lemma]:
-    read = (Lemma(_fact(head, entry), _proof(entry)) for head, entry in table.items())
-    return {lemma.fact.name: lemma for lemma in read}
+def written_proof(statement: Statement, rule: Rule | None = None) -> WrittenProof | None:
+    """A proof belongs to a meaning, whatever the claim is called and however it is spelt."""
+    alike = [w for w in _written_proofs() if len(w.statement.names) == len(statement.names)]
+    for written in alike:
+        if written.statement.key == statement.key:
+            return written
+    if rule is None:
+        return None
+    return next((w for w in alike if w.statement.key_at(rule) == statement.key_at(rule)), None)
 
 
-@cache
-def _written_proofs() -> dict[object, WrittenProof]:
-    read = (
-        WrittenProof(
-            read_statement(entry["holds"], entry.get("given")),
-            _proof(entry),
-            entry.get("certificate", False),
-        )
-        for entry in _table("written/claims").values()
-    )
-    return {written.statement.key: written for written in read}
-
-
-def written_proof(statement: Statement) -> WrittenProof | None:
-    """A proof belongs to a statement, whatever the claim is called."""
-    return _written_proofs().get(statement.key)
+def fact_named(name: str) -> Fact:
+    return (definitions().get(name) or lemmas()[name]).fact
 
 
 def facts_within(scope: Scope) -> list[Fact]:
     """The definitions and lemmas that the automatic search may try for that many rules."""
-    everything = definitions() | lemmas()
-    return [e.fact for name, e in everything.items() if e.fact.on and _scope_of(name) <= scope]
+    facts = map(fact_named, [*definitions(), *lemmas()])
+    return [fact for fact in facts if fact.on and scope_of(fact.name) <= scope]
 
 
 @cache
-def _scope_of(name: str) -> Scope:
+def scope_of(name: str) -> Scope:
     """A forecast, with no solver, of the scope that the checker will find."""
     if name in definitions():
         return definitions()[name].scope
-    cited = (use.name for use in lemmas()[name].proof.uses if use.name != HYPOTHESIS)
-    return max(map(_scope_of, cited), default=Scope.ARITHMETIC)
-
-
-@cache
-def checker() -> Checker:
-    """One checker for the process, so that each lemma is checked once a run."""
-    return Checker(definitions(), lemmas())
+    cited = lemmas()[name].proof.uses if name in lemmas() else ()
+    return max((scope_of(use.name) for use in cited), default=Scope.ARITHMETIC)
 
 
 def require_window_lemma() -> tuple[str, ...]:
     """Prove that a checked window holds for all n, at every real factor. Names the solvers."""
-    checker().lemma("factor_is_regular")
-    return checker().lemma("certificate_is_sound").checkers
+    library = new_library()
+    library.lemma("factor_is_regular")
+    return library.lemma("certificate_is_sound").checkers
 
 
 def with_certificate(proof: Proof, lag: int, start: int) -> Proof:
@@ -115,40 +130,3 @@ def with_certificate(proof: Proof, lag: int, start: int) -> Proof:
     before = [apply(">", apply("source", first - 1), first - lag)] if first else []
     uses = Use(THIS_RULE, (Number(1),)), Use("certificate_is_sound", (Number(first), Number(lag)))
     return replace(proof, uses=(*proof.uses, *uses), computed=(*proof.computed, *window, *before))
-
-
-def _table(name: str, folder: str = "engines/induction") -> dict[str, Any]:
-    path = files("fibnim").joinpath(*f"{folder}/{name}.toml".split("/"))
-    return tomllib.loads(path.read_text(encoding="utf-8"))
-
-
-def _tree(text: str, entry: Mapping[str, Any], kind: Kind | None = None) -> Tree:
-    named = {name: parse(term, helpers=True) for name, term in entry.get("let", {}).items()}
-    return substitute(parse(text, kind, helpers=True), named)
-
-
-def _fact(head: str, entry: Mapping[str, Any]) -> Fact:
-    name, *names = re.findall(r"\w+", head)
-    return Fact(
-        name,
-        tuple(names),
-        _tree(entry.get("given", "True"), entry, Kind.TRUTH),
-        _tree(entry["holds"], entry, Kind.TRUTH),
-        entry.get("about", ""),
-        tuple(tuple(_tree(term, entry) for term in terms) for terms in entry.get("on", [])),
-    )
-
-
-def _proof(entry: Mapping[str, Any]) -> Proof:
-    measure = _tree(entry["induct"], entry) if "induct" in entry else None
-    why = " ".join(entry.get("why", "").split())
-    return Proof(tuple(_use(text, entry) for text in entry["use"]), measure, why=why)
-
-
-def _use(text: str, entry: Mapping[str, Any]) -> Use:
-    """`name(arguments)`, perhaps followed by `when condition`."""
-    call, _, when = text.partition(" when ")
-    name, _, inside = call.removesuffix(")").partition("(")
-    # The one function that takes any number of arguments serves to split the list.
-    args = children(_tree(f"nim_wins({inside})", entry)) if inside else ()
-    return Use(name, args, _tree(when or "True", entry, Kind.TRUTH))

@@ -5,9 +5,8 @@ from functools import lru_cache
 
 from fibnim.errors import LimitExceeded, Undecided
 from fibnim.games.caps import Factor
-from fibnim.language.statement import statement_of
-from fibnim.language.tree import Name, all_of, apply, substitute
-from fibnim.language.written_rule import WrittenRule, read_written_rule
+from fibnim.kernel.theorem import Goal, Theorem
+from fibnim.language.written_rule import WrittenRule, read_written_rule, regularity
 
 _TRIED_FIRST = 200
 
@@ -27,14 +26,16 @@ def _looks_regular(rule: WrittenRule) -> bool:
 
 
 def _is_proved_regular(rule: WrittenRule) -> bool:
-    from fibnim.engines.induction.engine import prove
-
-    take = Name("t")
-    following = substitute(rule.tree, {"t": apply("+", take, 1)})
-    regular = all_of(apply("<=", take, rule.tree), apply("<=", rule.tree, following))
     try:
-        # The statement is arithmetic, so which rule it is checked under makes no difference.
-        prove("regular", statement_of(regular), Factor(Fraction(1)), any_factor=True)
+        regularity_theorem(rule)
     except (Undecided, LimitExceeded):
         return False
     return True
+
+
+def regularity_theorem(rule: WrittenRule) -> Theorem:
+    """Raises `Undecided` if no proof is found."""
+    from fibnim.engines.induction.proving import prove
+
+    # The statement is arithmetic, so which rule it is checked under makes no difference.
+    return prove(Goal("the rule is regular", regularity(rule), Factor(Fraction(1))))

@@ -1,23 +1,25 @@
-"""From a statement's own tree to the quantifier-free goal that a proof must reach."""
+"""From a statement's own tree to the goal that a proof must reach.
 
-from contextlib import suppress
+A solver's functions are total, so a goal is read with any value at all in place of an undefined
+one. It includes that every value is defined, and so that choice makes no difference.
+"""
+
 from itertools import count
 
-from fibnim.errors import InvalidInput, Undecided
 from fibnim.kernel.induction.proof import Fact
+from fibnim.kernel.induction.unfolding import inlined, within
 from fibnim.language.definedness import defined
-from fibnim.language.interpreter import evaluate
-from fibnim.language.kinds import sources
 from fibnim.language.statement import Statement
 from fibnim.language.tree import (
     FALSE,
     TRUE,
     Apply,
+    Endless,
+    Loop,
     Name,
     Number,
     Over,
     Tree,
-    Truth,
     all_of,
     apply,
     free_names,
@@ -29,48 +31,50 @@ from fibnim.language.tree import (
 _UNROLLED = 24
 
 
-def goal_of(name: str, statement: Statement) -> Fact:
-    """Every value is defined, and the statement holds. Upper ends of ranges are left out."""
+def goal_of(name: str, statement: Statement, *, eager: bool = True) -> Fact:
+    """Every value is defined, and the statement holds.
+
+    With `eager`, every step of a loop must have a value, which is more than the statement says.
+    """
     given, holds = statement.given, statement.holds
-    whole = all_of(defined(given), implies(given, all_of(defined(holds), holds)))
-    goal = _Flattener().flatten(whole, True)
-    domain = all_of(*(apply(">=", Name(v.name), v.low) for v in statement.variables))
-    return Fact(name, tuple(dict.fromkeys([*statement.names, *free_names(goal)])), domain, goal)
+    has_given, has_holds = defined(given, eager=eager), defined(holds, eager=eager)
+    whole = all_of(has_given, implies(given, all_of(has_holds, holds)))
+    goal = _Flattener().flatten(inlined(whole), True)
+    ends = [apply(">=", Name(v.name), v.low) for v in statement.variables]
+    ends += [apply("<=", Name(v.name), v.high) for v in statement.variables if v.high is not None]
+    names = tuple(dict.fromkeys([*statement.names, *free_names(goal)]))
+    return Fact(name, names, all_of(*ends), goal)
 
 
 class _Flattener:
+    """It takes out the loops that are easy to state without one."""
+
     def __init__(self) -> None:
-        self._fresh = (Name(f"_{number}") for number in count(1))
+        self._numbers = count(1)
         self._unrolled = 0
 
     def flatten(self, tree: Tree, wanted: bool | None) -> Tree:
         """`wanted` is the value of `tree` that helps the goal, or None if either might."""
-        if not free_names(tree) and not sources(tree):
-            # Constant arithmetic is done here, since a solver would not know 10**20.
-            with suppress(InvalidInput):
-                value = evaluate(tree, None, {})
-                return Truth(value) if isinstance(value, bool) else Number(int(value))
         match tree:
             case Apply("and" | "or"):
                 return with_children(tree, lambda part: self.flatten(part, wanted))
             case Apply("not", (inside,)):
                 return apply("not", self.flatten(inside, None if wanted is None else not wanted))
-            case Over(op, name, low, high, body) if (op, wanted) in (("all", True), ("any", False)):
+            case Over() | Endless() if (tree.op, wanted) in (("all", True), ("any", False)):
                 # The goal is for all values of its names, so this one can join them.
-                each = next(self._fresh)
-                within = self.flatten(all_of(apply("<=", low, each), apply("<", each, high)), None)
-                inside = self.flatten(substitute(body, {name: each}), wanted)
-                return implies(within, inside) if op == "all" else apply("and", within, inside)
-            case Over(op, name, Number(low), Number(high), body):
+                each = Name(f"_{tree.name}_{next(self._numbers)}")
+                inside = self.flatten(within(tree, each), None)
+                body = self.flatten(substitute(tree.body, {tree.name: each}), wanted)
+                return implies(inside, body) if wanted else apply("and", inside, body)
+            case Over(op, name, Number(low), Number(high), body) if (
+                self._unrolled + high - low <= _UNROLLED
+            ):
                 self._unrolled += max(high - low, 0)
-                if self._unrolled <= _UNROLLED:
-                    join, empty = {"all": ("and", TRUE), "any": ("or", FALSE)}.get(
-                        op, ("+", Number(0))
-                    )
-                    total: Tree = empty
-                    for value in range(low, high):
-                        total = apply(join, total, substitute(body, {name: Number(value)}))
-                    return self.flatten(total, wanted)
-        if isinstance(tree, Over):
-            raise Undecided(f"the checker cannot state this use of {tree.op}(...) without a loop")
+                join, empty = {"all": ("and", TRUE), "any": ("or", FALSE)}.get(op, ("+", Number(0)))
+                total: Tree = empty
+                for value in range(low, high):
+                    total = apply(join, total, substitute(body, {name: Number(value)}))
+                return self.flatten(inlined(total), wanted)
+        if isinstance(tree, Loop):
+            return tree
         return with_children(tree, lambda part: self.flatten(part, None))

@@ -1,21 +1,13 @@
-"""What is handed to the checker. None of it is trusted but the `Definition`s."""
+"""What a proof by induction is made of. None of it is trusted but the `Definition`s."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
-from enum import IntEnum
 
+from fibnim.kernel.theorem import Scope
 from fibnim.language.tree import TRUE, Tree
 
-HYPOTHESIS = "hypothesis"
-THIS_RULE = "this_rule"
-
-
-class Scope(IntEnum):
-    """The rules that something is true for. Each is narrower than the one before."""
-
-    ARITHMETIC = 0
-    REGULAR = 1
-    FACTOR = 2
-    THIS_RULE = 3
+# What a `Use` may name, besides definitions and lemmas. `unfolding` has the last two.
+HYPOTHESIS, THIS_RULE, UNFOLD, EACH = "hypothesis", "this_rule", "unfold", "each"
 
 
 @dataclass(frozen=True)
@@ -50,11 +42,15 @@ class Use:
 
 @dataclass(frozen=True)
 class Proof:
-    """Strong induction on `measure`, if there is one. The checker evaluates what is `computed`."""
+    """Strong induction on `measure`, ordered as in a dictionary, if there is one.
+
+    The checker evaluates what is `computed`, and the goal itself at each of `cases`.
+    """
 
     uses: tuple[Use, ...]
-    measure: Tree | None = None
+    measure: tuple[Tree, ...] = ()
     computed: tuple[Tree, ...] = ()
+    cases: tuple[Mapping[str, int], ...] = ()
     why: str = ""
 
 

@@ -4,6 +4,7 @@ It is run as a script and imports nothing of ours, so that it starts fast.
 """
 
 import json
+import re
 import sys
 from contextlib import suppress
 from typing import Any
@@ -41,7 +42,9 @@ def ask_cvc5(query: dict[str, Any]) -> dict[str, Any]:
     solver.setOption("rlimit-per", str(query["effort"]))
     solver.setOption("nl-ext-tplanes", "true")
     parser = cvc5.InputParser(solver, symbols)
-    parser.setStringInput(cvc5.InputLanguage.SMT_LIB_2_6, query["text"], "query")
+    # The logic picks cvc5's heuristics, and those for a narrow one can run on past its budget.
+    text = re.sub(r"^\(set-logic \w+\)$", "(set-logic ALL)", query["text"], flags=re.MULTILINE)
+    parser.setStringInput(cvc5.InputLanguage.SMT_LIB_2_6, text, "query")
     replies = []
     while not (command := parser.nextCommand()).isNull():
         replies.append(command.invoke(solver, symbols))

@@ -1,0 +1,150 @@
+"""Making a polynomial identity linear.
+
+Solvers are weak at products. So one step multiplies each product out, with every term of a sequence
+written in the sequence's earliest terms. What is left is linear in the resulting monomials.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Sequence
+from functools import reduce
+from typing import TypeAlias
+
+from fibnim.engines.induction.sequences import Member, at, member
+from fibnim.engines.induction.terms import Terms, outside_loops, written
+from fibnim.kernel.induction.proof import Fact, Lemma, Proof, Use
+from fibnim.language.kinds import kind_of
+from fibnim.language.tree import Apply, Kind, Name, Number, Tree, all_of, apply, with_children
+
+# Each monomial is the sorted numbers of its factors.
+Polynomial: TypeAlias = Counter[tuple[int, ...]]
+
+_HIGHEST_POWER, _MOST_MONOMIALS, _FURTHEST = 6, 300, 60
+
+
+class _TooLarge(Exception):
+    pass
+
+
+def is_product(tree: Tree) -> bool:
+    match tree:
+        case Apply("*", (left, right)):
+            return not isinstance(left, Number) and not isinstance(right, Number)
+        case Apply("**", (_, Number(exponent))):
+            return 2 <= exponent <= _HIGHEST_POWER
+    return False
+
+
+def is_nonlinear(*trees: Tree) -> bool:
+    def divides(tree: Tree) -> bool:
+        return (
+            isinstance(tree, Apply)
+            and tree.op in ("//", "%")
+            and not isinstance(tree.args[1], Number)
+        )
+
+    return any(is_product(node) or divides(node) for node in outside_loops(*trees))
+
+
+def multiplied_out(
+    name: str, trees: Sequence[Tree], terms: Terms, lag: int | None
+) -> tuple[Lemma, Use] | None:
+    """The step for the products in `trees`, and its one use. `lag` is the digits', if known."""
+    parts = dict.fromkeys(filter(is_product, outside_loops(*trees)))
+    products = [part for part in parts if kind_of(part) is Kind.INTEGER]
+    names: dict[Tree, Name] = {}
+
+    def named(factor: Tree) -> Name:
+        return names.setdefault(factor, Name(f"x{len(names)}"))
+
+    general = [_with_factors(product, named) for product in products]
+    members = {factor: found for factor in names if (found := member(factor, terms)) is not None}
+    expansions = _Expansions(list(members.values()), lag)
+    values: dict[Tree, Tree] = {}
+    for factor in list(names):
+        multiples = expansions.of(members[factor]) if factor in members else None
+        value = multiples or {terms.tidy(factor): 1}
+        if value != {factor: 1}:
+            values[names[factor]] = written({named(t): n for t, n in value.items()}, 0)
+    order = list(names.values())
+    try:
+        sides = [_as_tree(_polynomial(product, values, order), order) for product in general]
+    except _TooLarge:
+        return None
+    if not products:
+        return None
+    given = all_of(*(apply("==", *pair) for pair in values.items()))
+    holds = all_of(*(apply("==", *pair) for pair in zip(general, sides, strict=True)))
+    fact = Fact(name, tuple(each.name for each in order), given, holds, "Products, multiplied out.")
+    return Lemma(fact, Proof((), why="Put in each value, and expand.")), Use(name, tuple(names))
+
+
+class _Expansions:
+    def __init__(self, members: Sequence[Member], lag: int | None) -> None:
+        self._lag = lag
+        self._earliest: dict[tuple[Hashable, Tree], int] = {}
+        for each in sorted(map(self._renamed, members), key=lambda each: -each.offset):
+            self._earliest[each.sequence, each.stem] = each.offset
+
+    def _renamed(self, term: Member) -> Member:
+        if (term.sequence, self._lag) == ("digit", 2):
+            return Member("fib", term.stem, term.offset + 2)
+        if (term.sequence, self._lag) == ("digit", 1):
+            return Member(Number(2), term.stem, term.offset)
+        return term
+
+    def of(self, term: Member) -> dict[Tree, int] | None:
+        term = self._renamed(term)
+        sequence, first = term.sequence, self._earliest[term.sequence, term.stem]
+        lag = {"fib": 2, "digit": self._lag}.get(str(sequence))
+        if term.offset - first > _FURTHEST:
+            return None
+        if isinstance(sequence, Number):
+            power = apply("**", sequence, at(term.stem, first))
+            return {power: sequence.value ** (term.offset - first)}
+        if lag is None:
+            return None
+        rows = [Counter[Tree]([apply(str(sequence), at(term.stem, first + i))]) for i in range(lag)]
+        while len(rows) <= term.offset - first:
+            rows.append(rows[-1] + rows[-lag])
+        return dict(rows[term.offset - first])
+
+
+def _with_factors(tree: Tree, change: Callable[[Tree], Tree]) -> Tree:
+    if is_product(tree) or (isinstance(tree, Apply) and tree.op in ("+", "-", "*", "neg")):
+        return with_children(tree, lambda child: _with_factors(child, change))
+    return tree if isinstance(tree, Number) else change(tree)
+
+
+def _polynomial(tree: Tree, values: dict[Tree, Tree], order: list[Name]) -> Polynomial:
+    if isinstance(tree, Number):
+        return Counter({(): tree.value})
+    if tree in values:
+        return _polynomial(values[tree], values, order)
+    if isinstance(tree, Name):
+        return Counter({(order.index(tree),): 1})
+    assert isinstance(tree, Apply)
+    first, last = (_polynomial(arg, values, order) for arg in (tree.args[0], tree.args[-1]))
+    if tree.op in ("*", "**"):
+        return reduce(_times, [first, last] if tree.op == "*" else [first] * last[()])
+    total: Polynomial = Counter() if tree.op == "neg" else Counter(first)
+    total.update(last if tree.op == "+" else {key: -times for key, times in last.items()})
+    return total
+
+
+def _times(one: Polynomial, other: Polynomial) -> Polynomial:
+    product: Polynomial = Counter()
+    for left, a in one.items():
+        for right, b in other.items():
+            product[tuple(sorted(left + right))] += a * b
+    if len(product) > _MOST_MONOMIALS:
+        raise _TooLarge
+    return product
+
+
+def _as_tree(polynomial: Polynomial, order: list[Name]) -> Tree:
+    def monomial(factors: tuple[int, ...]) -> Tree:
+        names: list[Tree] = [order[each] for each in factors]
+        return reduce(lambda total, name: apply("*", total, name), names)
+
+    multiples = {monomial(key): times for key, times in polynomial.items() if key and times}
+    return written(multiples, polynomial[()])

@@ -1,0 +1,115 @@
+"""Lemmas that a claim needs of its own recursions and sums: guessed from tables, and then proved."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import product
+
+from fibnim.engines.induction.prover import Plan, Prover
+from fibnim.engines.induction.samples import quick_model, value_of
+from fibnim.engines.induction.terms import applications, plus
+from fibnim.kernel.induction.proof import UNFOLD, Fact, Lemma, Proof, Use
+from fibnim.language.definedness import has_value
+from fibnim.language.kinds import sources
+from fibnim.language.statement import Statement, Variable
+from fibnim.language.tree import (
+    TRUE,
+    Call,
+    Function,
+    Kind,
+    Name,
+    Number,
+    Over,
+    Source,
+    Tree,
+    all_of,
+    apply,
+    free_names,
+    implies,
+    substitute,
+)
+
+_TABLE_ENTRIES, _TABLE_STEPS = 40, 5_000
+_ROUNDS = (20, 30, 30)
+
+
+def show_total(prover: Prover, function: Function) -> bool:
+    """Prove that a recursion has a value wherever its table suggests, with any simple bounds.
+
+    A nested call such as G(G(n - 1)) descends only because of such a bound.
+    """
+    names = function.parameters
+    call = Call(function, tuple(map(Name, names)))
+    model, side = quick_model(prover.rule), max(3, round(_TABLE_ENTRIES ** (1 / len(names))))
+    value = value_of(call, model, _TABLE_STEPS)
+    for lows in sorted(product((0, 1), repeat=len(names)), key=sum)[: 2 + len(names)]:
+        spans = (range(low, low + side) for low in lows)
+        cases = [dict(zip(names, each, strict=True)) for each in product(*spans)]
+        if all(value(case) is not None for case in cases):
+            break
+    else:
+        return False
+    guesses = list(_bounds(call)) if function.kind is Kind.INTEGER else []
+    bounds = [each for each in guesses if all(map(value_of(each, model, _TABLE_STEPS), cases))]
+    variables = tuple(Variable(n, low, None, False) for n, low in zip(names, lows, strict=True))
+    given = all_of(*(apply(">=", Name(v.name), v.low) for v in variables))
+    total = Call(has_value(function), call.args)
+    about = f"The recursion of {function.name} descends, so it has a value."
+    for kept in dict.fromkeys([tuple(bounds), tuple(bounds[:1]), ()]):
+        fact = Fact(f"{function.name}_is_total", names, given, all_of(total, *kept), about)
+        samples = prover.samples_for(Statement(TRUE, fact.holds, variables), fact, {})
+        proof = prover.attempt(fact, Plan(_ROUNDS, call.args, matching=True), samples)
+        if isinstance(proof, Proof):
+            prover.add_step(Lemma(fact, proof))
+            return True
+    return False
+
+
+def _bounds(call: Call) -> Iterator[Tree]:
+    yield apply(">=", call, 0)
+    yield implies(apply(">=", call.args[0], 1), apply(">=", call, 1))
+    for arg in call.args:
+        yield apply("<=", call, apply("max", arg, 1))
+        yield from (apply(op, call, arg) for op in ("<=", ">="))
+
+
+def split_sums(prover: Prover, goal: Fact) -> None:
+    """For each sum over heaps, prove how its part from a digit on repeats its beginning."""
+    for total in applications(goal.holds):
+        is_sum = isinstance(total, Over) and total.op == "sum" and total.low in map(Number, (0, 1))
+        if is_sum and isinstance(total, Over) and free_names(total.body) == [total.name]:
+            if sources(total.body) & {Source.NUMERALS, Source.RULES}:
+                _split(prover, total)
+
+
+def _split(prover: Prover, total: Over) -> None:
+    def summand(heap: Tree) -> Tree:
+        return substitute(total.body, {total.name: heap})
+
+    def below(high: Tree) -> Tree:
+        return replace(total, high=high)
+
+    k, r = Name("k"), Name("r")
+    digit, step = apply("digit", k), apply("digit", apply("source", k))
+    model = quick_model(prover.rule)
+    change = value_of(apply("-", summand(apply("+", digit, r)), summand(r)), model)
+    past = prover.recurrence.start + 4 * prover.recurrence.lag if prover.recurrence else 0
+    changes = {change({"k": past + i, "r": rest}) for i in (8, 9) for rest in range(1, 20)}
+    if len(changes) != 1 or None in changes:
+        return
+    more = apply("+", apply("-", below(r), below(Number(1))), apply("*", *changes, plus(r, -1)))
+    head = apply("+", below(digit), summand(digit))
+    holds = apply("==", below(apply("+", digit, r)), apply("+", head, more))
+    given = all_of(apply(">=", k, 0), apply("<=", 1, r), apply("<=", r, step))
+    about = "From a digit on, the sum repeats its beginning, with the same change in each summand."
+    fact = Fact(f"sum_repeats_{len(prover.sums) + 1}", ("k", "r"), given, holds, about)
+    hints = [
+        *(Use(UNFOLD, (below(high),)) for high in (r, apply("+", digit, r))),
+        *(Use(name, (k,)) for name in ("next_digit", "digit_exceeds_index")),
+        Use("peel", (k, plus(apply("+", digit, r), -1))),
+    ]
+    variables = (Variable("k", 0, None, True), Variable("r", 1, None, False))
+    samples = prover.samples_for(Statement(given, holds, variables), fact, {})
+    proof = prover.attempt(fact, Plan((60, 40), (r,), ((k, plus(r, -1)),)), samples, hints)
+    if isinstance(proof, Proof):
+        prover.add_step(Lemma(fact, proof), matched=False)
+        prover.sums.append((fact.name, total))

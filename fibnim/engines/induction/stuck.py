@@ -1,0 +1,93 @@
+"""Saying where a proof stopped, in the claim's own terms."""
+
+from collections.abc import Iterator
+
+from fibnim.claims.evidence import Stuck, case_text
+from fibnim.engines.induction.automatic import NotFound
+from fibnim.engines.induction.prover import Gap
+from fibnim.engines.induction.samples import quick_model, value_of
+from fibnim.games.caps import Rule
+from fibnim.integers import brief, decimal
+from fibnim.kernel.induction.checker import BrokeDown
+from fibnim.kernel.theorem import NoAnswer, NotProved
+from fibnim.language.definedness import has_value
+from fibnim.language.kinds import kind_of
+from fibnim.language.printing import text_of
+from fibnim.language.statement import Statement
+from fibnim.language.tree import Call, Kind, Name, Tree, functions_of, substitute
+
+_TERMS_SHOWN, _LONGEST_TERM, _EVALUATED_BITS = 4, 80, 400
+_HINTS = (
+    "prove a lemma as an earlier claim, name a measure with `induct`, or claim something stronger"
+)
+
+
+def refused(failure: NotProved) -> Stuck:
+    """The checker did not accept a proof."""
+    advice = "a step that fails refutes nothing; a larger bound may find a counterexample"
+    if isinstance(failure, BrokeDown):
+        advice = "the solver did not finish; try again, and reinstall it if that happens again"
+    elif isinstance(failure, NoAnswer):
+        advice = (
+            "a solver's budget is a count of steps, so another run will end the same way; "
+            "state a simpler fact as an earlier claim"
+        )
+    scope = {"stuck_at": failure.step, "query": failure.query}
+    return Stuck(f"not proved: stuck at {failure}; {advice}", scope)
+
+
+def not_found(statement: Statement, rule: Rule, outcome: NotFound) -> Stuck:
+    """The search ended with no proof to offer."""
+    if outcome.partial:
+        name = outcome.partial[0].name
+        step = f"showing that {name} has a value"
+        reason = f"stuck at {step}: each of its recursive calls must be proved to descend"
+        return Stuck(f"not proved: no proof was found; {reason}", {"stuck_at": step})
+    open_cases = [gap for gap in outcome.gaps if gap.values] or list(outcome.gaps)
+    if not open_cases:
+        return Stuck("not proved: it fails at some factor, so no proof covers them all")
+    inductions = [gap for gap in open_cases if gap.plan.measure]
+    measure = inductions[0].plan.measure if inductions else ()
+    # The last try on that measure is the one that knew most.
+    gap = [each for each in open_cases if each.plan.measure == measure][-1]
+    step = "the conclusion"
+    if measure:
+        step = f"the step of an induction on {', '.join(map(text_of, measure))}"
+    case = {t.name: value for t, value in gap.values.items() if isinstance(t, Name)}
+    shown = {_users_name(name): value for name, value in case.items()}
+    more = {"stuck_at": step, "case": {name: decimal(value) for name, value in shown.items()}}
+    if gap.values:
+        terms = list(_terms(statement, rule, gap, case))[:_TERMS_SHOWN]
+        where = " with ".join(filter(None, [case_text(shown), ", ".join(terms)]))
+        why = f"nothing proved so far rules out {where}"
+    else:
+        why = f"{gap.gave_up}, and its budget is a count of steps"
+    return Stuck(f"not proved: no proof was found; stuck at {step}: {why}; {_HINTS}", more)
+
+
+def _users_name(name: str) -> str:
+    """A loop's name t joins the goal's as _t_1."""
+    return name.rpartition("_")[0].strip("_") if name.startswith("_") else name
+
+
+def _terms(statement: Statement, rule: Rule, gap: Gap, case: dict[str, int]) -> Iterator[str]:
+    """The solver's values, and first those that are not the true ones."""
+    model, lines = quick_model(rule), []
+    modest = all(value.bit_length() <= _EVALUATED_BITS for value in case.values())
+    derived = [has_value(f) for f in functions_of(statement.given, statement.holds) if f.recursive]
+    names: dict[str, Tree] = {name: Name(_users_name(name)) for name in case}
+    for term, number in gap.values.items():
+        text = text_of(substitute(term, names))
+        is_derived = isinstance(term, Call) and term.function in derived
+        if isinstance(term, Name) or is_derived or len(text) > _LONGEST_TERM:
+            continue
+        truth = value_of(term, model)(case) if modest else None
+        shown = (lambda v: str(bool(v))) if kind_of(term) is Kind.TRUTH else brief
+        wrong = truth is not None and truth != number
+        lines.append(
+            (
+                not wrong,
+                f"{text} = {shown(number)}" + (f" (really {shown(truth)})" if wrong else ""),
+            )
+        )
+    return (line for _, line in sorted(lines, key=lambda each: each[0]))

@@ -1,0 +1,153 @@
+"""A proof by induction as JSON. It carries the lemmas that it rests on, each with its own proof."""
+
+from collections.abc import Iterator, MutableMapping, Sequence
+from typing import Annotated, Any
+
+import msgspec
+
+from fibnim.errors import InvalidInput
+from fibnim.integers import decimal
+from fibnim.kernel.axioms import definitions
+from fibnim.kernel.induction.checker import Certificate, Library
+from fibnim.kernel.induction.proof import Fact, Lemma, Proof, Use
+from fibnim.kernel.theorem import Theorem
+from fibnim.language.interpreter import Case
+from fibnim.language.theory import Theory
+from fibnim.language.tree import TRUE, Kind
+from fibnim.reading import printable, read_integer
+from fibnim.report.proof_folder.induction_prose import LEMMA_FILE, folder_lemmas
+from fibnim.report.proof_folder.induction_prose import explain as explain
+from fibnim.report.proof_folder.induction_trees import NAME, read_tree, tree_text
+
+_MOST_LEMMAS, _MOST_PARTS = 150, 1_000
+_Name = Annotated[str, msgspec.Meta(pattern=rf"\A{NAME.pattern}\Z")]
+_Few = msgspec.Meta(max_length=_MOST_LEMMAS)
+_Many = msgspec.Meta(max_length=_MOST_PARTS)
+_ALWAYS = tree_text(TRUE)
+
+
+class _Record(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):
+    pass
+
+
+class _Use(_Record, array_like=True):
+    name: _Name
+    args: Annotated[list[str], _Many]
+    when: str = _ALWAYS
+
+
+class _Proof(_Record):
+    uses: Annotated[list[_Use], _Many]
+    measure: Annotated[list[str], msgspec.Meta(max_length=20)] = []
+    computed: Annotated[list[str], _Many] = []
+    cases: Annotated[list[dict[_Name, str]], _Many] = []
+
+
+class _Lemma(_Record):
+    name: _Name
+    names: Annotated[list[_Name], _Many]
+    given: str
+    holds: str
+    proof: _Proof
+
+
+class _Certificate(_Record):
+    example: dict[_Name, str]
+    proof: _Proof
+    steps: Annotated[list[_Lemma], _Few] = []
+    library: Annotated[list[_Lemma], _Few] = []
+    eager: bool = True
+
+
+def to_document(certificate: Certificate) -> Any:
+    stored = _Certificate(
+        _stored_case(certificate.example),
+        _stored_proof(certificate.proof),
+        list(map(_stored_lemma, certificate.steps)),
+        list(map(_stored_lemma, _rests_on(certificate))),
+        certificate.eager,
+    )
+    return msgspec.json.decode(msgspec.json.encode(stored))
+
+
+def from_document(
+    document: object, theory: Theory, shared: MutableMapping[str, Any] | None = None
+) -> Certificate:
+    """With `shared`, which lasts for one folder, the solvers answer each query only once."""
+    try:
+        stored = msgspec.convert(document, _Certificate)
+    except msgspec.ValidationError as error:
+        cause = printable(str(error)[:200])
+        raise InvalidInput(f"a proof by induction is damaged ({cause})") from None
+    lemmas = {each.name: _lemma(each, theory) for each in stored.library}
+    beside = None if shared is None else shared.setdefault(Certificate.method, Library({}))
+    steps = tuple(_lemma(each, theory) for each in stored.steps)
+    proof, example = _proof(stored.proof, theory), _case(stored.example)
+    return Certificate(proof, Library(lemmas, beside), example, steps, stored.eager)
+
+
+def files(theorems: Sequence[Theorem]) -> dict[str, str]:
+    """The library's lemmas are written out once for the whole folder."""
+    return {LEMMA_FILE: folder_lemmas(theorems)}
+
+
+def _rests_on(certificate: Certificate) -> list[Lemma]:
+    found: dict[str, Lemma] = {}
+
+    def cited(proof: Proof) -> Iterator[str]:
+        for use in proof.uses:
+            axiom = definitions().get(use.name)
+            yield (axiom.needs or "") if axiom else use.name
+
+    def visit(*names: str) -> None:
+        for name in names:
+            if name in certificate.library.lemmas and name not in found:
+                found[name] = certificate.library.lemmas[name]
+                visit(*cited(found[name].proof))
+
+    for proof in [certificate.proof, *(step.proof for step in certificate.steps)]:
+        visit(*cited(proof))
+    # The checker asks for it wherever a theorem about regular rules meets a factor.
+    visit("factor_is_regular")
+    return list(found.values())
+
+
+def _stored_lemma(lemma: Lemma) -> _Lemma:
+    fact = lemma.fact
+    given, holds = tree_text(fact.given), tree_text(fact.holds)
+    return _Lemma(fact.name, list(fact.names), given, holds, _stored_proof(lemma.proof))
+
+
+def _stored_proof(proof: Proof) -> _Proof:
+    return _Proof(
+        [_Use(use.name, list(map(tree_text, use.args)), tree_text(use.when)) for use in proof.uses],
+        list(map(tree_text, proof.measure)),
+        list(map(tree_text, proof.computed)),
+        list(map(_stored_case, proof.cases)),
+    )
+
+
+def _stored_case(case: Case) -> dict[str, str]:
+    return {name: decimal(value) for name, value in case.items()}
+
+
+def _lemma(stored: _Lemma, theory: Theory) -> Lemma:
+    given, holds = (read_tree(text, theory, Kind.TRUTH) for text in (stored.given, stored.holds))
+    return Lemma(Fact(stored.name, tuple(stored.names), given, holds), _proof(stored.proof, theory))
+
+
+def _proof(stored: _Proof, theory: Theory) -> Proof:
+    def use(each: _Use) -> Use:
+        args = tuple(read_tree(arg, theory) for arg in each.args)
+        return Use(each.name, args, read_tree(each.when, theory, Kind.TRUTH))
+
+    return Proof(
+        tuple(map(use, stored.uses)),
+        tuple(read_tree(text, theory, Kind.INTEGER) for text in stored.measure),
+        tuple(read_tree(text, theory, Kind.TRUTH) for text in stored.computed),
+        tuple(map(_case, stored.cases)),
+    )
+
+
+def _case(stored: dict[str, str]) -> Case:
+    return {name: read_integer(value, "a value in a proof") for name, value in stored.items()}

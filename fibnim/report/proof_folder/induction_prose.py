@@ -1,0 +1,152 @@
+"""A proof by induction in words. Every formula is printed from the tree that was checked."""
+
+from collections.abc import Iterator, Sequence
+
+from fibnim.integers import decimal
+from fibnim.kernel.axioms import definitions
+from fibnim.kernel.induction.checker import Certificate, CheckedProof, fact_of
+from fibnim.kernel.induction.obligations import instance_of, meaning, rule_definition, use_text
+from fibnim.kernel.induction.proof import EACH, HYPOTHESIS, THIS_RULE, UNFOLD, Fact, Proof
+from fibnim.kernel.theorem import Theorem
+from fibnim.language.printing import text_of
+from fibnim.language.tree import TRUE, Apply, Tree, functions_of
+
+LEMMA_FILE = "lemmas.md"
+
+_FOLDER_LEMMAS = """\
+# Definitions and lemmas
+
+The proofs by induction in [proof.md](proof.md) cite these. Each holds for all integers in its
+brackets. `digit(k)` is the digit with index k, from 0; `source(k)` is the index m with
+digit(k + 1) = digit(k) + digit(m); and `top(n)` is the index of n's largest term. The definitions
+are the axioms. Each lemma's full proof is in `certificate.json`, and is rechecked with the rest.
+"""
+
+
+def explain(theorem: Theorem) -> str:
+    certificate, checked = theorem.certificate, theorem.details
+    assert isinstance(certificate, Certificate)
+    assert isinstance(checked, CheckedProof)
+    facts = {
+        name: each.fact
+        for name, each in [*certificate.library.lemmas.items(), *definitions().items()]
+    }
+    facts[THIS_RULE] = rule_definition(theorem.goal.rule)
+    blocks = []
+    for place, lemma in enumerate(theorem.lemmas, 1):
+        earlier = fact_of(lemma, place)
+        facts[earlier.name] = earlier
+        blocks += [
+            f"`{_head(earlier)}` is earlier theorem {place} of that list:",
+            _code(_said(earlier)),
+        ]
+    for step in certificate.steps:
+        blocks += [f"**Step `{_head(step.fact)}`.** {step.fact.about}", _code(_said(step.fact))]
+        blocks += _argument(step.fact, step.proof, facts)
+        facts[step.fact.name] = step.fact
+    blocks += ["**The goal** is the statement, and that every value in it is defined:"]
+    blocks += [_code(_said(checked.fact)), *_glossary(theorem, checked.fact)]
+    blocks += _argument(checked.fact, checked.proof, facts)
+    cited = {use.name for each in checked.with_lemmas() for use in each.proof.uses}
+    if cited & {*definitions(), *certificate.library.lemmas}:
+        blocks.append(f"The named definitions and lemmas are in [{LEMMA_FILE}]({LEMMA_FILE}).")
+    example = ", ".join(f"{name} = {decimal(value)}" for name, value in certificate.example.items())
+    met = f" The premise is met at `{example}`." if theorem.goal.statement.given != TRUE else ""
+    blocks.append(f"{' and '.join(theorem.checkers)} both confirmed each step.{met}")
+    return "\n\n".join(blocks)
+
+
+def _glossary(theorem: Theorem, goal: Fact) -> Iterator[str]:
+    statement = theorem.goal.statement
+    if further := [f"`{name}`" for name in goal.names if name not in statement.names]:
+        yield f"Here {', '.join(further)} may be any integer, and stands for a loop's variable."
+    if any(function.recursive for function in functions_of(statement.given, statement.holds)):
+        yield "`F_has_value(x)` says that every call on the way to `F(x)` is defined and descends."
+
+
+def _argument(goal: Fact, proof: Proof, facts: dict[str, Fact]) -> Iterator[str]:
+    if proof.measure:
+        order = ", ordered as in a dictionary" * (len(proof.measure) > 1)
+        yield f"Strong induction on `{', '.join(map(text_of, proof.measure))}`{order}."
+    lines = []
+    for use in proof.uses:
+        if use.name in (UNFOLD, EACH):
+            source, said = "by the meaning of the loop or the definition", meaning(goal, use)[1]
+        else:
+            fact = goal if use.name == HYPOTHESIS else facts[use.name]
+            source, said = use_text(use), instance_of(fact, use)
+        lines += [f"{source}:", f"    {_in_words(said)}"]
+    if proof.computed:
+        lines += ["by computation:", *(f"    {text_of(tree)}" for tree in proof.computed)]
+    if proof.cases:
+        cases = (", ".join(f"{n} = {decimal(v)}" for n, v in case.items()) for case in proof.cases)
+        lines += ["by computation, it holds at:", f"    {'; '.join(cases)}"]
+    if lines:
+        yield from ("It follows by arithmetic from these facts:", _code(lines))
+    else:
+        yield "It follows by arithmetic alone."
+
+
+def _in_words(tree: Tree) -> str:
+    match tree:
+        case Apply("or", (Apply("not", (premise,)), conclusion)):
+            return f"if {text_of(premise)}: {_in_words(conclusion)}"
+    return text_of(tree)
+
+
+def _said(fact: Fact) -> list[str]:
+    given = [f"given  {text_of(fact.given)}"] * (fact.given != TRUE)
+    return [*given, f"holds  {text_of(fact.holds)}"]
+
+
+def _head(fact: Fact) -> str:
+    return f"{fact.name}({', '.join(fact.names)})"
+
+
+def _code(lines: Sequence[str]) -> str:
+    return "\n".join(f"    {line}" for line in lines)
+
+
+def supporting(proofs: Sequence[CheckedProof]) -> list[CheckedProof]:
+    """What they rest on, each after the lemmas that it uses."""
+    everything = (each for proof in proofs for each in proof.with_lemmas())
+    return [each for each in dict.fromkeys(everything) if each not in proofs]
+
+
+def folder_lemmas(theorems: Sequence[Theorem]) -> str:
+    """The library's lemmas that these theorems rest on, and the axioms."""
+    lemmas: dict[str, CheckedProof] = {}
+    proofs = []
+    for theorem in theorems:
+        if isinstance(theorem.certificate, Certificate) and isinstance(
+            theorem.details, CheckedProof
+        ):
+            proofs += theorem.details.with_lemmas()
+            own = theorem.certificate.library.lemmas
+            lemmas |= {p.fact.name: p for p in supporting([theorem.details]) if p.fact.name in own}
+    return lemma_text(_FOLDER_LEMMAS, list(lemmas.values()), proofs)
+
+
+def lemma_text(
+    opening: str, lemmas: Sequence[CheckedProof], also: Sequence[CheckedProof] = ()
+) -> str:
+    """With the axioms that the `lemmas` cite, and `also` those that some other proofs do."""
+    cited = {use.name for each in (*lemmas, *also) for use in each.proof.uses}
+    lines = [opening, "## Definitions", ""]
+    for name, definition in definitions().items():
+        if name in cited:
+            lines += _stated(definition.fact)
+    lines += ["## Lemmas", ""]
+    for lemma in lemmas:
+        proof = lemma.proof
+        measure = ", ".join(map(text_of, proof.measure))
+        induction = f"Strong induction on {measure}. " if measure else ""
+        named = (use.name for use in proof.uses if use.name not in (HYPOTHESIS, UNFOLD, EACH))
+        names = dict.fromkeys(f"`{name}`" for name in named)
+        uses = f" It uses {', '.join(names)}." if names else ""
+        lines += [*_stated(lemma.fact), f"*Proof.* {induction}{proof.why}{uses}", ""]
+    return "\n".join(lines)
+
+
+def _stated(fact: Fact) -> list[str]:
+    return [f"### `{_head(fact)}`", "", fact.about, "", _code(_said(fact)), ""]
