@@ -51,7 +51,7 @@ def level(function: Function, value: int) -> Tree:
 
         return all_of(*(apply("not", unseen(number)) for number in range(value)), unseen(value))
 
-    assert function.body is not None and value >= 0
+    assert function.body is not None
     return _cases(function.body, lambda result: apply("==", result, value), least)
 
 
@@ -72,7 +72,7 @@ def _cases(
     match tree:
         case Apply("if", (test, *branches)) if _is_plain(None, test):
             return apply("if", test, *(_cases(branch, result, least) for branch in branches))
-        case Number():
+        case Number(value) if value >= 0:
             return result(tree)
         case Recur(_, args) if _is_plain(None, *args):
             return result(tree)

@@ -29,7 +29,6 @@ if TYPE_CHECKING:
 
 LEARNING_CELLS = 16_000_000
 
-_CELLS_PER_STATE = 4
 _STEPS_PER_CELL = 400
 _FIRST_CELLS = 100
 _FIRST_LENGTH = 4
@@ -92,7 +91,7 @@ def _lowering(prover: "Prover") -> Lowering:
 class _Search:
     def __init__(self, unknown: Unknown, prover: "Prover") -> None:
         self._unknown, self._prover = unknown, prover
-        self._cells = min(_CELLS_PER_STATE * prover.operations.budget.states, LEARNING_CELLS)
+        self._cells = min(prover.operations.budget.states, LEARNING_CELLS)
         self._table = table_for(unknown, prover.rule, _STEPS_PER_CELL * self._cells)
 
     def run(self) -> None:

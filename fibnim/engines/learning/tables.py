@@ -76,7 +76,7 @@ def _values(function: Function, rule: Rule, steps: int) -> Callable[[int], Integ
     tabulator = Tabulator(Call(function, tuple(map(Name, names))), names, rule, steps=steps)
 
     def to(side: int) -> Integers:
-        values, known = tabulator.values([range(side)] * len(names))
+        values, known = tabulator.values(dict.fromkeys(names, (0, side - 1)))
         # The kernel asks nothing of a guess where there is no value, so any will do there.
         values[~known] = 0
         return values.reshape([side] * len(names))

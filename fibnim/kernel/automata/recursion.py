@@ -29,11 +29,8 @@ def obligations(unknown: Unknown, automaton: Automaton, lowering: Lowering) -> r
     if isinstance(function, str):
         return rules.of_game(unknown, lowering)
     body, names = function.body, function.parameters
-    if (
-        body is None
-        or len(names) != unknown.arity
-        or (value is not None and not has_levels(function))
-    ):
+    whole_or_level = value is None or (value >= 0 and has_levels(function))
+    if body is None or len(names) != unknown.arity or not whole_or_level:
         raise NotFirstOrder(f"{unknown} is no recursion that an automaton can be checked against")
 
     def guess(*more: str) -> Fixed:

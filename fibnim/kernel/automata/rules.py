@@ -35,7 +35,7 @@ def heap_names(count: int) -> Tracks:
 
 
 def free_rules(game: str, count: int, call: str) -> str | None:
-    """Who wins a game with no cap, at `heap_names(count)`, given the winners `call` after a move."""
+    """Who wins a game with no cap at `heap_names(count)`, given the winners `call` a move on."""
     heaps = heap_names(count)
 
     def taking(*source: str) -> str:
