@@ -18,7 +18,9 @@ _ROUNDED = re.compile(r"[0-9](?:\.[0-9]*)?E\+(?:1[1-9]|[2-9][0-9]|[0-9]{3})")
 _POWER_SIGN = re.compile(r" ?(\^|\*\*) ?")
 # Three numbers in a row are data, however the line begins.
 _LIST = re.compile(r"[0-9][,;\s]+[0-9]+[,;\s]+[0-9]")
-_MISSING = re.compile(r"(?i)n/a|na|nan|null|none|nil|missing|\?+")
+_SHEET_ERROR = r"(?:N/A|DIV/0!|REF!|VALUE!|NUM!|NULL!|NAME\?)"
+_COMMENT = re.compile(rf"#(?!{_SHEET_ERROR})")
+_MISSING = re.compile(rf"(?i)#{_SHEET_ERROR}|n/a|na|nan|null|none|nil|missing|\?+")
 _ENTRY_LINE = re.compile(r"^[ \t]*%([A-Za-z])[ \t]+(A[0-9]{6,7})\b(.*)", re.MULTILINE)
 _NAMED_LIST = re.compile(r"^[ \t]*(A[0-9]{6,7})[ \t:=,]+(?=-?[0-9]+[ ,]+-?[0-9])", re.MULTILINE)
 _AFTER_THE_TERMS = re.compile(r"\(\s*list\s*[;)]")
@@ -80,7 +82,7 @@ def _rows(text: str) -> list[_Row]:
     for number, line in enumerate(text.splitlines(), 1):
         if not line or line.isspace():
             continue
-        line = _QUOTED_GROUPS.sub(lambda match: match[1].replace(",", ""), line.split("#")[0])
+        line = _QUOTED_GROUPS.sub(lambda match: match[1].replace(",", ""), _COMMENT.split(line)[0])
         line = " ".join(_WRAPPING.sub(" ", _TYPESET_GROUPS.sub("", line)).split())
         line = _POWER_SIGN.sub(r"\1", line.rstrip(" ,.\u2026"))
         words = [word for piece in re.split(r"[\s;|]+", line) if (word := piece.strip(","))]
@@ -103,10 +105,13 @@ def _first_row(lines: list[list[str]]) -> int:
     *above, sound = [re.split(",+", ",".join(words)) for words in lines] or [[]]
     under_headings = False
     for place, fields in enumerate(above):
+        # A cell may hold a space, as in "about 0,1".
+        if len(sound) > 1 and len(cells := " ".join(lines[place]).split(",")) == len(sound):
+            fields = cells
         if len(fields) != len(sound) or fields[0].startswith("sep="):
             continue
         numbers = [field for field in fields if field.isdigit()]
-        in_cells = len(lines[place]) < len(fields)
+        in_cells = "," in "".join(lines[place])
         is_first_term = fields[-1] == "1" != sound[-1]
         if any(map(_MISSING.fullmatch, fields)) or (
             numbers and (under_headings or in_cells or is_first_term)
@@ -146,7 +151,7 @@ def _without_indices(rows: list[_Row], source: str | None) -> list[_Row]:
         if index != before + 1:
             raise InvalidInput(
                 f"the index {_place(row, source)} is {quoted(row.fields[0])}, but a b-file's "
-                "indices rise by 1; mend it, or if this is a plain list, put it on one line"
+                "indices come first and rise by 1; mend it, or put a plain list on one line"
             )
     return [_Row(row.line, row.fields[1:]) for row in rows]
 

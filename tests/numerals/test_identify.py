@@ -194,6 +194,8 @@ def test_a_list_that_starts_at_2_is_also_tried_with_1_in_front(cli):
     [
         ("n,a(n)\nn/a,1\n2,2\n", 2),
         ("n\ta(n)\none\t1\n2\t2\n3\t3\n", 2),
+        ("n,a(n)\n#DIV/0!,1\n1,2\n2,3\n", 2),
+        ("n,a(n)\nabout 0,1\n1,2\n2,3\n", 2),
         ("x,1\n2,2\n3,3\n", 1),
         ("a(n)\nNaN\n2\n3\n", 2),
     ],
