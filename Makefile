@@ -40,4 +40,5 @@ $(READY): pyproject.toml constraints.txt
 	  "fibnim needs Python 3.11 or later; name one, as in: make PYTHON=python3.12")'
 	$(PYTHON) -m venv $(VENV)
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[dev]'
+	$(BIN)/python -m compileall -q fibnim
 	touch $@

@@ -16,6 +16,7 @@ BENCHMARKS = [
     "conjecture",
     "grundy",
     "cutoffs",
+    "start-up",
     "commands",
 ]
 

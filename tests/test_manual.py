@@ -8,7 +8,7 @@ import pytest
 
 from fibnim import limits
 from fibnim.claims.files import catalogue, read_claims
-from fibnim.engines.induction.library import definitions
+from fibnim.kernel.axioms import definitions
 from fibnim.language.functions import FUNCTIONS
 from fibnim.reading import read_size
 

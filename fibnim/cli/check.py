@@ -17,7 +17,6 @@ from fibnim.cli.runs import (
 )
 from fibnim.errors import InvalidInput
 from fibnim.progress import Progress
-from fibnim.reading import quoted
 
 if TYPE_CHECKING:
     from fibnim.claims.verdicts import Run
@@ -64,6 +63,8 @@ def check(
 
     For example: fibnim check 'opener_wins(digit(k) + 1)' --given 'k >= 2' --require proved
     """
+    from fibnim.reading import quoted
+
     if subject is not None and re.fullmatch(r"--[a-z][a-z-]*(=.*)?", subject):
         raise InvalidInput(f"there is no option {quoted(subject)}; see `fibnim check --help`")
     if (subject is None) == (strategy is None):

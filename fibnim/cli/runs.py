@@ -10,7 +10,6 @@ from fibnim.cli.arguments import Parameter
 from fibnim.cli.output import progress_bar, say, say_json, show
 from fibnim.errors import InvalidInput
 from fibnim.progress import Progress
-from fibnim.reading import quoted
 
 if TYPE_CHECKING:
     from fibnim.api.run_options import RunOptions
@@ -128,6 +127,8 @@ def say_styled(line: str, style: str) -> None:
 
 
 def read_ranges(texts: list[str]) -> dict[str, str]:
+    from fibnim.reading import quoted
+
     ranges: dict[str, str] = {}
     for text in texts:
         name, equals, span = (part.strip() for part in text.partition("="))

@@ -1,10 +1,9 @@
 """The engines that are still functions, as `Engine`s."""
 
 from collections.abc import Sequence
-from functools import partial
 
 from fibnim.claims.verdicts import Evidence, Verdict
-from fibnim.engines.engine import Attempt, OneRule, Question, Task, failed
+from fibnim.engines.engine import OneRule, Question, Task
 
 
 class Exhaustive:
@@ -40,25 +39,6 @@ class BoundedStep:
         if not isinstance(question.subject, OneRule):
             return []
         return bounded_step_tasks(question.statement, question.rule)
-
-
-class Induction:
-    name, best, takes_lemmas = "induction", Verdict.PROVED, True
-
-    def plan(self, question: Question, earlier: Sequence[Evidence]) -> list[Task]:
-        from fibnim.engines.induction.engine import induction_evidence
-
-        if failed(earlier):
-            return []
-        run = partial(
-            induction_evidence,
-            question.claim.name,
-            question.statement,
-            question.rule,
-            any_factor=question.every_factor,
-            example=None,
-        )
-        return [Attempt(run, here=question.claim.built_in)]
 
 
 class Lean:

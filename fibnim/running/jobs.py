@@ -106,7 +106,7 @@ class Job:
             self.declined.append((self.engines[0], outcome))
             return
         goal, grounds = self._question().goal, outcome.grounds
-        if outcome.verdict is Verdict.PROVED and grounds is not None:  # STRICT
+        if outcome.verdict is Verdict.PROVED:
             vouched = isinstance(grounds, Proved) and grounds.theorem.goal == goal
         elif outcome.verdict is Verdict.REFUTED:
             vouched = (

@@ -22,10 +22,11 @@ def lineup(names: Sequence[str], *, named: bool, lean: bool) -> list[Engine]:
     """Cheap and decisive engines come first. `named` says that the user chose these."""
     from fibnim.engines.automata.engine import AutomataEngine
     from fibnim.engines.evaluation import EvaluationEngine
+    from fibnim.engines.induction.engine import InductionEngine
     from fibnim.running import adapters
 
     deciding = [] if named else [_wants_deciding]
-    searches: list[Engine] = [adapters.Search(), adapters.BoundedStep(), adapters.Induction()]
+    searches: list[Engine] = [adapters.Search(), adapters.BoundedStep(), InductionEngine()]
     engines: list[Engine] = [
         adapters.Exhaustive(),
         # The catalogue's proofs are written, so they are cheaper than any search for one.

@@ -41,7 +41,10 @@ def folder_files(results: Sequence[Result], folder: str) -> tuple[dict[str, str]
             left_out.append(f"{result.claim} at {result.where} is not stored: {error}.")
     if not stored:
         return {}, [*left_out, f"Nothing was written to {folder}: it holds only what is settled."]
-    files = {"proof.md": proof_text(stored, list(store.places)), **_extra_files(results)}
+    files = {
+        "proof.md": proof_text(stored, list(store.places)),
+        **_extra_files([*store.proofs, *(t for r in results for t in _theorems(r))]),
+    }
     document = schema.StoredProofs(
         format=schema.FORMAT,
         kind=schema.KIND,
@@ -73,15 +76,15 @@ def _theorems(result: Result) -> list[Theorem]:
     return [each.grounds.theorem for each in result.evidence if isinstance(each.grounds, Proved)]
 
 
-def _extra_files(results: Sequence[Result]) -> dict[str, str]:
+def _extra_files(theorems: Sequence[Theorem]) -> dict[str, str]:
     """A method may have files of its own, for another program to check."""
     by_method = defaultdict(list)
-    for theorem in (each for result in results for each in _theorems(result)):
+    for theorem in dict.fromkeys(theorems):
         by_method[theorem.certificate.method].append(theorem)
     files: dict[str, str] = {}
-    for method, theorems in by_method.items():
+    for method, its_own in by_method.items():
         if write := getattr(schema.storage_of(method), "files", None):
-            files |= write(theorems)
+            files |= write(its_own)
     return files
 
 
@@ -89,6 +92,7 @@ class _Store:
     def __init__(self) -> None:
         self.theorems: list[schema.StoredTheorem] = []
         self.places: dict[Theorem, int] = {}
+        self.proofs: list[Theorem] = []
         self._by_text: dict[bytes, int] = {}
         self._regularity: dict[Rule, Theorem] = {}
 
@@ -135,6 +139,7 @@ class _Store:
 
     def _proof(self, theorem: Theorem) -> schema.StoredProof:
         method = theorem.certificate.method
+        self.proofs.append(theorem)
         return schema.StoredProof(
             method=method,
             lemmas=list(map(self._theorem, theorem.lemmas)),

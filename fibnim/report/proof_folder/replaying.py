@@ -87,6 +87,8 @@ def _name(text: str) -> str:
 class _Replayer:
     def __init__(self) -> None:
         self._theorems: list[Theorem] = []
+        # Proofs by induction repeat their lemmas, and the solvers need hear each only once.
+        self._shared: dict[str, list[dict[str, object]]] = {"induction": [{}]}
 
     def admit(self, entry: schema.StoredTheorem) -> None:
         statement, theory = read_stored_statement(entry.statement)
@@ -138,7 +140,8 @@ class _Replayer:
             raise InvalidInput(
                 f"there is no method of proof {quoted(proof.method)}; upgrade fibnim"
             )
-        certificate = schema.storage_of(proof.method).from_document(proof.certificate, theory)
+        read = schema.storage_of(proof.method).from_document
+        certificate = read(proof.certificate, theory, *self._shared.get(proof.method, []))
         return check(goal, certificate, list(map(self._theorem, proof.lemmas)))
 
     def _theorem(self, place: int | None) -> Theorem:
