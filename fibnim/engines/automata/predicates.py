@@ -37,12 +37,12 @@ def checked_predicate(
     rule: Rule,
     max_states: int | None = None,
     *,
-    own_numerals: bool = False,
+    bases: Sequence[Rule] = (),
 ) -> Predicate:
-    """With `own_numerals`, the rule's numerals come first even where the tree needs no rule."""
+    """`bases` are the rules whose numerals to try, if not those that suit the tree."""
     work = partial(_checked, tree, names)
     try:
-        return in_some_numerals(work, rule, max_states, tree, first=rule if own_numerals else None)
+        return in_some_numerals(work, rule, max_states, tree, bases=bases)
     except RecursionError:
         raise NotFirstOrder("written out, the expression is nested too deeply") from None
 

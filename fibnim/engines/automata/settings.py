@@ -1,6 +1,6 @@
 """Which numerals to work in, and which lemmas to rest on."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from typing import TypeVar
 
@@ -50,11 +50,11 @@ def in_some_numerals(
     rule: Rule,
     max_states: int | None,
     *trees: Tree,
-    first: Rule | None = None,
+    bases: Sequence[Rule] = (),
 ) -> T:
     """The first result that `work` gives. If there is none, the most telling refusal is raised."""
     refusals: list[Undecided] = []
-    for base in dict.fromkeys([*[first] * bool(first), *bases_for(rule, *trees)]):
+    for base in bases or bases_for(rule, *trees):
         try:
             prover = Prover(rule, base, max_states)
             prover.lemmas = lemmas_for(prover, *trees)
