@@ -11,22 +11,28 @@ from contextlib import suppress
 from dataclasses import dataclass
 from itertools import pairwise
 
+from fibnim.claims.evidence import Stuck
+from fibnim.claims.grounds_bounded_step import Stepped
 from fibnim.claims.verdicts import Evidence, Verdict
+from fibnim.engines.engine import OneRule, Question, settled
 from fibnim.engines.replay import judge, replay
 from fibnim.engines.task import Finding, Task
 from fibnim.errors import LimitExceeded, Undefined
 from fibnim.games.caps import Rule
-from fibnim.integers import brief, decimal, from_decimal
+from fibnim.integers import brief, from_decimal
 from fibnim.kernel.smt.encoding import script
 from fibnim.kernel.smt.solvers import Query, ask
 from fibnim.language.definedness import defined
 from fibnim.language.interpreter import evaluate
+from fibnim.language.kinds import kind_of
 from fibnim.language.model import Model
+from fibnim.language.normal_form import normal
 from fibnim.language.parser import parse
 from fibnim.language.statement import Statement, read_statement
 from fibnim.language.tree import (
     TRUE,
     Apply,
+    Kind,
     Name,
     Number,
     Tree,
@@ -36,6 +42,7 @@ from fibnim.language.tree import (
     free_names,
     has_loop,
     substitute,
+    walk,
     with_children,
 )
 from fibnim.language.written_rule import reply_tree
@@ -60,6 +67,16 @@ _PAIR_FAILURE = """
     or (take <= cap < TERM(heap) and (left == 0 or TERM(left) > reply(take)))"""
 
 
+class BoundedStepEngine:
+    name, best, takes_lemmas = ENGINE, Verdict.CHECKED, False
+
+    def plan(self, question: Question, earlier: Sequence[Evidence]) -> list[Task]:
+        needless = settled(earlier) and not question.effort.thorough
+        if needless or not isinstance(question.subject, OneRule):
+            return []
+        return bounded_step_tasks(question.statement, question.rule)
+
+
 def bounded_step_tasks(statement: Statement, rule: Rule) -> list[Task]:
     """The engine has a step for the pair rule's shape, and one for a lower bound on gaps."""
     if any(v.high is not None or v.low != 1 for v in statement.variables):
@@ -69,13 +86,22 @@ def bounded_step_tasks(statement: Statement, rule: Rule) -> list[Task]:
         if statement.key == shape.key and not has_loop(reply_tree(rule, Name("t"))):
             names = statement.names_from(shape)
             return [PairStep(statement, rule, term, names["heap"], names["cap"])]
-    if len(statement.variables) == 1:
-        heap = Name(statement.names[0])
-        varying = [part for part in conjuncts(statement.holds) if free_names(part)]
-        match statement.given == apply(">=", apply("terms", heap), 2), varying:
-            case True, [Apply(">=", (gap, least))] if gap == apply("gap", heap):
-                return [] if free_names(least) else [GapStep(statement, rule, least)]
-    return []
+    least = _least_gap(statement.unfolded) if len(statement.variables) == 1 else None
+    return [] if least is None else [GapStep(statement, rule, least)]
+
+
+def _least_gap(statement: Statement) -> Tree | None:
+    """The constant, if all that varies in the claim is that a heap's gap is at least that."""
+    heap = Name(statement.names[0])
+    varying = [part for part in conjuncts(normal(statement.holds)) if free_names(part)]
+    if normal(statement.given) != normal(apply(">=", apply("terms", heap), 2)) or len(varying) != 1:
+        return None
+    constants = (part for part in walk(statement.holds) if not free_names(part))
+    for constant in (part for part in constants if kind_of(part) is not Kind.TRUTH):
+        for least in (constant, apply("+", constant, 1)):
+            if varying[0] == normal(apply(">=", apply("gap", heap), least)):
+                return least
+    return None
 
 
 @dataclass(frozen=True)
@@ -126,19 +152,13 @@ class _Step(Task):
     def evidence(self, findings: Sequence[Finding]) -> Evidence:
         (found,) = findings
         digits = self._digits()
-        scope = {"solver": "z3", "digits": len(digits) - 1, "max_heap": decimal(digits[-1] - 1)}
+        grounds = Stepped(len(digits) - 1, digits[-1] - 1, bool(found.met), found.example)
         if "stuck" in found.details:
-            return Evidence(ENGINE, Verdict.UNKNOWN, found.details["stuck"], scope)
+            return Evidence.of(ENGINE, Stuck(found.details["stuck"], grounds.reach()))
         if found.stopped_at is not None:
             model = Model(self.rule, reach=_REPLAY_HEAP)
-            return replay(ENGINE, self.statement, model, found.stopped_at, scope)
-        reach = f"heaps up to {brief(digits[-1] - 1)}"
-        if not found.met:
-            return Evidence(
-                ENGINE, Verdict.VACUOUS, f"no case among {reach} met the premise", scope
-            )
-        summary = f"z3 finds no failing step at any of the first {found.cases} digits: all {reach}"
-        return Evidence(ENGINE, Verdict.CHECKED, summary, {**scope, "cases": str(found.cases)})
+            return replay(ENGINE, self.statement, model, found.stopped_at, grounds.reach())
+        return Evidence.of(ENGINE, grounds)
 
 
 class _Stuck(Exception):

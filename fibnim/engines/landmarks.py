@@ -5,15 +5,13 @@ from contextlib import suppress
 from itertools import islice, product
 from math import floor
 
-from fibnim.engines.demand import demand_of
-from fibnim.engines.specialise import specialise
 from fibnim.errors import LimitExceeded, Undefined
 from fibnim.language.functions import Kind
-from fibnim.language.interpreter import evaluate
+from fibnim.language.interpreter import evaluator
 from fibnim.language.kinds import kind_of
 from fibnim.language.model import Model
 from fibnim.language.statement import Statement
-from fibnim.language.tree import Tree, apply, free_names, has_loop, walk
+from fibnim.language.tree import free_names, walk_definitions
 from fibnim.language.written_rule import WrittenRule
 
 _CONSTANTS = 12
@@ -24,17 +22,11 @@ def landmarks(statement: Statement, model: Model) -> list[int]:
     """The values of constants in the statement and the rule, and their neighbours, ascending."""
     values: set[int] = set()
     rule = [model.rule.tree] if isinstance(model.rule, WrittenRule) else []
-    for tree in walk(statement.given, statement.holds, *rule):
+    for tree in walk_definitions(statement.given, statement.holds, *rule):
         if not free_names(tree) and kind_of(tree) is not Kind.TRUTH:
             with suppress(Undefined, LimitExceeded):
-                if not has_loop(tree) or _loop_steps(tree, model) <= _LOOP_STEPS:
-                    values.add(abs(floor(evaluate(tree, model, {}))))
+                values.add(abs(floor(evaluator(tree, model, steps=_LOOP_STEPS)({}))))
     return sorted({value + step for value in sorted(values)[-_CONSTANTS:] for step in (-1, 0, 1)})
-
-
-def _loop_steps(constant: Tree, model: Model) -> int:
-    whole = specialise(apply("floor", constant), model)
-    return demand_of([whole], {}, model.numerals, _LOOP_STEPS).steps
 
 
 def small_cases(statement: Statement, count: int) -> Iterator[dict[str, int]]:

@@ -3,66 +3,52 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import permutations
 from math import prod
 
 from fibnim import limits
-from fibnim.engines.demand import Demand, Interval, demand_of, listed_top
-from fibnim.engines.specialise import specialise
+from fibnim.engines.circularity import may_use_theorems as may_use_theorems
+from fibnim.engines.estimate import Interval, WorkEstimate, estimate_work, listed_top
+from fibnim.engines.specialise import constant_model, specialise
 from fibnim.errors import LimitExceeded
 from fibnim.games.caps import Rule
 from fibnim.integers import brief
 from fibnim.language.model import Model
-from fibnim.language.statement import Statement, read_statement
+from fibnim.language.statement import Statement
 from fibnim.language.tree import Tree
-
-# These are what lets a winner be read from a numeral, so they are never checked that way.
-_SHORTCUT_THEOREMS = (
-    ("wins(n, q)", "smallest(n) <= q"),
-    ("wins(n, q)", "q >= smallest(n)"),
-    ("least_win(n)", "smallest(n)"),
-    ("misere_wins(n, q)", "wins(n - 1, q)"),
-)
-_CONSTANT_REACH = 1_000
+from fibnim.numerals.system import Numerals, numerals_of
 
 
 @dataclass(frozen=True)
-class Means:
-    """An engine's means. Past `reach`, winners come from the `theorems` or not at all."""
+class Reach:
+    """How far tables go. Past `heap`, winners come from the `theorems` or not at all."""
 
-    reach: int
+    heap: int
     digits: int
     theorems: bool = False
+
+    def model(self, rule: Rule) -> Model:
+        return Model(rule, reach=self.heap, theorems=self.theorems)
 
 
 @dataclass(frozen=True)
 class Plan:
     """`held_back` says why `bound` is short of the one asked for, if it is."""
 
-    given: Tree
-    holds: Tree
     bound: int
     ranges: dict[str, Interval]
-    demand: Demand
+    work: WorkEstimate
     held_back: str = ""
 
     @property
     def cases(self) -> int:
         return prod(high - low + 1 for low, high in self.ranges.values())
 
-    @property
-    def domain(self) -> str:
-        spans = (f"{name} in {brief(a)}..{brief(b)}" for name, (a, b) in self.ranges.items())
-        return ", ".join(spans) or "no variables"
 
-
-def may_use_theorems(statement: Statement, rule: Rule) -> bool:
-    conclusion = statement.key[1]
-    return rule.regular and not any(
-        read_statement(f"({left}) == ({right})").key[1] == conclusion
-        for sides in _SHORTCUT_THEOREMS
-        for left, right in permutations(sides)
-    )
+@lru_cache(maxsize=8)
+def specialised(statement: Statement, rule: Rule) -> tuple[Tree, Tree]:
+    """The premise and the conclusion."""
+    model = constant_model(rule)
+    return specialise(statement.given, model), specialise(statement.holds, model)
 
 
 @lru_cache(maxsize=16)
@@ -86,7 +72,7 @@ def make_plan(
     statement: Statement,
     rule: Rule,
     wanted: int,
-    means: Means,
+    reach: Reach,
     require_affordable: Callable[[Plan], None],
     *,
     listing: bool = False,
@@ -95,16 +81,15 @@ def make_plan(
 
     With `listing`, the digits must reach the bound even if the statement never reads them.
     """
-    model = Model(rule, reach=min(means.reach, _CONSTANT_REACH))
-    given, holds = specialise(statement.given, model), specialise(statement.holds, model)
+    trees, numerals = list(specialised(statement, rule)), numerals_of(rule)
 
     def at(bound: int, held_back: str = "") -> Plan:
         if listing:
-            listed_top(model.numerals, bound, means.digits)
-        ranges = _ranges(statement, model, bound, means.digits)
-        demand = demand_of([given, holds], ranges, model.numerals, means.digits)
-        _require_within_reach(demand, model, means)
-        plan = Plan(given, holds, bound, ranges, demand, held_back)
+            listed_top(numerals, bound, reach.digits)
+        ranges = ranges_to(statement, numerals, bound, reach.digits)
+        work = estimate_work(trees, ranges, numerals, reach.digits)
+        _require_within_reach(work, numerals, reach)
+        plan = Plan(bound, ranges, work, held_back)
         require_affordable(plan)
         return plan
 
@@ -126,12 +111,15 @@ def make_plan(
     return at(good.bound, cause)
 
 
-def _ranges(statement: Statement, model: Model, bound: int, digits: int) -> dict[str, Interval]:
+def ranges_to(
+    statement: Statement, numerals: Numerals, bound: int, digits: int | None
+) -> dict[str, Interval]:
+    """An open index goes to the last digit within `bound`; or, with no `digits`, to `bound`."""
     ranges = {}
     for variable in statement.variables:
         high = variable.high
         if high is None:
-            high = listed_top(model.numerals, bound, digits) if variable.is_index else bound
+            high = listed_top(numerals, bound, digits) if variable.is_index and digits else bound
             if variable.low > 1:
                 # A range that starts late is as long as any other.
                 high += variable.low - (0 if variable.is_index else 1)
@@ -139,16 +127,17 @@ def _ranges(statement: Statement, model: Model, bound: int, digits: int) -> dict
     return ranges
 
 
-def _require_within_reach(demand: Demand, model: Model, means: Means) -> None:
-    heap = max(demand.heap("normal"), demand.heap("misere"))
-    if heap > means.reach:
-        if not means.theorems:
-            raise LimitExceeded(f"the rules alone decide heaps up to {brief(means.reach)} here")
-        demand.compiles = False
-        listed_top(model.numerals, heap, means.digits)
-    if demand.heap("grundy"):
+def _require_within_reach(work: WorkEstimate, numerals: Numerals, reach: Reach) -> None:
+    heap = max(work.heap("normal"), work.heap("misere"))
+    if heap > reach.heap:
+        if not reach.theorems:
+            raise LimitExceeded(f"the rules alone decide heaps up to {brief(reach.heap)} here")
+        work.compiles = False
+        listed_top(numerals, heap, reach.digits)
+    if heap := work.heap("grundy"):
         from fibnim.games.grundy import grundy_reach
 
-        reach = min(means.reach, grundy_reach(model.rule))
-        if demand.heap("grundy") > reach:
-            raise LimitExceeded(f"Grundy values are computed up to heap {brief(reach)} here")
+        if heap > (most := grundy_reach(numerals.rule)):
+            raise LimitExceeded(f"Grundy values are computed up to heap {brief(most)}")
+        if heap > reach.heap:
+            raise LimitExceeded(f"this sweep's tables end at heap {brief(reach.heap)}")

@@ -25,7 +25,12 @@ class Lookups:
         self.m = machine
 
     def least_win(self, heap: Code) -> Code:
-        return self.m.read("normal", 32, heap)
+        return self._least("normal", heap)
+
+    def _least(self, table: str, heap: Code) -> Code:
+        m = self.m
+        m.need(m.compare("<", heap, m.length(table)), table, heap)
+        return m.read(table, 32, heap)
 
     def wins(self, heap: Code, cap: Code) -> Code:
         return self._within(self.least_win(heap), cap)
@@ -35,14 +40,16 @@ class Lookups:
 
     def misere_wins(self, heap: Code, cap: Code) -> Code:
         m = self.m
-        return m.code.or_(m.compare("==", heap, 0), self._within(m.read("misere", 32, heap), cap))
+        return m.code.or_(m.compare("==", heap, 0), self._within(self._least("misere", heap), cap))
 
     def _within(self, take: Code, cap: Code) -> Code:
         return self.m.code.and_(self.m.compare(">", take, 0), self.m.compare("<=", take, cap))
 
     def grundy(self, heap: Code, cap: Code) -> Code:
         m = self.m
-        step = m.cell(m.exact("-", m.read("grundy_starts", 32, m.exact("+", heap, 1)), 1))
+        following = m.exact("+", heap, 1)
+        m.need(m.compare("<", following, m.length("grundy_starts")), "grundy", heap)
+        step = m.cell(m.exact("-", m.read("grundy_starts", 32, following), 1))
         with m.loop(lambda: m.compare(">", m.read("grundy_caps", 32, m.get(step)), cap)):
             m.set(step, m.exact("-", m.get(step), 1))
         return m.read("grundy_values", 16, m.get(step))
@@ -51,7 +58,17 @@ class Lookups:
         return self.m.read("fib", 64, index)
 
     def digit(self, index: Code) -> Code:
+        m = self.m
+        further = m.code.add(m.read("reach", 64, 0), WORD(1))
+        m.need(m.compare("<", index, m.length("digits")), "numerals", further)
+        return self._listed(index)
+
+    def _listed(self, index: Code) -> Code:
         return self.m.read("digits", 64, index)
+
+    def _require_numeral(self, heap: Code) -> None:
+        """A rule's digits may end, and then so does the tables' reach."""
+        self.m.need(self.m.compare("<=", heap, self.m.read("reach", 64, 0)), "numerals", heap)
 
     def index(self, heap: Code) -> Code:
         m = self.m
@@ -59,7 +76,7 @@ class Lookups:
         return m.either(small, lambda: m.read("top", 32, heap), lambda: self._search(heap))
 
     def largest(self, heap: Code) -> Code:
-        return self.digit(self.index(heap))
+        return self._listed(self.index(heap))
 
     def is_digit(self, heap: Code) -> Code:
         m = self.m
@@ -70,7 +87,7 @@ class Lookups:
         m, peeled = self.m, self._peel(heap)
         return m.either(
             m.compare("==", peeled.rest, 0),
-            lambda: self.digit(peeled.last_index),
+            lambda: self._listed(peeled.last_index),
             lambda: m.read("smallest", 32, peeled.rest),
         )
 
@@ -90,21 +107,39 @@ class Lookups:
 
     def is_tail(self, take: Code, heap: Code) -> Code:
         m = self.m
-        rest, floor = m.cell(heap), m.pick(m.compare(">", take, 0), take, 0)
-        with m.loop(lambda: m.compare(">", m.get(rest), floor)):
+        self._require_numeral(heap)
+        tail = m.cell(0)
+        with m.loop(lambda: m.compare("<", m.get(tail), m.least(take, heap))):
+            m.add(tail, self.smallest(m.code.sub(heap, m.get(tail))))
+        return m.compare("==", m.get(tail), take)
+
+    def has_term(self, heap: Code, term: Code) -> Code:
+        m = self.m
+        self._require_numeral(heap)
+        rest, last = m.cell(heap), m.cell(0)
+        with m.loop(lambda: m.compare(">=", m.get(rest), m.greatest(term, 1))):
+            m.set(last, self.largest(m.get(rest)))
+            m.set(rest, m.code.sub(m.get(rest), m.get(last)))
+        return m.code.and_(m.compare(">", term, 0), m.compare("==", m.get(last), term))
+
+    def term(self, heap: Code, place: Code) -> Code:
+        m = self.m
+        rest, above = m.cell(heap), m.cell(m.code.sub(self.terms(heap), place))
+        with m.loop(lambda: m.compare(">", m.get(above), 1)):
             m.set(rest, m.code.sub(m.get(rest), self.largest(m.get(rest))))
-        return m.compare("==", m.get(rest), take)
+            m.add(above, -1)
+        return self.largest(m.get(rest))
 
     def _search(self, heap: Code) -> Code:
         """The index of the largest digit within `heap`, by bisection between two marks."""
         m, code = self.m, self.m.code
-        m.require(m.compare("<=", heap, m.read("reach", 64, 0)))
+        self._require_numeral(heap)
         mark = code.lshr(heap, m.read("reach", 64, 1))
         low = m.cell(m.read("marks", 32, mark))
         high = m.cell(m.read("marks", 32, code.add(mark, WORD(1))))
         with m.loop(lambda: m.compare("<", m.get(low), m.get(high))):
             middle = code.lshr(code.add(code.add(m.get(low), m.get(high)), WORD(1)), WORD(1))
-            within = m.compare("<=", self.digit(middle), heap)
+            within = m.compare("<=", self._listed(middle), heap)
             m.set(low, m.pick(within, middle, m.get(low)))
             m.set(high, m.pick(within, m.get(high), code.sub(middle, WORD(1))))
         return m.get(low)
@@ -114,10 +149,10 @@ class Lookups:
         cells = rest, count, last, gap, shifted = [m.cell(v) for v in (heap, 0, _FAR, _FAR, 0)]
         with m.loop(lambda: m.compare(">=", m.get(rest), m.length("top"))):
             index = self._search(m.get(rest))
-            m.set(rest, code.sub(m.get(rest), self.digit(index)))
+            m.set(rest, code.sub(m.get(rest), self._listed(index)))
             m.set(count, code.add(m.get(count), WORD(1)))
             m.set(gap, m.least(m.get(gap), code.sub(m.get(last), index)))
             m.set(last, index)
             if shifting:
-                m.set(shifted, m.exact("+", m.get(shifted), self.digit(code.add(index, WORD(1)))))
+                m.set(shifted, m.exact("+", m.get(shifted), self._listed(code.add(index, WORD(1)))))
         return _Peeled(*map(m.get, cells))

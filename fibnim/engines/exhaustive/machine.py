@@ -1,11 +1,14 @@
 """Writing one LLVM function over 64-bit integers, where nothing wraps or reads out of bounds.
 
-Each operation that could go wrong branches to `escape`, which hands the case back to Python.
+Each operation that could go wrong branches to `escape`, which hands the case back to Python. A
+table that is too short is asked for by `need`, and every turn of a loop costs one step of fuel.
 """
 
 import ctypes
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
+from enum import IntEnum
 from typing import Any, TypeAlias
 
 from llvmlite import binding, ir
@@ -14,6 +17,30 @@ Code: TypeAlias = Any
 """An LLVM value: a 64-bit integer, or one bit for a truth."""
 
 WORD, BIT = ir.IntType(64), ir.IntType(1)
+
+REFUSED = "refused"
+"""The table that holds, for each need, the least value that is not worth asking for again."""
+
+HEAD = 3
+"""Every state starts with the fuel, and the number and value of what was needed."""
+
+
+class Stop(IntEnum):
+    FINISHED = 0
+    FALSE = 1
+    ESCAPED = 2
+    NEEDS_TABLE = 3
+    NO_FUEL = 4
+    UNSETTLED = 5
+
+
+@dataclass(frozen=True)
+class Routine:
+    """Machine code. `run` takes the address of its state, and that of its list of `tables`."""
+
+    run: Callable[[int, int], int]
+    tables: tuple[Hashable, ...]
+    needs: tuple[Hashable, ...]
 
 
 class Machine:
@@ -25,9 +52,13 @@ class Machine:
         self._function = ir.Function(self._module, signature, "sweep")
         self._entry = ir.IRBuilder(self.block())
         self._body = self.block()
-        self.escape = self.block()
         self.code = ir.IRBuilder(self._body)
-        self.tables: dict[str, tuple[Code, Code]] = {}
+        self.stops = {stop: self.block() for stop in Stop}
+        self.escape = self.stops[Stop.ESCAPED]
+        self._tables: dict[Hashable, tuple[Code, Code]] = {}
+        self._needs: dict[Hashable, int] = {}
+        self._kept: list[Code] = []
+        self.fuel, self._needed, self._needed_value = (self.kept() for _ in range(HEAD))
 
     def block(self) -> Code:
         return self._function.append_basic_block()
@@ -35,8 +66,14 @@ class Machine:
     def word(self, value: Code) -> Code:
         return WORD(value) if isinstance(value, int) else value
 
-    def state(self, place: int) -> Code:
-        """The address of one word of the caller's state."""
+    def kept(self) -> Code:
+        """A variable that starts as the state's next word, and is written back at every stop."""
+        cell = self._entry.alloca(WORD)
+        self._entry.store(self._entry.load(self._state(len(self._kept))), cell)
+        self._kept.append(cell)
+        return cell
+
+    def _state(self, place: int) -> Code:
         return self._entry.gep(self._function.args[0], [WORD(place)])
 
     def cell(self, initial: Code) -> Code:
@@ -61,10 +98,30 @@ class Machine:
     def least(self, left: Code, right: Code) -> Code:
         return self.pick(self.compare("<", left, right), left, right)
 
-    def require(self, test: Code) -> None:
+    def greatest(self, left: Code, right: Code) -> Code:
+        return self.pick(self.compare(">", left, right), left, right)
+
+    def add(self, cell: Code, amount: Code) -> None:
+        """For counters, which stay far from the ends of a word."""
+        self.set(cell, self.code.add(self.get(cell), self.word(amount)))
+
+    def require(self, test: Code, otherwise: Code = None) -> None:
         fine = self.block()
-        self.code.cbranch(test, fine, self.escape).set_weights([1000, 1])
+        self.code.cbranch(test, fine, otherwise or self.escape).set_weights([1000, 1])
         self.code.position_at_end(fine)
+
+    def need(self, test: Code, what: Hashable, value: Code) -> None:
+        """Unless `test` holds, stop and ask that the table `what` be grown to cover `value`."""
+        number = self._needs.setdefault(what, len(self._needs))
+        with self.code.if_then(self.code.not_(test), likely=False):
+            self.require(self.compare("<", value, self.read(REFUSED, 64, number)))
+            self.set(self._needed, number)
+            self.set(self._needed_value, value)
+            self.code.branch(self.stops[Stop.NEEDS_TABLE])
+
+    def step(self) -> None:
+        self.add(self.fuel, -1)
+        self.require(self.compare(">=", self.get(self.fuel), 0), self.stops[Stop.NO_FUEL])
 
     def exact(self, op: str, left: Code, right: Code) -> Code:
         """`+`, `-` or `*`."""
@@ -84,6 +141,11 @@ class Machine:
             self.pick(over, code.sub(quotient, WORD(1)), quotient),
             self.pick(over, code.add(rest, bottom), rest),
         )
+
+    def rough_square_root(self, number: Code) -> Code:
+        root = self._module.declare_intrinsic("llvm.sqrt", [ir.DoubleType()])
+        rough = self.code.call(root, [self.code.sitofp(number, ir.DoubleType())])
+        return self.code.fptosi(rough, WORD)
 
     @contextmanager
     def loop(self, test: Callable[[], Code]) -> Iterator[None]:
@@ -108,33 +170,39 @@ class Machine:
             merged.add_incoming(value, block)
         return merged
 
-    def length(self, table: str) -> Code:
+    def length(self, table: Hashable) -> Code:
         return self._table(table)[1]
 
-    def read(self, table: str, bits: int, index: Code) -> Code:
+    def read(self, table: Hashable, bits: int, index: Code) -> Code:
         value = self.code.load(self._entry_of(table, bits, index))
         return value if bits == 64 else self.code.zext(value, WORD)
 
-    def write(self, table: str, index: Code, value: Code) -> None:
-        self.code.store(value, self._entry_of(table, 64, index))
+    def write(self, table: Hashable, bits: int, index: Code, value: Code) -> None:
+        narrow = value if bits == 64 else self.code.trunc(value, ir.IntType(bits))
+        self.code.store(narrow, self._entry_of(table, bits, index))
 
-    def _entry_of(self, table: str, bits: int, index: Code) -> Code:
+    def _entry_of(self, table: Hashable, bits: int, index: Code) -> Code:
         address, length = self._table(table)
         self.require(self.code.icmp_unsigned("<", self.word(index), length))
         start = self.code.inttoptr(address, ir.IntType(bits).as_pointer())
         return self.code.gep(start, [self.word(index)])
 
-    def _table(self, name: str) -> tuple[Code, Code]:
-        if name not in self.tables:
-            entry, place = self._entry, 2 * len(self.tables)
+    def _table(self, name: Hashable) -> tuple[Code, Code]:
+        if name not in self._tables:
+            entry, place = self._entry, 2 * len(self._tables)
             address, length = (
                 entry.load(entry.gep(self._function.args[1], [WORD(place + n)])) for n in (0, 1)
             )
-            self.tables[name] = address, length
-        return self.tables[name]
+            self._tables[name] = address, length
+        return self._tables[name]
 
-    def finish(self) -> Callable[[int, int], int]:
-        """The machine code, as a function of two addresses."""
+    def finish(self) -> Routine:
+        self.code.branch(self.stops[Stop.FINISHED])
+        for stop, block in self.stops.items():
+            self.code.position_at_end(block)
+            for place, cell in enumerate(self._kept):
+                self.set(self._state(place), self.get(cell))
+            self.code.ret(WORD(int(stop)))
         self._entry.branch(self._body)
         binding.initialize_native_target()
         binding.initialize_native_asmprinter()
@@ -149,4 +217,4 @@ class Machine:
         function: Any = signature(engine.get_function_address("sweep"))
         # The code lives only as long as the engine does.
         function.engine = engine
-        return function  # type: ignore[no-any-return]
+        return Routine(function, tuple(self._tables), tuple(self._needs))

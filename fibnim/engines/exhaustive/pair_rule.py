@@ -1,19 +1,21 @@
 """The pair rule's own two checks, which go much further than the generic sweep of (heap, cap)."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from fibnim.claims.files import catalogue_claim
-from fibnim.claims.verdicts import Evidence, Verdict
-from fibnim.engines.demand import listed_top
+from fibnim.claims.grounds_exhaustive import SweptEveryCap
+from fibnim.claims.verdicts import Evidence
+from fibnim.engines.estimate import listed_top
+from fibnim.engines.exhaustive.planning import plan_sweep
 from fibnim.engines.exhaustive.positions import REFERENCE_HEAP, compare_positions
-from fibnim.engines.exhaustive.sweep import ENGINE, Sweep, plan_sweep
+from fibnim.engines.exhaustive.sweep import ENGINE, Sweep
 from fibnim.engines.replay import replay
 from fibnim.engines.task import Finding, Task
 from fibnim.errors import InternalError, LimitExceeded, Undefined
 from fibnim.games.caps import Rule
-from fibnim.integers import brief, counted, decimal
+from fibnim.integers import brief, decimal
 from fibnim.language.model import Model, ReferenceModel
 from fibnim.language.statement import Statement, read_statement
 from fibnim.limits import RULE_DIGITS
@@ -21,7 +23,7 @@ from fibnim.numerals.system import numerals_of
 
 SHARD_HEAPS = 250_000_000
 # Up to here the generic sweep ends before numba has loaded.
-NUMBA_FROM = 200_000
+NUMBA_FROM = 4_000_000
 
 # The mover wins exactly when least_win(heap) <= cap, so this settles every cap at once.
 _EVERY_CAP = "least_win(heap) == smallest(heap)"
@@ -29,14 +31,15 @@ _EVERY_CAP = "least_win(heap) == smallest(heap)"
 
 def is_pair_rule(statement: Statement) -> bool:
     unbounded = all(variable.high is None for variable in statement.variables)
-    return unbounded and statement.key == catalogue_claim("pair-rule").statement.key
+    pair_rule = catalogue_claim("pair-rule").statement
+    return unbounded and len(statement.variables) == 2 and statement.key == pair_rule.key
 
 
 def plan_pair_rule(statement: Statement, rule: Rule, max_heap: int) -> list[Task]:
     positions = _Positions(statement, rule, min(max_heap, REFERENCE_HEAP))
     if max_heap > NUMBA_FROM and _flat_sweep_fits(rule, max_heap):
         return [_EveryCap(statement, rule, max_heap, None), positions]
-    generic = plan_sweep(read_statement(_EVERY_CAP), rule, max_heap)
+    generic = plan_sweep(read_statement(_EVERY_CAP), rule, max_heap, widen=False)
     return [_EveryCap(statement, rule, generic.plan.bound, generic), positions]
 
 
@@ -85,13 +88,9 @@ class _Positions(Task):
         if (case := finding.stopped_at) is not None:
             model = ReferenceModel(self.rule)
             return replay(ENGINE, self.statement, model, case, scope, smallest=True)
-        summary = (
-            f"the reference solver and the move rule agree, verdict and move, at every "
-            f"cap <= heap <= {self.max_heap}: {counted(finding.cases, 'position')}"
-        )
-        return Evidence(
-            ENGINE, Verdict.CHECKED, summary, {**scope, "cases": decimal(finding.cases)}
-        )
+        first = _position(self.statement, 1, 1)
+        grounds = SweptEveryCap(self.max_heap, finding.cases, first, by_reference=True)
+        return Evidence.of(ENGINE, grounds)
 
 
 @dataclass(frozen=True)
@@ -118,7 +117,7 @@ class _EveryCap(Task):
     def run(self, unit: int) -> Finding:
         if self.generic is not None:
             found = self.generic.run(unit)
-            return Finding(found.cases, found.met, stopped_at=found.stopped_at)
+            return replace(found, example=None)
         from fibnim.engines.exhaustive.pair_sweep import sweep_pair_rule
 
         first, last = self._span(unit)
@@ -138,13 +137,9 @@ class _EveryCap(Task):
         if (case := findings[-1].stopped_at) is not None:
             return self._replayed(case["heap"], scope)
         heaps = sum(finding.cases for finding in findings)
-        summary = (
-            f"every heap from 1 to {brief(heaps)}, with every cap: the least winning take, "
-            "from the rules alone, is the smallest term"
-        )
-        if self.generic is not None and self.generic.plan.held_back:
-            summary += f"; the bound is lowered because {self.generic.plan.held_back}"
-        return Evidence(ENGINE, Verdict.CHECKED, summary, {**scope, "cases": decimal(heaps)})
+        first = _position(self.statement, 1, 1)
+        held_back = "" if self.generic is None else self.generic.plan.held_back
+        return Evidence.of(ENGINE, SweptEveryCap(heaps, heaps, first, held_back=held_back))
 
     def _replayed(self, heap: int, scope: dict[str, str]) -> Evidence:
         model = Model(self.rule)

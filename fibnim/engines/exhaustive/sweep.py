@@ -1,24 +1,27 @@
-"""The generic sweep: every case of a statement's ranges in order, compiled where that is exact."""
+"""The generic sweep: every case of a statement's ranges in order.
 
+It has a unit for each share of the planned box, and perhaps one more that widens the box.
+"""
+
+import json
 from collections.abc import Sequence
-from dataclasses import dataclass
-from itertools import islice
-from math import prod
+from dataclasses import dataclass, replace
 
-from fibnim import limits
-from fibnim.claims.verdicts import Evidence, Verdict
-from fibnim.engines.exhaustive.cases import case_at, cases_from
-from fibnim.engines.exhaustive.positions import REFERENCE_HEAP
-from fibnim.engines.plan import Means, Plan, make_plan, may_use_theorems, rules_reach
-from fibnim.engines.replay import BY_THEOREM, judge, replay
+from fibnim.claims.evidence import Stuck, at_case
+from fibnim.claims.grounds_exhaustive import Covered, LeftOpen, Swept, ranges_text
+from fibnim.claims.verdicts import Evidence
+from fibnim.engines.exhaustive.cases import Box
+from fibnim.engines.exhaustive.scanner import Scanner, Tally
+from fibnim.engines.exhaustive.widening import widen
+from fibnim.engines.plan import Plan, Reach, may_use_theorems, ranges_to
+from fibnim.engines.replay import replay, witnesses
+from fibnim.engines.steps import Budget
 from fibnim.engines.task import Finding, Task
-from fibnim.errors import LimitExceeded, Undefined
 from fibnim.games.caps import Rule
-from fibnim.integers import brief, counted, decimal
+from fibnim.integers import decimal, from_decimal
 from fibnim.language.model import Model, ReferenceModel
 from fibnim.language.statement import Statement
-from fibnim.language.tree import Name, operations
-from fibnim.language.written_rule import reply_tree
+from fibnim.numerals.system import numerals_of
 
 ENGINE = "exhaustive"
 
@@ -26,12 +29,23 @@ ENGINE = "exhaustive"
 UNIT_STEPS = 50_000_000
 _PLAIN_UNIT_STEPS = 250_000
 COMPILE_FROM = 20_000
+# Only a unit whose work could not be estimated comes near this.
+_MOST_UNIT_STEPS = 4_000_000_000
 
-_LEAST_BUDGET = 1_000_000
-_REFERENCE_STEPS = 4_000
-_SWEPT_DIGITS = 1_000_000
-_UNPROVED_SPARE = 20_000
-_WINNERS = {"wins", "opener_wins", "least_win", "misere_wins", "grundy"}
+
+@dataclass(frozen=True)
+class Widening:
+    """From bound `start` towards `target`. With `indices`, a bound is an index and not a heap."""
+
+    start: int
+    target: int
+    steps: int
+    reach: Reach
+    indices: bool
+    compiling: bool
+    order: tuple[str, ...]
+    # Why the target is short of the bound that was asked for, if it is.
+    held_back: str = ""
 
 
 @dataclass(frozen=True)
@@ -39,169 +53,115 @@ class Sweep(Task):
     statement: Statement
     rule: Rule
     plan: Plan
-    means: Means
+    reach: Reach
+    widening: Widening | None = None
     by_reference: bool = False
 
     @property
     def compiled(self) -> bool:
-        worthwhile = self.plan.cases * self.plan.demand.steps >= COMPILE_FROM
-        return self.plan.demand.compiles and worthwhile and not self.by_reference
+        work = self.plan.work
+        tables = (work.heap("normal") + work.heap("misere")) // 10
+        worthwhile = self.plan.cases * work.steps + tables >= COMPILE_FROM or not work.foreseen
+        return work.compiles and worthwhile and not self.by_reference
 
     @property
     def units(self) -> int:
+        return self._planned_units + (self.widening is not None)
+
+    @property
+    def _planned_units(self) -> int:
         return -(-self.plan.cases // self._unit_cases)
 
     @property
     def _unit_cases(self) -> int:
-        return max(
-            (UNIT_STEPS if self.compiled else _PLAIN_UNIT_STEPS) // self.plan.demand.steps, 1
-        )
+        return max((UNIT_STEPS if self.compiled else _PLAIN_UNIT_STEPS) // self.plan.work.steps, 1)
 
-    def model(self) -> Model:
+    def _model(self, reach: Reach) -> Model:
         kind = ReferenceModel if self.by_reference else Model
-        return kind(self.rule, reach=self.means.reach, theorems=self.means.theorems)
+        return kind(self.rule, reach=reach.heap, theorems=reach.theorems)
 
     def _span(self, unit: int) -> tuple[int, int]:
         first = unit * self._unit_cases
         return first, min(self._unit_cases, self.plan.cases - first)
 
+    def _widened_box(self, bound: int) -> Box:
+        assert self.widening is not None
+        digits = None if self.widening.indices else self.reach.digits
+        box = ranges_to(self.statement, numerals_of(self.rule), bound, digits)
+        return {name: max(ends, self.plan.ranges[name]) for name, ends in box.items()}
+
     def label(self, unit: int) -> str:
+        domain = ranges_text(self.plan.ranges)
+        if self.widening is not None and unit == self._planned_units:
+            return f"widening of {domain}: to {self.widening.target} in {self.widening.steps} steps"
         method = "reference" if self.by_reference else "sweep"
-        return "{} of {}: from case {}, {} cases".format(
-            method, self.plan.domain, *self._span(unit)
-        )
+        return "{} of {}: from case {}, {} cases".format(method, domain, *self._span(unit))
 
     def run(self, unit: int) -> Finding:
-        first, count = self._span(unit)
-        return self._run_compiled(first, count) if self.compiled else self._run_plain(first, count)
+        if (wider := self.widening) is not None and unit == self._planned_units:
+            variables = sorted(self.statement.variables, key=lambda v: wider.order.index(v.name))
+            sweep = replace(self, statement=replace(self.statement, variables=tuple(variables)))
+            scanner = sweep.scanner(wider.reach, wider.steps, compiling=wider.compiling)
+            widened = widen(scanner, sweep._widened_box, wider.start, wider.target)
+            return _finding(widened.tally, scanner, bound=decimal(widened.bound))
+        scanner = self.scanner(self.reach, _MOST_UNIT_STEPS, compiling=self.compiled)
+        return _finding(scanner.scan(self.plan.ranges, *self._span(unit)), scanner)
 
-    def _run_plain(self, first: int, count: int) -> Finding:
-        model = self.model()
-        holds_at = judge(self.statement, model)
-        met, example = 0, None
-        for tried, case in enumerate(islice(cases_from(self.plan.ranges, first), count)):
-            try:
-                holds = holds_at(case)
-            except (Undefined, LimitExceeded):
-                holds = False
-            if holds is False:
-                return Finding(tried, met, example, case)
-            if holds:
-                met, example = met + 1, case if example is None else example
-        return Finding(
-            count, met, example, details={"theorems": "1"} if model.used_theorems else {}
-        )
-
-    def _run_compiled(self, first: int, count: int) -> Finding:
-        import numpy as np
-
-        from fibnim.engines.exhaustive.compiler import CALL_STEPS, CONSTANTS, Stop, compile_sweep
-        from fibnim.engines.exhaustive.tables import table
-
-        plan, ranges = self.plan, self.plan.ranges
-        replies = "reply" in operations(plan.given, plan.holds)
-        reply = reply_tree(self.rule, Name("take")) if replies else None
-        kernel, constants = compile_sweep(plan.given, plan.holds, tuple(ranges), reply)
-        arrays = [
-            np.array(constants, np.int64)
-            if name == CONSTANTS
-            else np.ascontiguousarray(table(name, self.rule, plan.demand))
-            for name in kernel.tables
-        ]
-        tables = np.array([(array.ctypes.data, len(array)) for array in arrays], np.int64)
-        done, met, example = 0, 0, None
-        while done < count:
-            case = case_at(ranges, first + done)
-            batch = min(count - done, max(CALL_STEPS // plan.demand.steps, 1))
-            wheels = [end for name in ranges for end in (case[name], *ranges[name])]
-            state = np.array([batch, 0, -1, *wheels], np.int64)
-            stop = kernel.run(state.ctypes.data, tables.ctypes.data)
-            left, met_now, left_at_example = map(int, state[:3])
-            if example is None and met_now:
-                example = case_at(ranges, first + done + batch - left_at_example)
-            done, met = done + batch - left, met + met_now
-            if stop == Stop.FALSE:
-                return Finding(done, met, example, case_at(ranges, first + done))
-            if stop == Stop.ESCAPED:
-                plain = self._run_plain(first + done, min(count - done, 1000))
-                done, met, example = done + plain.cases, met + plain.met, example or plain.example
-                if plain.stopped_at is not None:
-                    return Finding(done, met, example, plain.stopped_at)
-        return Finding(done, met, example)
+    def scanner(self, reach: Reach, steps: int, *, compiling: bool) -> Scanner:
+        heaps = self.plan.work.heaps if self.compiled else None
+        model, budget = self._model(reach), Budget(steps)
+        return Scanner(self.statement, model, reach, budget, compiling=compiling, heaps=heaps)
 
     def evidence(self, findings: Sequence[Finding]) -> Evidence:
-        plan = self.plan
+        last, reach, held_back = findings[-1], self.reach, self.plan.held_back
+        box: Box = self.plan.ranges
+        in_order = True
+        if self.widening is not None and "bound" in last.details:
+            in_order = self.widening.order == tuple(self.statement.names)
+            box, reach = self._widened_box(from_decimal(last.details["bound"])), self.widening.reach
+            held_back = last.details.get("limit", self.widening.held_back)
+        covered = Covered(box, self._bound(box), self.by_reference)
+        left_open = [each.details for each in findings if "unsettled" in each.details]
+        if (case := last.stopped_at) is not None:
+            if "limit" in last.details:
+                reason = f"stopped {at_case(case)}: {last.details['limit']}; narrow the ranges"
+                return Evidence.of(ENGINE, Stuck(reason, covered.scope()))
+            # A smaller case that was left open may be false too.
+            model, least = self._model(reach), in_order and not left_open
+            return replay(ENGINE, self.statement, model, case, covered.scope(), smallest=least)
+        example = next((each.example for each in findings if each.example is not None), None)
+        if left_open:
+            count = sum(int(details["unsettled"]) for details in left_open)
+            first = {n: from_decimal(v) for n, v in json.loads(left_open[0]["first"]).items()}
+            return Evidence.of(ENGINE, LeftOpen(covered, count, first, example))
+        by_theorem = any("theorems" in each.details for each in findings)
+        if by_theorem and not may_use_theorems(self.statement, self.rule):
+            reason = "the rules alone do not reach so far, and a theorem cannot check itself"
+            return Evidence.of(ENGINE, Stuck(reason, covered.scope()))
         cases, met = (sum(getattr(each, key) for each in findings) for key in ("cases", "met"))
-        scope: dict[str, object] = {
-            "method": "reference solver" if self.by_reference else "sweep",
-            "ranges": {name: list(map(decimal, ends)) for name, ends in plan.ranges.items()},
-        }
-        if (case := findings[-1].stopped_at) is not None:
-            return replay(ENGINE, self.statement, self.model(), case, scope, smallest=True)
-        scope |= {"cases": decimal(cases), "met_premise": decimal(met)}
+        shown = example is not None and not self.by_reference
+        witness = (
+            witnesses(self.statement.holds, self._model(reach), example or {}) if shown else {}
+        )
+        grounds = Swept(covered, cases, met, example, held_back, by_theorem, witness)
+        return Evidence.of(ENGINE, grounds)
+
+    def _bound(self, box: Box) -> int | None:
+        """The end of the open heaps' ranges, or else of the indices'."""
         open_ended = [v for v in self.statement.variables if v.high is None]
         # For a range that starts late, the bound is a length and not a heap.
-        if open_ended and all(variable.low <= 1 for variable in open_ended):
-            scope["max_heap"] = decimal(plan.bound)
-        summary = f"{plan.domain}: {counted(cases, 'case')}"
-        if met < cases:
-            summary += f", of which {brief(met) if met else 'none'} met the premise"
-        if self.by_reference:
-            summary += ", with winners from the reference solver"
-        elif plan.held_back:
-            summary += f"; the bound is lowered to {brief(plan.bound)} because {plan.held_back}"
-        if any(each.details for each in findings):
-            summary, scope["by_theorem"] = f"{summary}; {BY_THEOREM}", True
-        return Evidence(ENGINE, Verdict.CHECKED if met else Verdict.VACUOUS, summary, scope)
+        if any(variable.low > 1 for variable in open_ended):
+            return None
+        heaps = [variable for variable in open_ended if not variable.is_index]
+        return min((box[variable.name][1] for variable in heaps or open_ended), default=None)
 
 
-def plan_sweep(statement: Statement, rule: Rule, max_heap: int) -> Sweep:
-    """As far as `max_heap`, or as the work allows. Raises `LimitExceeded` if that is nowhere."""
-    fixed = [v for v in statement.variables if v.high is not None]
-    fixed_cases = prod(v.high - v.low + 1 for v in fixed if v.high is not None)
-    open_ended = len(statement.variables) - len(fixed)
-
-    def require_affordable(plan: Plan) -> None:
-        compiles, steps = plan.demand.compiles, plan.demand.steps
-        most = limits.SWEEP_HEAP if compiles else limits.PLAIN_SWEEP
-        if plan.cases * steps > most + 1:
-            raise LimitExceeded(f"such a sweep takes at most {brief(most)} steps")
-        budget = min(max_heap, limits.SWEEP_CASES) if compiles else 0
-        budget = max(budget, _LEAST_BUDGET, 100 * fixed_cases)
-        if plan.bound > 1 and len(statement.variables) > 1 and plan.cases > budget:
-            raise LimitExceeded(f"its variables share a budget of {brief(budget)} cases")
-        work = budget * (50 if compiles else 2)
-        if plan.bound > 1 and open_ended and steps > 1 and plan.cases * steps > work:
-            raise LimitExceeded(f"its loops and long numbers have a budget of {brief(work)} steps")
-
-    named = max((v.low if v.high is None else v.high for v in statement.variables), default=0)
-    # A rule that is not proved regular is tried take by take, so it gets less to spare.
-    wanted = max(4 * (max_heap + named), 4 * _LEAST_BUDGET if rule.regular else _UNPROVED_SPARE)
-    uses_tables = operations(statement.given, statement.holds) & _WINNERS
-    reach = rules_reach(rule, wanted) if uses_tables else wanted
-    means = Means(reach, _SWEPT_DIGITS)
-    try:
-        plan = make_plan(statement, rule, max_heap, means, require_affordable)
-    except LimitExceeded:
-        if not (uses_tables and may_use_theorems(statement, rule)):
-            raise
-        means = Means(REFERENCE_HEAP, _SWEPT_DIGITS, theorems=True)
-        plan = make_plan(statement, rule, max_heap, means, require_affordable)
-    return Sweep(statement, rule, plan, means)
-
-
-def plan_reference_sweep(statement: Statement, rule: Rule, max_heap: int) -> Sweep | None:
-    """The same statement on small heaps, with no fast solver involved."""
-
-    def require_affordable(plan: Plan) -> None:
-        if plan.cases * plan.demand.steps > _REFERENCE_STEPS:
-            raise LimitExceeded("the reference solver is slow")
-
-    if not operations(statement.given, statement.holds) & (_WINNERS - {"grundy"}):
-        return None
-    means = Means(REFERENCE_HEAP, _SWEPT_DIGITS)
-    try:
-        plan = make_plan(statement, rule, min(max_heap, REFERENCE_HEAP), means, require_affordable)
-    except LimitExceeded:
-        return None
-    return Sweep(statement, rule, plan, means, by_reference=True)
+def _finding(tally: Tally, scanner: Scanner, **details: str) -> Finding:
+    if tally.limit:
+        details["limit"] = tally.limit
+    if scanner.used_theorems:
+        details["theorems"] = "1"
+    if scanner.unsettled:
+        first = {name: decimal(value) for name, value in (scanner.first_unsettled or {}).items()}
+        details |= {"unsettled": str(scanner.unsettled), "first": json.dumps(first)}
+    return Finding(tally.cases, tally.met, tally.example, tally.stopped_at, details)

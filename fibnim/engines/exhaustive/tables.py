@@ -8,67 +8,73 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from fibnim.engines.demand import MACHINE_RANGE, Demand, demand_of, listed_top
-from fibnim.engines.exhaustive.compiler import CALL_STEPS, Stop, compile_replies
-from fibnim.errors import LimitExceeded, Undefined
+from fibnim.engines.estimate import listed_top
+from fibnim.engines.exhaustive.compiler import CONSTANTS, compile_least_wins
+from fibnim.engines.exhaustive.machine import HEAD, Routine, Stop
+from fibnim.engines.exhaustive.writer import VALUES
+from fibnim.errors import InvalidInput
 from fibnim.games.caps import Rule
 from fibnim.games.least_win import LeastWins
 from fibnim.language.functions import fibonacci
-from fibnim.language.tree import Name, operations
-from fibnim.language.written_rule import reply_tree
 from fibnim.limits import RULE_DIGITS
 from fibnim.numerals.system import numerals_of
 
 Table: TypeAlias = NDArray[Any]
 
+# Compiled code does not hear Ctrl-C, so one call takes no more steps than this.
+CALL_STEPS = 8_000_000
 # Heaps below this are looked up whole, so memory stays flat however far a sweep goes.
 SMALL_HEAPS = 2**20
 _MARK_BITS = 14
 _NO_GAP = 2**30
-# Below this, a plain loop ends before numba has loaded.
-_PLAIN_HEAPS = 200_000
+# Up to here a plain loop is as quick, and it alone is right for a rule that falls.
+_PLAIN_HEAPS = 20_000
 
 
-def table(name: str, rule: Rule, demand: Demand) -> Table:
-    if name == "fib":
-        return np.array([fibonacci(index) for index in range(93)], np.int64)
-    if name in ("normal", "misere"):
-        return _least_wins(rule, demand.heap(name), name == "misere")
-    if name.startswith("grundy_"):
-        steps: Table = getattr(_grundy(rule, demand.heap("grundy")), name.removeprefix("grundy_"))
-        return steps
-    return _numeral_tables(rule, demand.heap("numerals")).get(name)
+def run(routine: Routine, fuel: int, own: list[int], arrays: list[Table]) -> tuple[Stop, list[int]]:
+    """One call of a routine. Returns its whole state."""
+    state = np.array([fuel, *[0] * (HEAD - 1), *own], np.int64)
+    addresses = np.array([(array.ctypes.data, array.size) for array in arrays], np.int64)
+    return Stop(routine.run(state.ctypes.data, addresses.ctypes.data)), state.tolist()
+
+
+def source_of(name: str) -> str:
+    """The tables of one source all reach the same heap."""
+    if name in ("normal", "misere", "fib"):
+        return name
+    return "grundy" if name.startswith("grundy_") else "numerals"
+
+
+def table(name: str, rule: Rule, heap: int) -> Table:
+    match source_of(name):
+        case "fib":
+            return np.array([fibonacci(index) for index in range(93)], np.int64)
+        case "normal" | "misere":
+            return _least_wins(rule, heap, name == "misere")
+        case "grundy":
+            return np.ascontiguousarray(getattr(_grundy(rule, heap), name.removeprefix("grundy_")))
+    return _numeral_tables(rule, heap).get(name)
 
 
 @lru_cache(maxsize=2)
 def _least_wins(rule: Rule, heap: int, misere: bool) -> Table:
-    caps = None if heap <= _PLAIN_HEAPS else rule.factor or _replies(rule, heap)
-    if caps is None:
-        plain = LeastWins(rule, misere=misere)
-        plain.least(heap)
-        return np.frombuffer(plain.table, np.int32)
-    from fibnim.games.compiled import least_win_table
-
-    return least_win_table(caps, heap, misere=misere)
-
-
-def _replies(rule: Rule, last: int) -> Table | None:
-    """The cap after each take up to `last`, or None unless all can be had in 64 bits."""
-    reply = reply_tree(rule, Name("take"))
-    try:
-        demand = demand_of([reply], {"take": (1, last)}, numerals_of(rule), 0)
-    except LimitExceeded:
-        return None
-    if not demand.compiles or "fib" in operations(reply):
-        return None
-    kernel, replies = compile_replies(reply), np.zeros(last + 1, np.int64)
-    tables = np.array([replies.ctypes.data, len(replies)], np.int64)
-    batch = max(CALL_STEPS // demand.steps, 1)
-    for first in range(1, last + 1, batch):
-        state = np.array([first, min(first + batch, last + 1)], np.int64)
-        if kernel.run(state.ctypes.data, tables.ctypes.data) != Stop.FINISHED:
-            return None
-    return replies
+    """The caller has seen that `heap` is within the rules' reach."""
+    if heap > _PLAIN_HEAPS:
+        program, least = compile_least_wins(rule), np.zeros(heap + 1, np.int32)
+        named: dict[object, Table] = {
+            VALUES: least,
+            CONSTANTS: np.array(program.constants, np.int64),
+        }
+        arrays = [named.get(name, least[:0]) for name in program.routine.tables]
+        stop, own = Stop.NO_FUEL, [1, misere]
+        while stop is Stop.NO_FUEL:
+            stop, state = run(program.routine, CALL_STEPS, own, arrays)
+            own = state[HEAD:]
+        if stop is Stop.FINISHED:
+            return least
+    plain = LeastWins(rule, misere=misere)
+    plain.least(heap)
+    return np.frombuffer(plain.table, np.int32)
 
 
 @lru_cache(maxsize=1)
@@ -85,8 +91,8 @@ class _NumeralTables:
         self._digits = numerals.first(top + 1)
         # Where the digits end, so do the tables, and the interpreter says why.
         self._reach = min(heap, numerals.last_listed)
-        with suppress(Undefined):
-            self._digits.append(min(numerals.digit(top + 1), 2 * MACHINE_RANGE - 1))
+        with suppress(InvalidInput):
+            self._digits += [digit for digit in [numerals.digit(top + 1)] if digit < 2**63]
         self._size = min(self._reach + 1, SMALL_HEAPS)
         self._built: dict[str, Table] = {}
 

@@ -6,14 +6,14 @@ Uniform integers almost never land near a digit, so most heaps are built from di
 from collections.abc import Iterator
 from itertools import accumulate
 
-from fibnim.engines.demand import listed_top
+from fibnim.engines.estimate import listed_top
 from fibnim.engines.plan import Plan
-from fibnim.engines.search.drawing import SCALE, Shape
+from fibnim.engines.search.shapes import SCALE, Shape
 from fibnim.language.statement import Statement, Variable
 from fibnim.numerals.system import Numerals
 
 
-class Field:
+class RelatedCases:
     """The cases that may be drawn for one statement under one rule."""
 
     def __init__(self, statement: Statement, plan: Plan, numerals: Numerals, digits: int) -> None:
@@ -24,7 +24,7 @@ class Field:
         # Gaps run a little past the lag, so that sums are sometimes greedy and sometimes not.
         self._widest_gap = self._top - numerals.source(self._top - 1) + 2 if self._top else 1
 
-    def cases(self, shape: Shape) -> Iterator[dict[str, int]]:
+    def of(self, shape: Shape) -> Iterator[dict[str, int]]:
         """Smaller cases first, so that the witness is as small as the shape allows."""
         if not self._variables:
             yield {}

@@ -11,10 +11,21 @@ from typing import TypeAlias
 
 from fibnim import limits
 from fibnim.errors import LimitExceeded, Undefined
-from fibnim.language.functions import FUNCTIONS, Source, fibonacci
-from fibnim.language.interpreter import extra_steps, multiply, power
-from fibnim.language.model import nim_in_reach, wythoff_in_reach
-from fibnim.language.tree import Apply, Name, Number, Over, Tree, Truth
+from fibnim.language.functions import FUNCTIONS, fibonacci, floor_phi
+from fibnim.language.interpreter import extra_steps, multiply, power, shifted_left
+from fibnim.language.tree import (
+    COMPARISONS,
+    Apply,
+    Extreme,
+    Name,
+    Number,
+    Over,
+    Source,
+    Tree,
+    Truth,
+    inside_of,
+    walk,
+)
 from fibnim.language.written_rule import reply_tree
 from fibnim.numerals.system import Numerals
 
@@ -23,31 +34,51 @@ Interval: TypeAlias = tuple[int, int]
 MACHINE_RANGE = 2**62
 _TRUTH: Interval = (0, 1)
 _LISTED_BITS = 20_000
-_QUADRATIC = ("*", "//", "%", "**", "isqrt", "fib")
+_QUADRATIC = ("*", "//", "%", "**", "isqrt", "fib", "gcd", "floor_phi")
+WINNER_TABLES = {
+    "wins": "normal", "opener_wins": "normal", "least_win": "normal", "misere_wins": "misere",
+    "grundy": "grundy",
+}  # fmt: skip
+_ESTIMATED = {
+    *COMPARISONS, *WINNER_TABLES, *_QUADRATIC, "and", "or", "not", "if", "+", "-", "neg", "min",
+    "max", "abs", "floor", "xor", "&", "|", "<<", ">>", "reply", "digit", "is_digit", "index",
+    "smallest", "largest", "terms", "term", "has_term", "gap", "is_tail", "shift",
+}  # fmt: skip
 
 
 @dataclass
-class Demand:
+class WorkEstimate:
     """`heaps` has the largest heap asked of each table: normal, misere, grundy and numerals."""
 
     steps: int = 1
     compiles: bool = True
+    # False where the steps are only a stand-in, because the work could not be estimated.
+    foreseen: bool = True
     heaps: dict[str, int] = field(default_factory=dict)
 
     def heap(self, table: str) -> int:
         return self.heaps.get(table, 0)
 
 
-def demand_of(
+def can_estimate(*trees: Tree) -> bool:
+    """The work of anything else, such as a recursion or a `count()`, is measured as it is done."""
+    return all(
+        isinstance(node, Number | Truth | Name | Over | Extreme)
+        or (isinstance(node, Apply) and node.op in _ESTIMATED)
+        for node in walk(*trees)
+    )
+
+
+def estimate_work(
     trees: list[Tree], ranges: Mapping[str, Interval], numerals: Numerals, digit_budget: int
-) -> Demand:
+) -> WorkEstimate:
     """Raises `LimitExceeded` if some case might need too large a value or too many digits."""
-    estimate = _Estimate(numerals, digit_budget)
+    estimator = _Estimator(numerals, digit_budget)
     for ends in ranges.values():
-        estimate.fitted(ends)
+        estimator.fitted(ends)
     for tree in trees:
-        estimate.interval(tree, ranges, 1)
-    return estimate.demand
+        estimator.interval(tree, ranges, 1)
+    return estimator.work
 
 
 def listed_top(numerals: Numerals, heap: int, digit_budget: int) -> int:
@@ -63,14 +94,14 @@ def listed_top(numerals: Numerals, heap: int, digit_budget: int) -> int:
     return numerals.top(min(heap, numerals.last_listed))
 
 
-class _Estimate:
+class _Estimator:
     def __init__(self, numerals: Numerals, digit_budget: int) -> None:
         self.numerals, self.digit_budget = numerals, digit_budget
-        self.demand = Demand()
+        self.work = WorkEstimate()
 
     def fitted(self, ends: Interval) -> Interval:
         if max(map(abs, ends)) >= MACHINE_RANGE:
-            self.demand.compiles = False
+            self.work.compiles = False
         return ends
 
     def interval(self, tree: Tree, ranges: Mapping[str, Interval], repeats: int) -> Interval:
@@ -79,55 +110,57 @@ class _Estimate:
                 return self.fitted((int(value), int(value)))
             case Name(name):
                 return ranges[name]
-            case Over(op, name, low, high, body):
+            case Over(op, name, low, high) | Extreme(op, name, low, high):
                 first = self.interval(low, ranges, repeats)[0]
                 count = max(self.interval(high, ranges, repeats)[1] - first, 1)
-                self.demand.steps += repeats * count
+                self.work.steps += repeats * count
                 if repeats * count > limits.CASE_STEPS:
                     raise LimitExceeded(f"a case may take over {limits.CASE_STEPS:,} steps")
                 inner = {**ranges, name: (first, first + count - 1)}
-                least, most = self.interval(body, inner, repeats * count)
+                parts = [self.interval(part, inner, repeats * count) for part in inside_of(tree)]
+                least, most = parts[-1]
+                if isinstance(tree, Extreme):
+                    return least, most
                 total = min(least, 0) * count, max(most, 0) * count
                 return self.fitted(total) if op == "sum" else _TRUTH
+        assert isinstance(tree, Apply)
         args = [self.interval(arg, ranges, repeats) for arg in tree.args]
         if tree.op == "reply":
             take = {"take": (max(args[0][0], 1), max(args[0][1], 1))}
-            return self.interval(reply_tree(self.numerals.rule, Name("take")), take, repeats)
+            formula = reply_tree(self.numerals.rule, Name("take"))
+            if not can_estimate(formula):
+                return 0, MACHINE_RANGE - 1
+            return self.interval(formula, take, repeats)
         if tree.op in FUNCTIONS and FUNCTIONS[tree.op].source is not Source.ARITHMETIC:
             return self.fitted(self._call(tree, [max(high, 0) for _, high in args], repeats))
         ends = _arithmetic(tree.op, args)
         bits = _bits(ends, *args)
-        self.demand.steps += repeats * (extra_steps(bits) if tree.op in _QUADRATIC else bits >> 11)
+        self.work.steps += repeats * (extra_steps(bits) if tree.op in _QUADRATIC else bits >> 11)
         return self.fitted(ends)
 
     def _ask(self, table: str, heap: int) -> None:
-        self.demand.heaps[table] = max(self.demand.heap(table), heap)
+        self.work.heaps[table] = max(self.work.heap(table), heap)
 
     def _call(self, call: Apply, most: list[int], repeats: int) -> Interval:
         op = call.op
-        if FUNCTIONS[op].source is Source.OTHER_GAME:
-            self.demand.compiles = False
-            largest = max(most)
-            if (
-                wythoff_in_reach(largest)
-                if op == "wythoff_wins"
-                else nim_in_reach(len(most), largest)
-            ):
-                return _TRUTH
-            raise LimitExceeded(f"such heaps are past the reach of the reference solver for {op}")
-        if FUNCTIONS[op].source is Source.RULES:
-            self._ask({"misere_wins": "misere", "grundy": "grundy"}.get(op, "normal"), most[0])
+        if op in WINNER_TABLES:
+            self._ask(WINNER_TABLES[op], most[0])
             return (0, most[0]) if op in ("least_win", "grundy") else _TRUTH
-        heap = self._digit(most[0]) if op == "digit" else most[-1]
+        if op == "digit":
+            heap = self._digit(most[0])
+        else:
+            heap = most[FUNCTIONS[op].parameters.index("heap")]
         self._ask("numerals", heap)
         top = listed_top(self.numerals, heap, self.digit_budget)
         if op in ("digit", "smallest", "largest", "shift"):
             self.fitted((0, 2 * heap))
         if op not in ("digit", "is_digit", "index", "largest"):
-            self.demand.steps += repeats * (heap.bit_length() // 128) ** 2
+            self.work.steps += repeats * (heap.bit_length() // 128) ** 2
         if op in ("index", "terms", "gap"):
             return 0, top + 1
-        return _TRUTH if op in ("is_digit", "is_tail") else (0, 2 * heap if op == "shift" else heap)
+        if op in ("is_digit", "is_tail", "has_term"):
+            return _TRUTH
+        return 0, 2 * heap if op == "shift" else heap
 
     def _digit(self, index: int) -> int:
         if index > self.digit_budget:
@@ -175,7 +208,16 @@ def _arithmetic(op: str, args: list[Interval]) -> Interval:
             return 0, sizes[0]
         case "isqrt", _:
             return 0, isqrt(sizes[0])
-        case "xor", _:
+        case "<<", [_, (_, d)]:
+            most = shifted_left(sizes[0], max(d, 0))
+            return -most if signed else 0, most
+        case ">>", [(a, b), _]:
+            return min(a, 0), max(b, 0)
+        case "gcd", _:
+            return 0, max(sizes)
+        case "floor_phi", [(a, b)]:
+            return floor_phi(a), floor_phi(b)
+        case "xor" | "&" | "|", _:
             most = 1 << max(sizes).bit_length()
             return -most if signed else 0, most - 1
         case "fib", [(_, b)]:

@@ -1,0 +1,84 @@
+"""The language's arithmetic in compiled code. The caller has checked each operation's domain."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+
+from fibnim.engines.exhaustive.machine import BIT, WORD, Code, Machine
+from fibnim.language.tree import COMPARISONS
+
+
+def _power(m: Machine, base: Code, exponent: Code) -> Code:
+    result, square, left = m.cell(1), m.cell(base), m.cell(exponent)
+    with m.loop(lambda: m.compare(">", m.get(left), 0)):
+        with m.code.if_then(m.code.trunc(m.get(left), BIT)):
+            m.set(result, m.exact("*", m.get(result), m.get(square)))
+        m.set(left, m.code.lshr(m.get(left), WORD(1)))
+        with m.code.if_then(m.compare(">", m.get(left), 0)):
+            m.set(square, m.exact("*", m.get(square), m.get(square)))
+    return m.get(result)
+
+
+def _square_root(m: Machine, number: Code) -> Code:
+    # A float only makes the first guess. Below 2^32 a square fits an unsigned word.
+    root = m.cell(m.rough_square_root(number))
+
+    def exceeds(trial: Code) -> Code:
+        return m.code.icmp_unsigned(">", m.code.mul(trial, trial), number)
+
+    with m.loop(lambda: exceeds(m.get(root))):
+        m.add(root, -1)
+    with m.loop(lambda: m.code.not_(exceeds(m.code.add(m.get(root), WORD(1))))):
+        m.add(root, 1)
+    return m.get(root)
+
+
+def _floor_phi(m: Machine, number: Code) -> Code:
+    size = _size(m, number)
+    root = _square_root(m, m.exact("*", 5, m.exact("*", size, size)))
+    floor = m.code.lshr(m.exact("+", size, root), WORD(1))
+    return m.pick(m.compare("<", number, 0), m.code.not_(floor), floor)
+
+
+def _size(m: Machine, number: Code) -> Code:
+    return m.greatest(number, m.exact("-", 0, number))
+
+
+def _gcd(m: Machine, left: Code, right: Code) -> Code:
+    larger, smaller = m.cell(_size(m, left)), m.cell(_size(m, right))
+    with m.loop(lambda: m.compare(">", m.get(smaller), 0)):
+        rest = m.code.urem(m.get(larger), m.get(smaller))
+        m.set(larger, m.get(smaller))
+        m.set(smaller, rest)
+    return m.get(larger)
+
+
+def _shifted_left(m: Machine, number: Code, places: Code) -> Code:
+    m.require(m.compare("<", places, 63))
+    return m.exact("*", number, m.code.shl(WORD(1), places))
+
+
+def _by_method(method: str, op: str, m: Machine, left: Code, right: Code) -> Code:
+    return getattr(m, method)(op, left, right)
+
+
+ARITHMETIC: Mapping[str, Callable[..., Code]] = {
+    **{op: partial(_by_method, "exact", op) for op in "+-*"},
+    **{op: partial(_by_method, "compare", op) for op in COMPARISONS},
+    "//": lambda m, top, bottom: m.divide(top, bottom)[0],
+    "%": lambda m, top, bottom: m.divide(top, bottom)[1],
+    "**": _power,
+    "<<": _shifted_left,
+    ">>": lambda m, number, places: m.code.ashr(number, m.least(places, 63)),
+    "&": lambda m, left, right: m.code.and_(left, right),
+    "|": lambda m, left, right: m.code.or_(left, right),
+    "xor": lambda m, left, right: m.code.xor(left, right),
+    "neg": lambda m, number: m.exact("-", 0, number),
+    "not": lambda m, truth: m.code.not_(truth),
+    "floor": lambda _, number: number,
+    "abs": _size,
+    "min": Machine.least,
+    "max": Machine.greatest,
+    "gcd": _gcd,
+    "isqrt": _square_root,
+    "floor_phi": _floor_phi,
+}

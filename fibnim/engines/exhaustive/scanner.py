@@ -1,0 +1,174 @@
+"""Going through cases in order: in compiled code where that is exact, and else interpreted."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+from typing import TYPE_CHECKING
+
+from fibnim import limits
+from fibnim.engines.estimate import MACHINE_RANGE
+from fibnim.engines.exhaustive.cases import (
+    Box,
+    case_at,
+    cases_from,
+    leading_box,
+    number_of,
+    size_of,
+)
+from fibnim.engines.exhaustive.premise import as_implication, split_premise
+from fibnim.engines.plan import Reach, specialised
+from fibnim.engines.steps import Budget, OutOfSteps
+from fibnim.engines.trial import Outcome, Trial
+from fibnim.games.caps import Rule
+from fibnim.language.model import Model
+from fibnim.language.statement import Statement
+from fibnim.language.tree import TRUE, Endless, walk_definitions
+
+if TYPE_CHECKING:
+    from fibnim.engines.exhaustive.compiler import Program
+    from fibnim.engines.exhaustive.workspace import Workspace
+
+PLAIN_PRICE = 500
+"""What one step of the interpreter costs, in steps of compiled code."""
+
+# So much is interpreted before a compiler is loaded, since most false claims fail early.
+HEAD_START = 1_000
+# The steps that a case's `count()` loops may take. Each unsettled case leaves the next ones less.
+_PLAIN_WINDOW, _LEAST_WINDOW = 30_000, 32
+_LONGEST_DETOUR = 4_096
+
+
+@dataclass
+class Tally:
+    """The first `cases` did not fail. If the next was past a `limit`, it is no suspect."""
+
+    cases: int = 0
+    met: int = 0
+    example: dict[str, int] | None = None
+    stopped_at: dict[str, int] | None = None
+    limit: str = ""
+
+
+class Scanner:
+    """It counts the `unsettled` cases of all its scans. `heaps` gives its tables a first size."""
+
+    def __init__(
+        self,
+        statement: Statement,
+        model: Model,
+        reach: Reach,
+        budget: Budget,
+        *,
+        compiling: bool,
+        heaps: Mapping[str, int] | None = None,
+    ) -> None:
+        self._statement, self._reach, self._heaps, self.budget = statement, reach, heaps, budget
+        self._rule: Rule = model.rule
+        self._trial = Trial(statement, model)
+        self._compiling = compiling
+        self._head_start = HEAD_START if compiling else 0
+        nodes = walk_definitions(statement.given, statement.holds)
+        self._searches = any(isinstance(node, Endless) for node in nodes)
+        self.unsettled = 0
+        self.first_unsettled: dict[str, int] | None = None
+
+    @property
+    def used_theorems(self) -> bool:
+        return self._trial.model.used_theorems
+
+    def scan(self, box: Box, first: int, count: int) -> Tally:
+        """Try `count` cases from case `first`, up to one that fails or is past a limit."""
+        tally, detour = Tally(), 1
+        fits = all(abs(end) < MACHINE_RANGE for ends in box.values() for end in ends)
+        try:
+            if self._head_start > 0:
+                self._start_plainly(box, first, count, tally)
+            while tally.cases < count and tally.stopped_at is None:
+                plain = count
+                if self._compiling and fits:
+                    before = tally.cases
+                    if self._compiled(leading_box(box, first + before, count - before), tally):
+                        continue
+                    soon = tally.cases - before < detour
+                    plain = detour = min(2 * detour, _LONGEST_DETOUR) if soon else 1
+                self._plain(box, first, min(tally.cases + plain, count), tally)
+        except OutOfSteps as error:
+            tally.stopped_at, tally.limit = case_at(box, first + tally.cases), str(error)
+        return tally
+
+    def _start_plainly(self, box: Box, first: int, count: int, tally: Tally) -> None:
+        trial = Trial(self._statement, Model(self._rule, reach=min(self._reach.heap, HEAD_START)))
+        for case in islice(cases_from(box, first), count):
+            outcome = trial.outcome(case, HEAD_START)
+            if outcome in (Outcome.UNSETTLED, Outcome.PAST_LIMIT):
+                self._head_start = 0
+                return
+            self._record(case, outcome, tally)
+            if tally.stopped_at is not None or trial.steps >= self._head_start:
+                break
+        self._head_start -= trial.steps
+
+    def _plain(self, box: Box, first: int, end: int, tally: Tally) -> None:
+        trial, budget = self._trial, self.budget
+        for case in islice(cases_from(box, first + tally.cases), end - tally.cases):
+            budget.require_some()
+            before, steps = trial.steps, min(budget.left // PLAIN_PRICE, limits.CASE_STEPS)
+            window = max(_PLAIN_WINDOW // (1 + self.unsettled), _LEAST_WINDOW)
+            outcome = trial.outcome(case, min(steps, window) if self._searches else steps)
+            if outcome is Outcome.PAST_LIMIT and self._searches:
+                outcome = Outcome.UNSETTLED if self.unsettled else trial.outcome(case, steps)
+            budget.spend((trial.steps - before) * PLAIN_PRICE)
+            if outcome in (Outcome.UNSETTLED, Outcome.PAST_LIMIT):
+                budget.require_some()
+            self._record(case, outcome, tally)
+            if tally.stopped_at is not None:
+                return
+
+    def _record(self, case: dict[str, int], outcome: Outcome, tally: Tally) -> None:
+        if outcome is Outcome.HOLDS:
+            tally.met += 1
+            tally.example = case if tally.example is None else tally.example
+        elif outcome is Outcome.UNSETTLED:
+            self.first_unsettled = self.first_unsettled if self.unsettled else case
+            self.unsettled += 1
+        elif outcome is not Outcome.NOT_MET:
+            tally.stopped_at = case
+            tally.limit = self._trial.limit if outcome is Outcome.PAST_LIMIT else ""
+            return
+        tally.cases += 1
+
+    def _compiled(self, box: Box, tally: Tally) -> bool:
+        """Go some way through the box. False means that the next case is for the interpreter."""
+        from fibnim.engines.exhaustive.machine import Stop
+
+        program, workspace = self._machinery
+        wheels = [word for low, high in box.values() for word in (low, low, low, high)]
+        stop, (met, self.unsettled, *wheels) = workspace.call(program, [0, self.unsettled, *wheels])
+        case, example = (dict(zip(box, wheels[place::4], strict=True)) for place in (0, 1))
+        done = size_of(box) if stop is Stop.FINISHED else number_of(box, case)
+        if specialised(self._statement, self._rule)[0] == TRUE:
+            met, example = done, case_at(box, 0)
+        tally.cases, tally.met = tally.cases + done, tally.met + met
+        if met and tally.example is None:
+            tally.example = example
+        if stop is Stop.FALSE:
+            tally.stopped_at = case
+        elif stop is Stop.UNSETTLED:
+            self._record(case, Outcome.UNSETTLED, tally)
+        elif stop is Stop.NO_FUEL and not done:
+            if self._searches:
+                return False
+            tally.stopped_at = case
+            tally.limit = f"one case is past the limit of {limits.CASE_STEPS:,} steps"
+        return stop is not Stop.ESCAPED
+
+    @cached_property
+    def _machinery(self) -> tuple["Program", "Workspace"]:
+        from fibnim.engines.exhaustive.compiler import compile_sweep
+        from fibnim.engines.exhaustive.workspace import Workspace
+
+        given, holds = as_implication(*specialised(self._statement, self._rule))
+        lows = {variable.name: variable.low for variable in self._statement.variables}
+        program = compile_sweep(*split_premise(given, lows, self._rule), holds, self._rule)
+        return program, Workspace(self._rule, self._reach.heap, self.budget, self._heaps)

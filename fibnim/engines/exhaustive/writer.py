@@ -1,0 +1,198 @@
+"""Writing a specialised tree as code. Whatever has no compiled form escapes to the interpreter."""
+
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass, replace
+
+from fibnim.engines.exhaustive.arithmetic import ARITHMETIC
+from fibnim.engines.exhaustive.lookups import Lookups
+from fibnim.engines.exhaustive.machine import BIT, WORD, Code, Machine
+from fibnim.language.definedness import requirement
+from fibnim.language.kinds import kind_of
+from fibnim.language.tree import (
+    TRUE,
+    Apply,
+    Call,
+    Endless,
+    Extreme,
+    Kind,
+    Loop,
+    Name,
+    Number,
+    Over,
+    Recur,
+    Tree,
+    Truth,
+    free_names,
+)
+
+# A table of values keeps its lowest words for cells that have none. `PENDING + n` marks a cell
+# that needs another whose argument n is outside the table.
+NO_VALUE = -(2**63)
+PENDING = NO_VALUE + 1
+LEAST_VALUE = NO_VALUE + 1024
+
+VALUES = "values"
+TAKE = "#take"
+
+
+@dataclass(frozen=True)
+class Setting:
+    """What stays the same throughout one routine.
+
+    `reply` is the cap function as a tree of `TAKE`. A `count()` goes to the block `unsettled` once
+    the fuel is down to the variable `deadline`. A `Recur` reads `VALUES`, whose sides are `sizes`;
+    if that has no value it leaves the reason in the variable `mark`, and escapes.
+    """
+
+    machine: Machine
+    reply: Tree
+    deadline: Code
+    unsettled: Code
+    sizes: Sequence[Code] = ()
+    mark: Code = None
+
+
+@dataclass(frozen=True)
+class Writer:
+    """`known` has the trees already computed on every path to here."""
+
+    setting: Setting
+    known: dict[Tree, Code]
+
+    def value(self, tree: Tree) -> Code:
+        if tree not in self.known:
+            self.known[tree] = self._write(tree)
+        return self.known[tree]
+
+    def knowing(self, name: str, value: Code) -> "Writer":
+        """For the inside of a loop over `name`."""
+        kept = {tree: code for tree, code in self.known.items() if name not in free_names(tree)}
+        return replace(self, known={**kept, Name(name): value})
+
+    def _branch(self) -> "Writer":
+        """For code that may be skipped, whose results do not outlive it."""
+        return replace(self, known=dict(self.known))
+
+    def _aside(self, tree: Tree) -> Callable[[], Code]:
+        return lambda: self._branch().value(tree)
+
+    def _write(self, tree: Tree) -> Code:
+        m = self.setting.machine
+        match tree:
+            case Number(value) if abs(value) < 2**63:
+                return WORD(value)
+            case Truth(value):
+                return BIT(int(value))
+            case Over() | Extreme() | Endless():
+                return self._loop(tree)
+            case Apply("and" | "or" as op, parts):
+                return self._short_circuit(parts, stop_at=BIT(int(op == "or")))
+            case Apply("if", (test, then, otherwise)):
+                return m.either(self.value(test), self._aside(then), self._aside(otherwise))
+            case Apply() | Call() | Recur() if kind_of(tree) is not Kind.RATIO:
+                args = [self.value(arg) for arg in tree.args]
+                if (needs := requirement(tree)) != TRUE:
+                    m.require(self.value(needs))
+                if (result := self._operation(tree, args)) is not None:
+                    return result
+        m.require(BIT(0))
+        return BIT(0) if kind_of(tree) is Kind.TRUTH else WORD(0)
+
+    def _short_circuit(self, parts: tuple[Tree, ...], stop_at: Code) -> Code:
+        m = self.setting.machine
+        result, decided, later = m.cell(self.value(parts[0])), m.block(), self._branch()
+        for part in parts[1:]:
+            undecided = m.block()
+            m.code.cbranch(m.compare("==", m.get(result), stop_at), decided, undecided)
+            m.code.position_at_end(undecided)
+            m.set(result, later.value(part))
+        m.code.branch(decided)
+        m.code.position_at_end(decided)
+        return m.get(result)
+
+    def _operation(self, call: Apply | Call | Recur, args: list[Code]) -> Code | None:
+        m = self.setting.machine
+        match call:
+            case Apply("reply"):
+                return self.knowing(TAKE, args[0]).value(self.setting.reply)
+            case Apply(op) if op in ARITHMETIC:
+                return ARITHMETIC[op](m, *args)
+            case Apply(op) if hasattr(Lookups, op):
+                return getattr(Lookups(m), op)(*args)
+            case Recur():
+                value = self._own_value(args)
+            case Call(function) if function.recursive and args:
+                value = self._tabulated(function, args)
+            case _:
+                return None
+        return m.compare("!=", value, 0) if kind_of(call) is Kind.TRUTH else value
+
+    def _tabulated(self, function: Hashable, args: list[Code]) -> Code:
+        m = self.setting.machine
+        sizes = [m.read(("sizes", function), 64, side) for side in range(len(args))]
+        for side, (arg, size) in enumerate(zip(args, sizes, strict=True)):
+            m.require(m.compare(">=", arg, 0))
+            m.need(m.compare("<", arg, size), (function, side), arg)
+        value = m.read((VALUES, function), 64, _place(m, args, sizes))
+        for side, size in list(enumerate(sizes))[1:]:
+            m.need(m.compare("!=", value, PENDING + side), (function, side), size)
+        m.require(m.compare(">=", value, LEAST_VALUE))
+        return value
+
+    def _own_value(self, args: list[Code]) -> Code:
+        """The call descends, so its cell was filled earlier, if it is in the table."""
+        m, sizes = self.setting.machine, self.setting.sizes
+
+        def unless(test: Code, mark: Code) -> None:
+            with m.code.if_then(m.code.not_(test), likely=False):
+                m.set(self.setting.mark, mark)
+                m.code.branch(m.escape)
+
+        for side in range(1, len(args)):
+            unless(m.compare("<", args[side], sizes[side]), PENDING + side)
+        value = m.read(VALUES, 64, _place(m, args, sizes))
+        unless(m.compare(">=", value, LEAST_VALUE), value)
+        return value
+
+    def _loop(self, loop: Loop) -> Code:
+        m = self.setting.machine
+        counter = m.cell(self.value(loop.low))
+        high = None if isinstance(loop, Endless) else self.value(loop.high)
+        total, found, after = m.cell(0), m.cell(BIT(0)), m.block()
+        with m.loop(lambda: BIT(1) if high is None else m.compare("<", m.get(counter), high)):
+            m.step()
+            if high is None:
+                in_time = m.compare(">", m.get(m.fuel), m.get(self.setting.deadline))
+                m.require(in_time, self.setting.unsettled)
+            inside = self.knowing(loop.name, m.get(counter))
+            if isinstance(loop, Extreme):
+                with m.code.if_then(inside.value(loop.test)):
+                    value = inside.value(loop.body)
+                    best = ARITHMETIC[loop.op](m, value, m.get(total))
+                    m.set(total, m.pick(m.get(found), best, value))
+                    m.set(found, BIT(1))
+            elif loop.op == "sum":
+                value = inside.value(loop.body)
+                m.set(total, m.exact("+", m.get(total), value))
+            else:
+                deciding = BIT(int(loop.op != "all"))
+                with m.code.if_then(m.compare("==", inside.value(loop.body), deciding)):
+                    m.set(found, BIT(1))
+                    m.code.branch(after)
+            m.set(counter, m.exact("+", m.get(counter), 1))
+        m.code.branch(after)
+        m.code.position_at_end(after)
+        if isinstance(loop, Extreme):
+            m.require(m.get(found))
+        elif loop.op == "min":
+            return m.get(counter)
+        elif loop.op != "sum":
+            return m.get(found) if loop.op == "any" else m.code.not_(m.get(found))
+        return m.get(total)
+
+
+def _place(m: Machine, args: Sequence[Code], sizes: Sequence[Code]) -> Code:
+    place = WORD(0)
+    for arg, size in zip(args, sizes, strict=True):
+        place = m.code.add(m.code.mul(place, size), arg)
+    return place

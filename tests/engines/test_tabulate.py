@@ -1,0 +1,82 @@
+from fractions import Fraction
+from itertools import product
+
+import pytest
+
+from fibnim.engines.exhaustive.tabulate import Tabulator, tabulate
+from fibnim.errors import LimitExceeded, Undefined
+from fibnim.games.caps import Factor
+from fibnim.language.interpreter import evaluator
+from fibnim.language.model import Model
+from fibnim.language.parser import parse
+from fibnim.language.theory import PRELUDE
+
+TWO = Factor(Fraction(2))
+THEORY = (
+    PRELUDE.define("G(n)", "0 if n == 0 else n - G(G(n - 1))")
+    .define("won(n, q)", "any(not won(n - t, reply(t)) for t in range(1, min(n, q) + 1))")
+    .define(
+        "mex(n, q)",
+        "min(v for v in count() if all(mex(n - t, 2*t) != v for t in range(1, min(n, q) + 1)))",
+    )
+    .define("climb(n, k)", "k if n == 0 else climb(n - 1, k + 3)")
+    .define("stuck(n)", "1 if n % 5 > 0 else stuck(n)")
+    .define("double(n)", "1 if n == 0 else 2 * double(n - 1)")
+    .define("mixed(n)", "0 if n <= 0 else mixed(n - 1) + G(3 * n) + terms(n * n)")
+)
+
+
+def tree_of(text):
+    return parse(text, theory=THEORY)
+
+
+def interpreted(text, box):
+    value = evaluator(tree_of(text), Model(TWO))
+    for values in product(*(range(low, high + 1) for low, high in box.values())):
+        try:
+            yield int(value(dict(zip(box, values, strict=True))))
+        except Undefined:
+            yield None
+
+
+def compiled(text, box):
+    values, known = Tabulator(tree_of(text), list(box), TWO).values(box)
+    return [value if ok else None for value, ok in zip(values.tolist(), known, strict=True)]
+
+
+@pytest.mark.parametrize(
+    ("text", "box"),
+    [
+        ("G(n)", {"n": (0, 3000)}),
+        ("won(n, q)", {"n": (0, 60), "q": (0, 9)}),
+        ("mex(n, q)", {"n": (0, 40), "q": (1, 5)}),
+        ("climb(n, k)", {"n": (0, 50), "k": (0, 2)}),
+        ("stuck(n)", {"n": (0, 20)}),
+        ("mixed(n)", {"n": (0, 500)}),
+        ("least_win(n * n) + digit(n % 80) // gap(n)", {"n": (-3, 400)}),
+        ("grundy(n, 3) + misere_wins(n, 2)", {"n": (-1, 300)}),
+    ],
+)
+def test_tables_grow_until_every_value_is_the_interpreters(text, box):
+    assert compiled(text, box) == list(interpreted(text, box))
+
+
+def test_a_value_past_64_bits_is_not_known():
+    assert compiled("double(n)", {"n": (61, 64)}) == [2**61, 2**62, None, None]
+    assert compiled("n", {"n": (2**70, 2**70)}) == [None]
+
+
+def test_a_run_of_cases_is_part_of_the_whole():
+    box, tabulator = {"n": (1, 9), "q": (2, 5)}, Tabulator(tree_of("10*n + q"), ["n", "q"], TWO)
+    assert tabulator.values(box, 3, 4)[0].tolist() == [15, 22, 23, 24]
+
+
+def test_a_cell_that_needs_one_outside_the_table_is_not_known():
+    values, known = tabulate(tree_of("climb(n, k)").function, TWO, (3, 7))
+    assert known.sum(axis=1).tolist() == [7, 4, 1]
+    assert values[known].tolist() == [0, 1, 2, 3, 4, 5, 6, 3, 4, 5, 6, 6]
+
+
+def test_a_table_stops_at_its_steps():
+    with pytest.raises(LimitExceeded):
+        tabulate(tree_of("mex(n, q)").function, TWO, (3000, 3000), steps=10**6)
