@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING
 
 from fibnim.api.inputs import Definitions, FactorLike, SizeLike, read_rule, read_theory
 from fibnim.games.caps import Rule
+from fibnim.language.expressions import read_expression
 from fibnim.language.printing import text_of
-from fibnim.language.statement import read_expression, statement_of
+from fibnim.language.statement import statement_of
 from fibnim.language.tree import Kind, Tree, free_names
 from fibnim.report.automaton_text import Diagram as Diagram
 
@@ -58,7 +59,8 @@ def diagram_of(
     found = checked_predicate(tree, names, rule, max_states, bases=bases)
     numeration, (order, transitions) = found.numeration, _numbered(found.automaton)
     notes = ["Where the expression has no value, it rejects."] * (not found.total)
-    notes += [f"The automaton of {name} was guessed, and then proved." for name in found.guessed]
+    if found.guessed:
+        notes.append(f"It rests on guesses that were proved: {', '.join(found.guessed)}.")
     notes += [f"It rests on the theorem {name}." for name in found.lemmas]
     return Diagram(
         expression=text_of(tree),

@@ -128,14 +128,16 @@ def _arrow(path: str, tip: Point, heading: Point, colour: str) -> str:
     (x, y), (dx, dy) = tip, (each / hypot(*heading) for each in heading)
     corners = [tip, *((x - 8 * dx + side * dy, y - 8 * dy - side * dx) for side in (-3, 3))]
     head = " ".join(f"{a:.1f},{b:.1f}" for a, b in corners)
-    return f'<path d="{path}" fill="none" stroke="{colour}"/><polygon points="{head}" fill="{colour}"/>'
+    line = f'<path d="{path}" fill="none" stroke="{colour}"/>'
+    return f'{line}<polygon points="{head}" fill="{colour}"/>'
 
 
 def _state(number: int, box: Box, accepts: bool, loop: list[str]) -> Iterator[str]:
     x, y = box.x, box.y
     if loop:
         foot, high = y - _RADIUS + 1, y - _RADIUS - _LOOP - 4
-        path = f"M{x - 6:.1f} {foot:.1f}C{x - 20:.1f} {high:.1f} {x + 20:.1f} {high:.1f} {x + 6:.1f} {foot:.1f}"
+        bend = f"{x - 20:.1f} {high:.1f} {x + 20:.1f} {high:.1f}"
+        path = f"M{x - 6:.1f} {foot:.1f}C{bend} {x + 6:.1f} {foot:.1f}"
         yield _arrow(path, (x + 6, foot), (-1, 3.5), _INK)
         yield from _text(loop, x, y - _RADIUS - _LOOP, _INK)
     for radius in (_RADIUS, _RADIUS - 3.5)[: 1 + accepts]:

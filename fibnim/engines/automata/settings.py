@@ -39,7 +39,7 @@ def lemmas_for(prover: Prover, *trees: Tree) -> tuple[Theorem, ...]:
     used = operations(*trees)
     if has_adder(prover.numeration) or not used & _WINNERS:
         return ()
-    from fibnim.engines.induction.catalogue_theorems import catalogue_theorem
+    from fibnim.engines.induction.proving import catalogue_theorem
 
     names = ["pair-rule", *["misere-shift"] * ("misere_wins" in used)]
     return tuple(catalogue_theorem(name, prover.rule) for name in names)

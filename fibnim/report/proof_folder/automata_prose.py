@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import islice
 
+from fibnim.integers import counted
 from fibnim.kernel.automata import checker
 from fibnim.kernel.automata.certificate import Certificate, Setting, Steps
 from fibnim.kernel.automata.formula import TRUE, Block, Fixed, Formula, Linear, Not
@@ -32,14 +33,14 @@ def explain(theorem: Theorem) -> str:
         + "".join(f"; {each}" for each in held)
         + ":",
         _code(_lines(formula)),
-        "Its automaton is built from the inside out. `valid` reads one numeral; `meet` is a product; "
-        "`filter` keeps the words that satisfy one atom, or that another automaton rejects; and "
-        "`project` removes a quantified name. The kernel compares each stored automaton with its "
-        "operation, on all words. The numbers of states are:",
+        "Its automaton is built from the inside out. `meet` is a product; `filter` keeps the "
+        "words that satisfy one atom, or that another automaton rejects; and `project` removes a "
+        "quantified name. The kernel compares each stored automaton with its operation, on all "
+        "words. The numbers of states are:",
         _code(_sizes(failures.steps)),
-        "The result accepts nothing, so there is no counterexample. In the same way, "
-        f"{_count(certificate.undefined.steps)} show that every value is defined, and "
-        f"{_count(certificate.premise.steps)} that some case meets the premise.",
+        "The result accepts nothing, so there is no counterexample. In the same way it is shown "
+        f"that every value is defined ({_count(certificate.undefined.steps)}), and that some case "
+        f"meets the premise ({_count(certificate.premise.steps)}).",
     ]
     return "\n\n".join(paragraphs)
 
@@ -48,20 +49,20 @@ def setting_words(setting: Setting, numeration: Numeration) -> Iterator[str]:
     digits = ", ".join(str(numeration.digit(k)) for k in range(numeration.start + 5))
     yield (
         f"Numbers are written greedily in the digits {digits}, ..., which obey "
-        f"a(n) = a(n - 1) + a(n - {numeration.lag}) from n = {numeration.start} on. Finite automata "
-        "read these numerals side by side, most significant digit first."
+        f"a(n) = a(n - 1) + a(n - {numeration.lag}) from n = {numeration.start} on. Finite "
+        "automata read these numerals side by side, most significant digit first."
     )
     for guess in setting.guesses:
-        steps = sum(guess.proofs, ())
+        size = counted(len(guess.automaton.moves), "state")
         yield (
-            f"An automaton of {len(guess.automaton.moves):,} states is given for `{guess.unknown}`. "
-            f"{_count(steps).capitalize()} show that it satisfies the recursion that defines it, "
-            "and that the recursion descends, so that it is the only solution."
+            f"An automaton of {size} is given for `{guess.unknown}`. It is shown to satisfy the "
+            "recursion that defines it, and the recursion to descend, so that there is no other "
+            f"solution ({_count(sum(guess.proofs, ()))})."
         )
 
 
 def _count(steps: Steps) -> str:
-    return f"{sum(step.result is not None for step in steps):,} more operations"
+    return counted(sum(step.result is not None for step in steps), "operation")
 
 
 def _code(lines: Iterator[str]) -> str:
