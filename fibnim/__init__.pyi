@@ -1,3 +1,5 @@
+from .api.automaton import Diagram as Diagram
+from .api.automaton import automaton as automaton
 from .api.census import census as census
 from .api.checking import check as check
 from .api.checking import check_file as check_file

@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 
+from fibnim import limits
 from fibnim.claims.evidence import BY_THEOREM as BY_THEOREM
 from fibnim.claims.evidence import NoValue, Refuted, Stuck, at_case
 from fibnim.claims.evidence import case_text as case_text
@@ -37,9 +38,11 @@ from fibnim.language.tree import (
     children,
     free_names,
     walk,
+    walk_definitions,
 )
 
 _TERMS_SHOWN = 12
+_PROBES = (300, 100), (3_000, 30), (30_000, 10)
 
 
 def replay(
@@ -121,23 +124,25 @@ class _Working:
         """A step that makes an `any` true, or an `all` false. There must be one."""
         low, deciding = int(self.value(loop.low, case)), loop.op == "any"
 
-        def decided_within(first: int, width: int) -> bool:
+        def decided_within(first: int, width: int, steps: int | None) -> bool:
             high: Tree = Number(first + width)
             high = high if isinstance(loop, Endless) else Apply("min", (high, loop.high))
             part = Over(loop.op, loop.name, Number(first), high, loop.body)
-            with suppress(LimitExceeded):
-                inner_search = any(isinstance(node, Endless) for node in walk(loop.body))
-                steps = STEPS_BESIDE_A_PROOF if inner_search else self.steps
-                return bool(evaluator(part, self.model, steps=steps)(case) == deciding)
-            return False
+            return bool(evaluator(part, self.model, steps=steps)(case) == deciding)
 
-        for size in range(22):
-            if decided_within(low, 1 << size):
-                for half in reversed(range(size)):
-                    low += 0 if decided_within(low, 1 << half) else 1 << half
-                if decided_within(low, 1):
+        if any(isinstance(node, Endless) for node in walk_definitions(loop.body)):
+            # A step that is never settled takes all that it is given, so each gets little at first.
+            for steps, values in _PROBES:
+                for value in range(low, low + values):
+                    with suppress(LimitExceeded):
+                        if decided_within(value, 1, steps):
+                            return value
+        else:
+            for size in range(limits.CASE_STEPS.bit_length() + 1):
+                if decided_within(low, 1 << size, self.steps):
+                    for half in reversed(range(size)):
+                        low += 0 if decided_within(low, 1 << half, self.steps) else 1 << half
                     return low
-                break
         raise LimitExceeded("the deciding step is too far to show")
 
     def sides(self, tree: Tree, case: Case) -> tuple[tuple[str, str], ...]:

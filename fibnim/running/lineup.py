@@ -21,14 +21,17 @@ Condition: TypeAlias = Callable[[Question, Sequence[Evidence]], bool]
 def lineup(names: Sequence[str], *, named: bool, lean: bool) -> list[Engine]:
     """Cheap and decisive engines come first. `named` says that the user chose these."""
     from fibnim.engines.automata.engine import AutomataEngine
+    from fibnim.engines.bounded_step import BoundedStepEngine
     from fibnim.engines.evaluation import EvaluationEngine
+    from fibnim.engines.exhaustive.engine import ExhaustiveEngine
     from fibnim.engines.induction.engine import InductionEngine
+    from fibnim.engines.search.engine import SearchEngine
     from fibnim.running import adapters
 
     deciding = [] if named else [_wants_deciding]
-    searches: list[Engine] = [adapters.Search(), adapters.BoundedStep(), InductionEngine()]
+    searches: list[Engine] = [SearchEngine(), BoundedStepEngine(), InductionEngine()]
     engines: list[Engine] = [
-        adapters.Exhaustive(),
+        ExhaustiveEngine(),
         # The catalogue's proofs are written, so they are cheaper than any search for one.
         *(_Only(each, _is_built_in, _is_within_limits) for each in searches),
         _Only(EvaluationEngine(_QUICK_STEPS), _is_open),
