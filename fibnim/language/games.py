@@ -71,14 +71,15 @@ def read_game(entry: Mapping[str, object], theory: Theory) -> WrittenGame:
     if read_head(f"{name}({', '.join(position)})")[1] != position:
         raise InvalidInput('list each name of the position on its own, as in ["heap", "last"]')
     written = _texts(entry, "moves", _EXAMPLE)
-    marked = theory.including(Function(f"{name}_move", position, Kind.TRUTH, TRUE))
+    mark = _fresh("move", *written, *position, *theory.functions)
+    marked = theory.including(Function(mark, position, Kind.TRUTH, TRUE))
     moves: list[_Move] = []
     trees: list[Tree] = []
     for text in written:
         try:
             for move in _read_moves(text, position):
                 moves.append(move)
-                trees.append(_tree_of(move.over("any", name + "_move({})"), position, marked))
+                trees.append(_tree_of(move.over("any", mark + "({})"), position, marked))
         except InvalidInput as error:
             raise type(error)(f"the move {quoted(text)}: {error}") from None
         if len(moves) > _MOST_MOVES:

@@ -2,16 +2,24 @@
 
 from collections.abc import Iterator, Sequence
 
-from fibnim.engines.automata.predicates import proved_automaton
+from fibnim.engines.automata.predicates import checked_predicate
+from fibnim.errors import Undecided
 from fibnim.games.caps import Rule
 from fibnim.language.tree import Tree
 
 
 class Relation:
-    """The values of `names` that make `tree` true. It raises `Undecided` if none can be proved."""
+    """The values of `names` at which `tree` has a value and is true.
+
+    It raises `Undecided` if no automaton can be proved.
+    """
 
     def __init__(self, tree: Tree, names: Sequence[str], rule: Rule) -> None:
-        self._automaton, self._numeration = proved_automaton(tree, tuple(names), rule)
+        found = checked_predicate(tree, tuple(names), rule)
+        if found.strides:
+            raise Undecided("a number of the position is used as an index")
+        self._automaton, self._numeration = found.automaton, found.numeration
+        self.total = found.total
 
     def holds(self, values: Sequence[int]) -> bool:
         return self._automaton.accepts(self._numeration.word(values))

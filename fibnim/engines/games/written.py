@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, product
 from math import prod
 from typing import TYPE_CHECKING
 
-from fibnim.errors import LimitExceeded, Undecided
+from fibnim.errors import LimitExceeded, Undecided, Undefined
 from fibnim.games.caps import Rule
 from fibnim.games.game import Position
 from fibnim.integers import brief
@@ -38,6 +38,7 @@ LISTED_MOVES = 10_000
 _QUICK_SEARCH, _LONG_SEARCH = 100_000, 5_000_000
 _QUICK_TABLE = 300_000_000
 _FEW_OPTIONS = 2_000
+_SMALL = 12
 
 
 @dataclass(frozen=True)
@@ -114,6 +115,8 @@ class WrittenSolver:
 
     def _by_automaton(self, position: Position) -> Found:
         winners = self._relation(self._wins, self._game.position)
+        if not winners.total and not winners.holds(position):
+            self._require_value(position)
         lost: Iterator[Position]
         try:
             options = PlayedGame(self._game, self._model, _FEW_OPTIONS).options(position)
@@ -122,6 +125,20 @@ class WrittenSolver:
             lost = (option for move in self._game.moves for option in self._lost(move, position))
         method = "an automaton that is proved to follow the rules"
         return _found(winners.holds(position), lost, method)
+
+    def _require_value(self, position: Position) -> None:
+        if self._relation(apply("not", self._wins), self._game.position).holds(position):
+            return
+        example = ""
+        try:
+            for small in islice(product(range(_SMALL), repeat=len(position)), _FEW_OPTIONS):
+                self.rules.options(small)
+        except Undefined as error:
+            example = f"; for example, {error}"
+        raise Undefined(
+            f"position {position_text(position)} of the game {self._game.name} has no winner, since "
+            f"a line of play from it has a bad move{example}"
+        )
 
     def _lost(self, move: Tree, position: Position) -> Iterator[Position]:
         """The lost positions that one kind of move leads to, however long its ranges are."""

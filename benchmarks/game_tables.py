@@ -1,0 +1,40 @@
+"""A written game's compiled table, against its memoised recursion in Python."""
+
+from functools import cache
+from pathlib import Path
+
+from benchmarks.harness import measure, speed_up
+
+_NEAR = Path(__file__).parent.parent / "examples" / "near.toml"
+
+
+def figures(quick):
+    side = 300 if quick else 1_500
+    baseline = measure(memoised, side, warm_up=10, answer=_lost, repeats=2)
+    product = measure(compiled, side, warm_up=10, answer=_lost, repeats=3)
+    title = f"A written game's winners, {side:,} by {side:,}"
+    yield speed_up(title, baseline, product, target=20)
+
+
+def compiled(side):
+    from fibnim.api.inputs import read_rule
+    from fibnim.claims.files import read_theory
+    from fibnim.engines.exhaustive.tabulate import tabulate
+
+    wins = read_theory(_NEAR).games["near"].wins
+    return tabulate(wins, read_rule(None, None), [side, side])[0]
+
+
+def memoised(side):
+    """The recursion as one would write it by hand. Unlike the table, it checks no move."""
+
+    @cache
+    def wins(heap, last):
+        takes = range(max(1, last - 1), min(heap, last + 1) + 1)
+        return any(not wins(heap - take, take) for take in takes)
+
+    return [[wins(heap, last) for last in range(side)] for heap in range(side)]
+
+
+def _lost(table):
+    return [[last for last, won in enumerate(row) if not won][:50] for row in table]
