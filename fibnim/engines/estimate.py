@@ -51,7 +51,9 @@ class WorkEstimate:
     """`heaps` has the largest heap asked of each table: normal, misere, grundy and numerals."""
 
     steps: int = 1
+    # Every value fits a word. If not, compiled `loops` may still do most of the work.
     compiles: bool = True
+    loops: bool = False
     # False where the steps are only a stand-in, because the work could not be estimated.
     foreseen: bool = True
     heaps: dict[str, int] = field(default_factory=dict)
@@ -113,7 +115,7 @@ class _Estimator:
             case Over(op, name, low, high) | Extreme(op, name, low, high):
                 first = self.interval(low, ranges, repeats)[0]
                 count = max(self.interval(high, ranges, repeats)[1] - first, 1)
-                self.work.steps += repeats * count
+                self.work.steps, self.work.loops = self.work.steps + repeats * count, True
                 if repeats * count > limits.CASE_STEPS:
                     raise LimitExceeded(f"a case may take over {limits.CASE_STEPS:,} steps")
                 inner = {**ranges, name: (first, first + count - 1)}

@@ -48,6 +48,8 @@ class _Numbers:
             case Apply("//" | "%" | "**" as op, (left, Number() as fixed)):
                 # Dividing by a known number is several times faster.
                 return Apply(op, (self.lifted(left), fixed))
+            case Apply("**", (Number() as base, exponent)):
+                return Apply("**", (base, self.lifted(exponent)))
         return with_children(tree, self.lifted)
 
     def each(self, trees: Iterable[Tree]) -> tuple[Tree, ...]:

@@ -1,9 +1,11 @@
 """Which exhaustive checks a claim gets."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
+from fibnim.claims.grounds_exhaustive import LeftOpen, Swept
 from fibnim.claims.verdicts import Evidence, Verdict
-from fibnim.engines.engine import Question, Task
+from fibnim.engines.engine import Question, Task, settled
 from fibnim.engines.exhaustive.pair_rule import is_pair_rule, plan_pair_rule
 from fibnim.engines.exhaustive.planning import plan_reference_sweep, plan_sweep
 from fibnim.engines.exhaustive.sweep import ENGINE
@@ -16,12 +18,13 @@ class ExhaustiveEngine:
     def plan(self, question: Question, earlier: Sequence[Evidence]) -> list[Task]:
         """The task that goes furthest comes first."""
         statement, rule, effort = question.statement, question.rule, question.effort
+        widen = effort.widen and not _widens_later(question)
         if question.every_factor:
             return []
         try:
             if is_pair_rule(statement):
                 return plan_pair_rule(statement, rule, effort.max_heap)
-            furthest = plan_sweep(statement, rule, effort.max_heap, widen=effort.widen)
+            furthest = plan_sweep(statement, rule, effort.max_heap, widen=widen)
         except LimitExceeded as error:
             ended = any(variable.high is not None for variable in statement.variables)
             remedy = "narrow or lower its ranges" if ended else "use smaller numbers"
@@ -30,3 +33,25 @@ class ExhaustiveEngine:
             ) from None
         reference = plan_reference_sweep(statement, rule, effort.max_heap)
         return [furthest] if reference is None else [furthest, reference]
+
+
+class WideningEngine:
+    """Sweeps again, and further, a claim that the quick provers have left open."""
+
+    name, best, takes_lemmas = ENGINE, Verdict.CHECKED, False
+
+    def plan(self, question: Question, earlier: Sequence[Evidence]) -> list[Task]:
+        sweeps = (n for n, each in enumerate(earlier) if isinstance(each.grounds, Swept | LeftOpen))
+        place = next(sweeps, None)
+        if place is None or settled(earlier) or not _widens_later(question):
+            return []
+        asked = question.statement, question.rule, question.effort.max_heap
+        wider, first = plan_sweep(*asked), plan_sweep(*asked, widen=False)
+        grounds = earlier[place].grounds
+        finished = first.widening and isinstance(grounds, Swept) and not grounds.held_back
+        return [] if wider == first or finished else [replace(wider, supersedes=place)]
+
+
+def _widens_later(question: Question) -> bool:
+    """A file has many claims, and those that are proved need only a cross-check."""
+    return bool(question.claim.origin) and question.effort.widen and not question.effort.thorough

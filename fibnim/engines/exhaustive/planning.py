@@ -30,7 +30,6 @@ from fibnim.language.tree import (
     Endless,
     Loop,
     Tree,
-    has_loop,
     operations,
     walk,
     walk_definitions,
@@ -45,8 +44,8 @@ _LEAST_BUDGET = 1_000_000
 _REFERENCE_STEPS = 4_000
 _SWEPT_DIGITS = 1_000_000
 _UNPROVED_SPARE = 20_000
-# Where the work cannot be estimated: the steps allowed for each case that was asked for.
-_STEPS_A_CASE = 50
+# Where the work cannot be estimated, every sweep widens: with so many steps, or so many a case.
+_FIRST_STEPS, _STEPS_A_CASE = 30_000_000, 30
 _MOST_PRICE = 4
 
 
@@ -56,14 +55,15 @@ def plan_sweep(statement: Statement, rule: Rule, max_heap: int, *, widen: bool =
     if statement.variables and all(v.low == v.high for v in statement.variables):
         return _one_case(statement, rule, reach)
     if not can_estimate(*specialised(statement, rule)):
-        return _widened(_unestimated(statement, rule, reach), max_heap)
+        steps = max(WIDENING_STEPS if widen else _FIRST_STEPS, _STEPS_A_CASE * max_heap)
+        return _widened(_unestimated(statement, rule, reach), max_heap, steps)
     try:
         sweep = _estimated(statement, rule, max_heap, reach)
     except LimitExceeded:
         if not _may_read_numerals(statement, rule):
             raise
         sweep = _estimated(statement, rule, max_heap, _by_theorems(statement, reach))
-    return _widened(sweep, max_heap) if widen else sweep
+    return _widened(sweep, max_heap, WIDENING_STEPS) if widen else sweep
 
 
 def _winners(statement: Statement) -> set[str]:
@@ -139,7 +139,7 @@ def _worth_compiling(*trees: Tree) -> bool:
     return True
 
 
-def _widened(sweep: Sweep, max_heap: int) -> Sweep:
+def _widened(sweep: Sweep, max_heap: int, steps: int) -> Sweep:
     statement, plan, reach = sweep.statement, sweep.plan, sweep.reach
     open_ended = [v for v in statement.variables if v.high is None]
     if not open_ended:
@@ -156,12 +156,12 @@ def _widened(sweep: Sweep, max_heap: int) -> Sweep:
             return sweep
     elif heaps > 1 and max_heap > SHARED_BOUND:
         target, held_back = SHARED_BOUND, "its variables share a budget of cases"
-    steps = WIDENING_STEPS if plan.work.foreseen else max(WIDENING_STEPS, _STEPS_A_CASE * max_heap)
     steps //= _step_price(*specialised(statement, sweep.rule))
-    spent = 0 if plan.work.compiles or not heaps else plan.cases * plan.work.steps * PLAIN_PRICE
-    if start >= target or spent >= steps:
+    work = plan.work
+    compiling = work.loops or (work.compiles and (heaps > 0 or not work.foreseen))
+    planned = plan.cases * work.steps * (1 if compiling or not heaps else PLAIN_PRICE)
+    if start >= target or planned > 4 * steps:
         return sweep
-    compiling = plan.work.compiles and bool(heaps or has_loop(statement.given, statement.holds))
     order = tuple(loop_order(*specialised(statement, sweep.rule), statement.names))
     widening = Widening(start, target, steps, reach, not heaps, compiling, order, held_back)
     return replace(sweep, widening=widening)

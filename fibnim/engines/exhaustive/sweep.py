@@ -56,13 +56,14 @@ class Sweep(Task):
     reach: Reach
     widening: Widening | None = None
     by_reference: bool = False
+    supersedes: int | None = None
 
     @property
     def compiled(self) -> bool:
         work = self.plan.work
         tables = (work.heap("normal") + work.heap("misere")) // 10
         worthwhile = self.plan.cases * work.steps + tables >= COMPILE_FROM or not work.foreseen
-        return work.compiles and worthwhile and not self.by_reference
+        return (work.compiles or work.loops) and worthwhile and not self.by_reference
 
     @property
     def units(self) -> int:
@@ -74,7 +75,10 @@ class Sweep(Task):
 
     @property
     def _unit_cases(self) -> int:
-        return max((UNIT_STEPS if self.compiled else _PLAIN_UNIT_STEPS) // self.plan.work.steps, 1)
+        work = self.plan.work
+        return max(
+            (UNIT_STEPS if self.compiled and work.compiles else _PLAIN_UNIT_STEPS) // work.steps, 1
+        )
 
     def _model(self, reach: Reach) -> Model:
         kind = ReferenceModel if self.by_reference else Model
@@ -108,7 +112,7 @@ class Sweep(Task):
         return _finding(scanner.scan(self.plan.ranges, *self._span(unit)), scanner)
 
     def scanner(self, reach: Reach, steps: int, *, compiling: bool) -> Scanner:
-        heaps = self.plan.work.heaps if self.compiled else None
+        heaps = self.plan.work.heaps if self.compiled and self.plan.work.compiles else None
         model, budget = self._model(reach), Budget(steps)
         return Scanner(self.statement, model, reach, budget, compiling=compiling, heaps=heaps)
 

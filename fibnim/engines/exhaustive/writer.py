@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, replace
+from itertools import count
 
 from fibnim.engines.exhaustive.arithmetic import ARITHMETIC
 from fibnim.engines.exhaustive.lookups import Lookups
@@ -9,6 +10,7 @@ from fibnim.engines.exhaustive.machine import BIT, WORD, Code, Machine
 from fibnim.language.definedness import requirement
 from fibnim.language.kinds import kind_of
 from fibnim.language.tree import (
+    COMPARISONS,
     TRUE,
     Apply,
     Call,
@@ -89,6 +91,10 @@ class Writer:
                 return self._short_circuit(parts, stop_at=BIT(int(op == "or")))
             case Apply("if", (test, then, otherwise)):
                 return m.either(self.value(test), self._aside(then), self._aside(otherwise))
+            case Apply(op, (left, right)) if op in COMPARISONS and (
+                _first_overflow(left) or _first_overflow(right)
+            ):
+                return self._lopsided(op, left, right)
             case Apply() | Call() | Recur() if kind_of(tree) is not Kind.RATIO:
                 args = [self.value(arg) for arg in tree.args]
                 if (needs := requirement(tree)) != TRUE:
@@ -97,6 +103,21 @@ class Writer:
                     return result
         m.require(BIT(0))
         return BIT(0) if kind_of(tree) is Kind.TRUTH else WORD(0)
+
+    def _lopsided(self, op: str, left: Tree, right: Tree) -> Code:
+        """A comparison in which one side may be past any word, and so past the other side."""
+        m = self.setting.machine
+        growing, other = (left, right) if _first_overflow(left) else (right, left)
+        assert isinstance(growing, Apply)
+        small = self.value(other)
+        fits = m.compare("<", self.value(growing.args[-1]), _first_overflow(growing))
+
+        def compared(large: Code, small: Code) -> Code:
+            return m.compare(op, *((large, small) if growing is left else (small, large)))
+
+        return m.either(
+            fits, lambda: compared(self._aside(growing)(), small), lambda: compared(1, 0)
+        )
 
     def _short_circuit(self, parts: tuple[Tree, ...], stop_at: Code) -> Code:
         m = self.setting.machine
@@ -189,6 +210,16 @@ class Writer:
         elif loop.op != "sum":
             return m.get(found) if loop.op == "any" else m.code.not_(m.get(found))
         return m.get(total)
+
+
+def _first_overflow(tree: Tree) -> int | None:
+    """For a tree that grows with its last argument: the least at which it passes every word."""
+    match tree:
+        case Apply("fib"):
+            return 93
+        case Apply("**", (Number(base), _)) if base > 1:
+            return next(exponent for exponent in count() if base**exponent >= 2**63)
+    return None
 
 
 def _place(m: Machine, args: Sequence[Code], sizes: Sequence[Code]) -> Code:
