@@ -7,12 +7,12 @@ may be regular although the whole function is not.
 from collections.abc import Callable
 from dataclasses import replace
 
+from fibnim.language.definedness import defined
 from fibnim.language.tree import (
     TRUE,
     Apply,
     Endless,
     Function,
-    Kind,
     Name,
     Number,
     Over,
@@ -36,7 +36,7 @@ def has_levels(function: Function) -> bool:
     if function.body is None or not any(isinstance(node, Endless) for node in walk(function.body)):
         return False
     try:
-        every_option(function)
+        level(function, 0)
     except _OtherShape:
         return False
     return True
@@ -55,15 +55,19 @@ def level(function: Function, value: int) -> Tree:
     return _cases(function.body, lambda result: apply("==", result, value), least)
 
 
-def every_option(function: Function) -> Tree:
-    """The body of "it has a value", given that each step has one. The search then ends, and its
-    last round has looked at every option."""
+def every_option(function: Function, at_option: _AtOption) -> Tree:
+    """Each option can be listed, and meets `at_option`.
 
-    def has_one(result: Tree) -> Tree:
-        return replace(result, kind=Kind.TRUTH) if isinstance(result, Recur) else TRUE
+    The function has a value just where that is so of "descends and has a value", since its search
+    then ends, and the last round of the search has looked at every option.
+    """
+
+    def at_result(result: Tree) -> Tree:
+        return at_option(result) if isinstance(result, Recur) else TRUE
 
     assert function.body is not None
-    return _cases(function.body, has_one, lambda options: options(has_one))
+    each = _cases(function.body, at_result, lambda options: options(at_option))
+    return all_of(defined(each, eager=True), each)
 
 
 def _cases(

@@ -25,7 +25,9 @@ TWO = read_rule(2, None)
 
 
 def game(position, *moves, **more):
-    return read_game({"name": "g", "position": position.split(), "moves": [*moves], **more}, PRELUDE)
+    return read_game(
+        {"name": "g", "position": position.split(), "moves": [*moves], **more}, PRELUDE
+    )
 
 
 def value(function, *args):

@@ -5,6 +5,8 @@ value wherever there is one. Where that is, and so that the recursion descends, 
 of `has_value(function)`, which every claim's definedness asks for.
 """
 
+from dataclasses import replace
+
 from fibnim.kernel.automata import rules
 from fibnim.kernel.automata.automaton import Automaton
 from fibnim.kernel.automata.formula import (
@@ -17,10 +19,10 @@ from fibnim.kernel.automata.formula import (
     negation,
 )
 from fibnim.kernel.automata.lowering import Lowering
-from fibnim.language.definedness import defined, has_value
+from fibnim.language.definedness import defined, has_value, requirement
 from fibnim.language.definitions import with_calls
 from fibnim.language.mex import every_option, has_levels, level
-from fibnim.language.tree import TRUE, Function, Kind, Name, Tree, all_of, apply, functions_of
+from fibnim.language.tree import TRUE, Function, Kind, Name, Tree, apply, functions_of
 
 
 def obligations(unknown: Unknown, automaton: Automaton, lowering: Lowering) -> rules.Obligations:
@@ -42,16 +44,14 @@ def obligations(unknown: Unknown, automaton: Automaton, lowering: Lowering) -> r
     if (subject := subject_of(function)) is not None:
         assert subject.body is not None
         if has_levels(subject):
-            options = every_option(subject)
-            return rules.agreement(guess(), says(all_of(defined(options, eager=True), options)))
+            valued = every_option(subject, lambda option: replace(option, kind=Kind.TRUTH))
+            return rules.agreement(guess(), says(valued))
         if _accepts_everything(automaton):
             steps = says(defined(subject.body, eager=True), subject)
             return [("a call has no value, or does not descend", negation(steps))]
         return rules.agreement(guess(), says(body))
     # Nothing is asked of the guess where the very first step of the recursion has no value.
-    started = says(
-        defined(every_option(function), eager=True) if has_levels(function) else defined(body)
-    )
+    started = says(every_option(function, requirement) if has_levels(function) else defined(body))
     if value is not None or function.kind is Kind.TRUTH:
         meant = body if value is None else level(function, value)
         return rules.agreement(guess(), says(meant), started)
