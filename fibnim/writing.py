@@ -119,7 +119,7 @@ def require_replaceable_folder(folder: Path, kind: FolderKind, *, inputs: Inputs
         if folder.exists() and not folder.is_dir():
             raise InvalidInput(f"{printable(folder)} is a file; name a folder")
         _require_room(_resolved(folder), folder)
-        if not folder.exists() or all(path.name == DRAFT for path in folder.iterdir()):
+        if not folder.exists() or all(map(_is_working_file, folder.iterdir())):
             return
         if kind.marker not in kind.written(folder):
             raise InvalidInput(
@@ -151,6 +151,11 @@ def write_folder(
     require_replaceable_folder(folder, kind, inputs=inputs)
     with _explained(folder):
         replace_folder(_resolved(folder), contents, kind.marker, leaving, kind.written)
+
+
+def _is_working_file(path: Path) -> bool:
+    """A run may keep its checkpoint in the folder that it has yet to fill."""
+    return path.name == DRAFT or (path.is_file() and CHECKPOINT.recognises(path))
 
 
 def _require_replaceable(folder: Path, name: str, new: bytes, ours: bool, inputs: Inputs) -> None:

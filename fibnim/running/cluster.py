@@ -36,9 +36,9 @@ class Cluster:
         self.width = 1
 
     def submit(self, unit: Callable[[], Any]) -> Future[Any]:
-        import cloudpickle
+        from distributed.protocol.pickle import dumps
 
-        work = cloudpickle.dumps(unit)
+        work = dumps(unit)
         try:
             future: Future[Any] = self._executor.submit(self._run_if_same, self._digest, work)
         except Exception:

@@ -81,6 +81,11 @@ def test_a_report_keeps_its_users_figures_and_never_follows_a_link(cli):
     assert (cli(*REPORT).code, contents()) == (2, before)
 
 
+def test_a_checkpoint_may_live_in_a_new_output_folder(cli):
+    assert cli("check", "n < 5", *QUICK, "--out", "p", "--checkpoint", "p/run").code == 1
+    assert {"p/run", "p/certificate.json"} <= set(contents())
+
+
 def test_a_read_only_folder_is_named_as_the_cause(cli):
     Path("p").mkdir(0o555)
     ran = cli("prove", 3, "--out", "p")

@@ -7,7 +7,6 @@ from pathlib import Path
 
 import pytest
 
-from fibnim import writing
 from fibnim.api.inputs import SUITE_FACTORS
 from fibnim.digests import digest
 from fibnim.kernel.smt.solvers import Query, ask
@@ -71,7 +70,7 @@ def test_every_written_obligation_is_unsatisfiable_as_it_stands(proof):
 def test_recheck_accepts_a_proof_without_searching(cli, proof, monkeypatch):
     for module in ("fibnim.numerals.recurrence", "fibnim.language.model"):
         monkeypatch.setattr(f"{module}.find_recurrence", None)
-    monkeypatch.setattr("fibnim.engines.induction.engine.search_proof", None)
+    monkeypatch.setattr("fibnim.engines.induction.proving.search_proof", None)
     ran = cli("recheck", proof, "--json")
     assert (ran.code, ran.json["ok"], ran.json["notes"]) == (0, True, [])
 
@@ -154,14 +153,14 @@ def test_a_format_1_certificate_opens(cli):
 
 @pytest.mark.parametrize(("stop", "code"), [(KeyboardInterrupt(), 130), (OSError(28, "full"), 2)])
 def test_an_interrupted_prove_damages_nothing(cli, proof, monkeypatch, stop, code):
-    before, write = contents(proof.parent), writing._write
+    before, write = contents(proof.parent), Path.write_bytes
 
     def stop_part_way(path, content):
         if path.suffix == ".smt2":
             raise stop
         write(path, content)
 
-    monkeypatch.setattr(writing, "_write", stop_part_way)
+    monkeypatch.setattr(Path, "write_bytes", stop_part_way)
     assert cli("prove", 3, "--out", proof).code == code
     assert cli("prove", 3, "--out", proof.parent / "new").code == code
     assert contents(proof.parent) == before
