@@ -8,6 +8,7 @@ from fibnim.api.cutoffs import cutoffs
 from fibnim.api.grundy import heap_values
 from fibnim.api.inputs import DEFAULT_FACTOR
 from fibnim.engines.census import first_heap_with_a_gap
+from fibnim.engines.induction.library import new_library
 from fibnim.games.caps import Factor
 from fibnim.games.grundy import grundy_reach
 from fibnim.games.least_win import LeastWins
@@ -31,10 +32,10 @@ def take_survey(factors: Sequence[Fraction], max_heap: int, progress: Progress) 
         max_heap=max(CENSUS_MAX_HEAP, first_heap_with_a_gap(factors[-1])),
         progress=lambda doing, done, total: progress(f"the census of {doing}", done, total),
     )
-    certifications = []
+    certifications, library = [], new_library()
     for done, factor in enumerate(factors):
         progress(f"certifying factor {factor}", done, len(factors))
-        certifications.append(certify(find_recurrence(factor)))
+        certifications.append(certify(find_recurrence(factor), library=library))
     listed = cutoffs(_CUTOFFS_UP_TO, jobs=1, progress=progress)
     pictured = DEFAULT_FACTOR if DEFAULT_FACTOR in factors else factors[0]
     rule = Factor(pictured)

@@ -187,7 +187,7 @@ def _compute(files: Sequence[ClaimFile], options: ReportOptions) -> tuple[Run, J
     lasting = replace(run, notes=tuple(notes))
     shown = [row for row in rows if row.shown]
     own = {row.claim.name: row.claim for row in shown if row.claim.origin is not None}
-    theories = describe_theories(files)
+    theories = describe_theories(files, shown, progress)
     document = report_document(recorded, shown, lasting, survey, theories, __version__)
     return run, document, list(own.values())
 

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from fractions import Fraction
 from functools import partial
 from html import escape
+from itertools import chain
 from typing import Any
 
 from matplotlib import style
@@ -26,6 +27,7 @@ _IN_THE_DARK = {
     _PALE: "#22364f",
     _ORANGE: "#ffa657",
 }
+_INVERTED = FIGURE_MARK + "svg{filter:invert(.92) hue-rotate(180deg)}}</style>"
 _STYLE: dict[str, Any] = {
     "svg.hashsalt": "fibnim",
     "svg.fonttype": "none",
@@ -66,6 +68,8 @@ def draw_figures(document: Json, progress: Progress = silent) -> dict[str, str]:
             figure = Figure(inches, layout="constrained")
             draw(figure.subplots())
             drawn[picture.path] = _svg(figure, picture.alt)
+    for picture, diagram in chain.from_iterable(named.automata):
+        drawn[picture.path] = diagram.svg().replace("</title>", f"</title>{_INVERTED}", 1)
     return drawn
 
 

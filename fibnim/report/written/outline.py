@@ -38,7 +38,7 @@ def outline(document: Json) -> Iterator[Block]:
     yield from first_screen(document, claims)
     yield from _game(document, figures)
     yield from _play(document)
-    yield from theories(document)
+    yield from theories(document, figures)
     yield Heading(2, "The claims")
     yield Paragraph(
         [

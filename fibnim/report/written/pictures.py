@@ -1,14 +1,21 @@
 """Which figures a report has, and what each shows in words. `charts` draws them."""
 
 from dataclasses import dataclass
+from itertools import count
+from typing import TypeAlias
+
+import msgspec
 
 from fibnim.integers import counted
+from fibnim.report.automaton_text import Diagram
 from fibnim.report.written.blocks import Picture
 from fibnim.report.written.claim_results import size
 from fibnim.report.written.document import Json
 
 # Every figure has had this in it, so it shows that a file is fibnim's to replace.
 FIGURE_MARK = "<style>@media (prefers-color-scheme:dark){"
+
+Automaton: TypeAlias = tuple[Picture, Diagram]
 
 
 @dataclass(frozen=True)
@@ -18,10 +25,13 @@ class Pictures:
     lengths: Picture
     staircases: Picture
     grundy: Picture
+    automata: tuple[tuple[Automaton, ...], ...]
+    """Those of each of the document's theories."""
 
     @property
     def every(self) -> list[Picture]:
-        return [self.positions, *self.gaps, self.lengths, self.staircases, self.grundy]
+        drawn = (picture for own in self.automata for picture, _ in own)
+        return [self.positions, *self.gaps, self.lengths, self.staircases, self.grundy, *drawn]
 
 
 def pictures(document: Json) -> Pictures:
@@ -29,6 +39,7 @@ def pictures(document: Json) -> Pictures:
         document[key] for key in ("positions", "census", "cutoffs", "grundy")
     )
     first, last, step = census["rows"][0], census["rows"][-1], cutoffs["steps"][-1]
+    numbers = count(1)
     means = dict.fromkeys(
         f"{row['mean_terms']:.2f} at factor {row['factor']}" for row in (first, last)
     )
@@ -55,12 +66,25 @@ def pictures(document: Json) -> Pictures:
             f"The largest Grundy value so far against the heap, at factor {grundy['factor']}. It "
             f"reaches {grundy['records'][-1][1]:,} by heap {size(grundy['max_heap'])}.",
         ),
+        automata=tuple(
+            tuple(_automaton(next(numbers), each) for each in theory["automata"])
+            for theory in document.get("theories", ())
+        ),
     )
 
 
 def lost_openings(positions: Json) -> list[int]:
     """The heaps that only taking everything would win."""
     return [heap for heap, least in enumerate(positions["least_wins"], 1) if least == heap]
+
+
+def _automaton(number: int, stored: Json) -> Automaton:
+    diagram = msgspec.convert(stored, Diagram)
+    alt = (
+        f"The automaton of {diagram.expression}, with {counted(diagram.states, 'state')}. "
+        f"{diagram.reading}"
+    )
+    return Picture(f"figures/automaton-{number}.svg", alt), diagram
 
 
 def _gaps(row: Json) -> Picture:
