@@ -1,0 +1,142 @@
+"""Choosing how to find each value: plainly, part by part, or by automata."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from functools import lru_cache, partial
+from typing import Any
+
+from fibnim import limits
+from fibnim.engines.counting.reach import out_of_reach
+from fibnim.errors import LimitExceeded, Undecided, Undefined
+from fibnim.games.caps import Rule
+from fibnim.integers import brief
+from fibnim.kernel.counting.graphs import Automata
+from fibnim.kernel.counting.values import Evaluation, Uncounted, Way
+from fibnim.language.definedness import defined
+from fibnim.language.interpreter import Case, evaluator
+from fibnim.language.model import Model
+from fibnim.language.tree import Apply, Call, Extreme, Name, Over, Tree, apply, has_loop
+
+_QUICK_STEPS = 100_000
+_GLANCE_STEPS = 1_000
+_FEW_STEPS = 200
+_PARTS = 5_000
+
+
+class OutOfReach(Undecided):
+    """No way gives this value."""
+
+
+class Calculator(Evaluation):
+    """`ways` lists the choices that were made, for the kernel to follow."""
+
+    def __init__(
+        self, rule: Rule, automata_for: Callable[[Tree], Automata], *, theorems: bool = False
+    ) -> None:
+        self.quick = Model(rule, reach=_QUICK_STEPS, theorems=theorems)
+        self.fresh_model = partial(Model, rule, theorems=theorems)
+        self.model = self.fresh_model()
+        self.ways: list[Way] = []
+        self._automata_for = automata_for
+        self._evaluator = lru_cache(maxsize=256)(partial(evaluator, model=self.quick))
+        self._counted: set[Tree] = set()
+        self._parts_left, self._in_loop = _PARTS, False
+
+    def automata_for(self, tree: Tree) -> Automata:
+        return self._automata_for(tree)
+
+    def start_afresh(self) -> None:
+        self.ways, self._parts_left = [], _PARTS
+
+    def value(self, tree: Tree, case: Case) -> Any:
+        self._parts_left -= 1
+        if self._parts_left < 0:
+            raise OutOfReach(f"it has over {_PARTS:,} parts that are too long to run")
+        if has_loop(tree) and _has_parts(tree):
+            with suppress(LimitExceeded):
+                return self._quickly(tree, case, _GLANCE_STEPS)
+            return self._taking(Way.BY_PARTS, tree, case)
+        length = self._length(tree, case)
+        try:
+            glance = length > _QUICK_STEPS or tree in self._counted or self._in_loop
+            return self._quickly(tree, case, _GLANCE_STEPS if glance else _QUICK_STEPS)
+        except LimitExceeded:
+            if _has_parts(tree):
+                return self._taking(Way.BY_PARTS, tree, case)
+        try:
+            value = self._taking(Way.BY_AUTOMATA, tree, case)
+        except Uncounted:
+            self._explain(tree, case)
+            raise
+        except (Undecided, LimitExceeded) as error:
+            return self._without_automata(tree, case, length, error)
+        self._counted.add(tree)
+        return value
+
+    def _quickly(self, tree: Tree, case: Case, steps: int) -> Any:
+        value = self._evaluator(tree, steps=steps)(case)
+        self.ways.append(Way.PLAINLY)
+        return value
+
+    def _taking(self, way: Way, tree: Tree, case: Case) -> Any:
+        before = len(self.ways)
+        self.ways.append(way)
+        try:
+            return self.by(way, tree, case)
+        except BaseException:
+            del self.ways[before:]
+            raise
+
+    def _ends(self, loop: Over | Extreme, case: Case) -> tuple[int, int]:
+        before = len(self.ways)
+        ends = self.value(loop.low, case), self.value(loop.high, case)
+        del self.ways[before:]
+        return ends
+
+    def _length(self, tree: Tree, case: Case) -> int:
+        low, high = self._ends(tree, case) if isinstance(tree, Over | Extreme) else (0, 0)
+        return high - low
+
+    def _without_automata(self, tree: Tree, case: Case, length: int, why: Exception) -> Any:
+        in_loop = self._in_loop
+        if 0 < length <= _FEW_STEPS:
+            self._in_loop = True
+            try:
+                with suppress(OutOfReach):
+                    return self._taking(Way.BY_PARTS, tree, case)
+            finally:
+                self._in_loop = in_loop
+        if in_loop:
+            raise OutOfReach(str(why))
+        is_sum = isinstance(tree, Over) and tree.op == "sum"
+        stopped = None
+        if length <= limits.CASE_STEPS or not (is_sum or isinstance(tree, Extreme)):
+            try:
+                return self._taking(Way.PLAINLY, tree, case)
+            except LimitExceeded as error:
+                stopped = error
+        low = self._ends(tree, case)[0] if isinstance(tree, Over | Extreme) else 0
+        raise OutOfReach(out_of_reach(tree, case, low, self.fresh_model(), why, stopped))
+
+    def _explain(self, tree: Tree, case: Case) -> None:
+        """Raise the interpreter's own reason, at the first step of a sum that has no value."""
+        if not (isinstance(tree, Over) and tree.op == "sum"):
+            return
+        missing = apply("if", defined(tree.body), 0, 1)
+        low, high = self._ends(tree, case)
+        while high - low > 1:
+            middle = (low + high) // 2
+            in_first_half = self.summed(missing, case, {tree.name: (low, middle - 1)})
+            low, high = (low, middle) if in_first_half else (middle, high)
+            self.automata_for(missing).steps_left = limits.COUNTING_STEPS
+        try:
+            self.value(tree.body, {**case, tree.name: low})
+        except Undefined as error:
+            raise Uncounted(f"at {tree.name} = {brief(low)}, {error}") from None
+
+
+def _has_parts(tree: Tree) -> bool:
+    """Its arguments, or its definition, may be easier than the whole."""
+    if isinstance(tree, Call) and tree.function.body and not tree.function.recursive:
+        return True
+    return isinstance(tree, Apply | Call) and not all(isinstance(arg, Name) for arg in tree.args)

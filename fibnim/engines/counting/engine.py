@@ -1,0 +1,92 @@
+"""The counting engine: claims about `terms` and sums, and values too long to run."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+from fibnim.claims.evidence import NoValue, Proved, Refuted, Stuck
+from fibnim.claims.verdicts import Evidence, Verdict
+from fibnim.engines.engine import Attempt, Declined, Question, Task, example_in
+from fibnim.engines.replay import replay
+from fibnim.errors import InvalidInput, Undecided, Undefined
+from fibnim.kernel.check import check
+from fibnim.kernel.replay import STEPS_BESIDE_A_PROOF, denial
+from fibnim.kernel.theorem import Goal
+from fibnim.language.interpreter import Case
+from fibnim.language.model import Model
+from fibnim.language.tree import Source, has_loop, operations
+
+_LEAST = "the smallest such case"
+
+
+@dataclass(frozen=True)
+class CountingEngine:
+    name = "automata"
+    best = Verdict.PROVED
+    takes_lemmas = False
+
+    def plan(self, question: Question, earlier: Sequence[Evidence]) -> list[Task]:
+        if question.every_factor or not _is_for_counting(question):
+            return []
+        return [Attempt(partial(self._decided, question, example_in(earlier)))]
+
+    def _decided(self, question: Question, example: Case | None) -> Evidence | Declined:
+        from fibnim.engines.counting.calculator import OutOfReach
+
+        try:
+            return self._evidence(question, example)
+        except OutOfReach as error:
+            return Evidence.of(self.name, Stuck(str(error)))
+        except (Undecided, InvalidInput) as error:
+            return Declined(getattr(error, "reason", str(error)))
+
+    def _evidence(self, question: Question, example: Case | None) -> Evidence:
+        from fibnim.engines.counting.proving import Failure, Search
+        from fibnim.kernel.counting.values import Uncounted, Way
+
+        statement, rule = question.statement, question.rule
+        search = Search(statement, rule, question.effort.max_states)
+        outcome = search.decide(example)
+        if not isinstance(outcome, Failure):
+            theorem = check(question.goal, outcome, search.automata.prover.lemmas)
+            return Evidence.of(self.name, Proved(theorem))
+        denied, proof = denial(statement, outcome.case), None
+        try:
+            certificate = search.certificate(denied, None)
+        except Undefined as error:
+            if isinstance(error, Uncounted):
+                return Evidence.of(self.name, NoValue(outcome.case, str(error)))
+        else:
+            if Way.BY_AUTOMATA in certificate.ways:
+                goal = Goal(question.claim.name, denied, rule)
+                proof = check(goal, certificate, search.automata.prover.lemmas)
+        model = Model(rule, reach=STEPS_BESIDE_A_PROOF) if proof else Model(rule)
+        evidence = replay(
+            self.name,
+            statement,
+            model,
+            outcome.case,
+            {},
+            smallest=outcome.least,
+            least=_LEAST,
+            proof=proof,
+        )
+        if proof is None or not isinstance(grounds := evidence.grounds, Refuted):
+            return evidence
+        shown = replace(grounds.counterexample, sides=search.sides(statement.holds, outcome.case))
+        return Evidence.of(self.name, replace(grounds, counterexample=shown))
+
+
+def _is_for_counting(question: Question) -> bool:
+    """Where no count is compared, only an equation between plain numerals is worth a second try."""
+    from fibnim.engines.counting.proving import approaches
+
+    statement = question.statement
+    trees = statement.given, statement.holds
+    if "sum" in operations(*trees):
+        return True
+    first = next(approaches(statement), None) if statement.variables else None
+    if first is None:
+        return False
+    plain = not has_loop(*trees) and statement.sources <= {Source.NUMERALS}
+    return plain or first.equations is None

@@ -1,0 +1,1 @@
+"""Checking claims about counts: sums, `terms`, and indices used as numbers."""

@@ -1,0 +1,137 @@
+"""The checker of claims about counts. The automata's checker verifies each automaton in it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import product
+from math import prod
+from typing import Any, TypeVar
+
+from fibnim import limits
+from fibnim.errors import InvalidInput
+from fibnim.games.caps import Rule
+from fibnim.kernel.automata.automaton import Automaton
+from fibnim.kernel.automata.formula import NotFirstOrder
+from fibnim.kernel.automata.session import Session
+from fibnim.kernel.counting.certificate import ByPaths, Ceilings, Certificate, Constant, Reason
+from fibnim.kernel.counting.graphs import Automata, refusal
+from fibnim.kernel.counting.paths import Path, failing_paths
+from fibnim.kernel.counting.spans import nonzero_word
+from fibnim.kernel.counting.values import Evaluation, Way
+from fibnim.kernel.counting.weights import check_ceilings, weighted
+from fibnim.kernel.theorem import Accepted, Goal, Scope, Theorem
+from fibnim.language.interpreter import Case
+from fibnim.language.model import Model
+from fibnim.language.printing import text_of
+from fibnim.language.statement import Statement
+from fibnim.language.tree import Source, Tree
+
+Choice = TypeVar("Choice")
+
+
+@dataclass(frozen=True)
+class Checked:
+    """What a proof is explained by: its paths, and each predicate's number of states."""
+
+    paths: list[Path]
+    predicates: list[tuple[Tree, int]]
+
+
+def verify(goal: Goal, certificate: Certificate, lemmas: Sequence[Theorem]) -> Accepted:
+    statement, base = goal.statement, certificate.setting.base or goal.rule
+    needs_rule = bool(statement.sources - {Source.OTHER_GAME})
+    # The automata read the whole claim under `base`, indices and all.
+    if base != goal.rule and (needs_rule or lemmas):
+        raise refusal(f"the numerals of {base.title} are not those of {goal.rule.title}")
+    try:
+        automata = _Certified(base, certificate, lemmas)
+        evaluation = _Replayed(goal.rule, automata, iter(certificate.ways))
+        paths = check_argument(statement, certificate.paths, evaluation, automata)
+    except (InvalidInput, NotFirstOrder, RecursionError) as error:
+        raise refusal(str(error)) from error
+    states = sum(len(graph.edges) for graph in automata.graphs.values())
+    figures = {"predicates": len(automata.graphs), "states": states}
+    scope = Scope.THIS_RULE if needs_rule else Scope.ARITHMETIC
+    sizes = [(tree, len(graph.edges)) for (tree, _), graph in automata.graphs.items()]
+    return Accepted(scope, ("the counting checker",), figures, Checked(paths, sizes))
+
+
+def check_argument(
+    statement: Statement, argument: ByPaths | None, evaluation: Evaluation, automata: Automata
+) -> list[Path]:
+    """With no argument, every case is evaluated."""
+    met = False
+    for case in every_case(statement) if argument is None else [argument.example]:
+        if not all(v.name in case and v.admits(case[v.name]) for v in statement.variables):
+            raise refusal("the example is outside the claim's ranges")
+        if evaluation.value(statement.given, case):
+            met = True
+            if argument is None and not evaluation.value(statement.holds, case):
+                raise refusal("it does not evaluate to true")
+    if not met:
+        raise refusal("no case was shown to meet the premise")
+    if argument is None:
+        return []
+    opened = iter(argument.opened)
+    paths = failing_paths(
+        statement, argument.strides, lambda _: _next(opened), automata, eager=argument.eager
+    )
+    if len(paths) != len(argument.reasons):
+        raise refusal(f"it could fail in {len(paths)} ways, and each needs one reason")
+    for path, reason in zip(paths, argument.reasons, strict=True):
+        _check_reason(path, reason, automata)
+    return paths
+
+
+def every_case(statement: Statement) -> list[Case]:
+    spans = [range(v.low, v.high + 1) for v in statement.variables if v.high is not None]
+    cases = prod(span.stop - span.start for span in spans)
+    if len(spans) < len(statement.variables) or cases > limits.COUNTED_PARTS:
+        raise refusal("it has too many cases to evaluate one by one")
+    return [dict(zip(statement.names, values, strict=True)) for values in product(*spans)]
+
+
+def _check_reason(path: Path, reason: Reason, automata: Automata) -> None:
+    context = path.context
+    if isinstance(reason, Constant):
+        products = path.less(reason.place, reason.value, automata)
+        if reason.value > 0 or nonzero_word(products, context.names, automata) is not None:
+            raise refusal("two counts do not differ by the constant that is claimed")
+    elif isinstance(reason, Ceilings):
+        graph = weighted(context, [path.blended(blend) for blend in reason.blends], automata)
+        check_ceilings(graph, reason.ceilings, len(reason.blends), automata)
+    elif not automata.graph(*context.conditions, names=context.names).empty:
+        raise refusal("a case meets conditions that are called impossible")
+
+
+def _next(choices: Iterator[Choice]) -> Choice:
+    for choice in choices:
+        return choice
+    raise refusal("the certificate ends too soon")
+
+
+class _Certified(Automata):
+    def __init__(self, base: Rule, certificate: Certificate, lemmas: Sequence[Theorem]) -> None:
+        self._session = Session(base, certificate.setting, lemmas)
+        self._decisions = certificate.decisions
+        super().__init__(self._session.numeration)
+
+    def automaton(self, tree: Tree, names: tuple[str, ...]) -> Automaton:
+        decision = self._decisions.get(label_of(tree, names))
+        if decision is None or decision.strides:
+            raise refusal(f"no automaton over plain numerals is given for {text_of(tree)}")
+        return self._session.automaton(tree, names, decision)
+
+
+def label_of(tree: Tree, names: Sequence[str]) -> str:
+    return f"{', '.join(names)}: {text_of(tree)}"
+
+
+class _Replayed(Evaluation):
+    def __init__(self, rule: Rule, automata: Automata, ways: Iterator[Way]) -> None:
+        self.model, self._automata, self._ways = Model(rule), automata, ways
+
+    def automata_for(self, tree: Tree) -> Automata:
+        return self._automata
+
+    def value(self, tree: Tree, case: Case) -> Any:
+        return self.by(_next(self._ways), tree, case)

@@ -1,0 +1,125 @@
+"""The value of an expression whose loops may be far too long to run."""
+
+from abc import ABC, abstractmethod
+from dataclasses import replace
+from enum import Enum
+from typing import Any
+
+from fibnim.errors import Undefined
+from fibnim.kernel.counting.graphs import Automata, refusal
+from fibnim.kernel.counting.products import Product, inlined, times, without_roots
+from fibnim.kernel.counting.totals import total
+from fibnim.language.definedness import defined
+from fibnim.language.interpreter import Case, OutsideDomain, evaluate
+from fibnim.language.kinds import kind_of
+from fibnim.language.model import Model
+from fibnim.language.printing import text_of
+from fibnim.language.tree import (
+    TRUE,
+    Apply,
+    Call,
+    Extreme,
+    Kind,
+    Name,
+    Number,
+    Over,
+    Tree,
+    Value,
+    apply,
+    free_names,
+    substitute,
+)
+
+# Smaller values are written in, where they may multiply. Larger ones are read like the bounds.
+_WRITTEN_IN = 1_000
+
+
+class Way(Enum):
+    PLAINLY = "plainly"
+    BY_PARTS = "by parts"
+    BY_AUTOMATA = "by automata"
+
+
+class Uncounted(Undefined):
+    """The automata show that a tree has no value, but not why."""
+
+
+class Evaluation(ABC):
+    """Every way gives the interpreter's value or raises, so the choice of way needs no trust."""
+
+    model: Model
+
+    @abstractmethod
+    def automata_for(self, tree: Tree) -> Automata:
+        """They read `tree` as the model does."""
+
+    @abstractmethod
+    def value(self, tree: Tree, case: Case) -> Any:
+        """`self.by` some way."""
+
+    def by(self, way: Way, tree: Tree, case: Case) -> Value:
+        if way is Way.PLAINLY:
+            return evaluate(tree, self.model, case)
+        return self._by_parts(tree, case) if way is Way.BY_PARTS else self._by_automata(tree, case)
+
+    def _by_parts(self, tree: Tree, case: Case) -> Any:
+        match tree:
+            case Apply("and" | "or" as op, parts):
+                return (all if op == "and" else any)(self.value(part, case) for part in parts)
+            case Apply("if", (test, then, otherwise)):
+                return self.value(then if self.value(test, case) else otherwise, case)
+            case Apply() | Call():
+                values = [self.value(arg, case) for arg in tree.args]
+                if isinstance(tree, Call) and tree.function.body and not tree.function.recursive:
+                    given = zip(tree.function.parameters, values, strict=True)
+                    return self.value(tree.function.body, dict(given))
+                named = {f"_{place}": value for place, value in enumerate(values)}
+                return self.value(replace(tree, args=tuple(map(Name, named))), named)
+            case Over(op, name, low, high, body):
+                steps = range(self.value(low, case), self.value(high, case))
+                gather: Any = {"all": all, "any": any, "sum": sum}[op]
+                return gather(self.value(body, {**case, name: step}) for step in steps)
+            case Extreme(op, name, low, high, test, body):
+                steps = range(self.value(low, case), self.value(high, case))
+                cases = ({**case, name: step} for step in steps)
+                if values := [self.value(body, each) for each in cases if self.value(test, each)]:
+                    return min(values) if op == "min" else max(values)
+                raise OutsideDomain(tree, Over("any", name, low, high, test))
+        raise refusal("this has no parts to evaluate one by one")
+
+    def _by_automata(self, tree: Tree, case: Case) -> Value:
+        if isinstance(tree, Over) and tree.op == "sum":
+            span = self.value(tree.low, case), self.value(tree.high, case) - 1
+            return self._checked_sum(tree, tree.body, case, {tree.name: span})
+        if kind_of(tree) is Kind.TRUTH:
+            return self._checked_sum(tree, apply("if", tree, 1, 0), case, {}) == 1
+        return self._checked_sum(tree, tree, case, {})
+
+    def _checked_sum(
+        self, whole: Tree, body: Tree, case: Case, spans: dict[str, tuple[int, int]]
+    ) -> int:
+        body = without_roots(body, {name: low for name, (low, _) in spans.items()})
+        tests = (defined(body, eager=eager) for eager in (True, False))
+        if all(
+            test != TRUE and self.summed(apply("if", test, 0, 1), case, spans) for test in tests
+        ):
+            raise Uncounted(f"{text_of(whole)} has no value")
+        return self.summed(body, case, spans)
+
+    def summed(self, body: Tree, case: Case, spans: dict[str, tuple[int, int]]) -> int:
+        """The sum of `body`, if it has a value throughout `spans`. Both ends are included."""
+        for name, (low, high) in spans.items():
+            if low > high:
+                return 0
+            if low < 0:
+                mirrored = substitute(body, {name: apply("neg", Name(name))})
+                below = self.summed(mirrored, case, {**spans, name: (max(-high, 1), -low)})
+                return below + self.summed(body, case, {**spans, name: (0, high)})
+        fixed = {name: case[name] for name in free_names(body) if name not in spans}
+        if kind_of(body) is not Kind.INTEGER or any(type(v) is not int for v in fixed.values()):
+            raise refusal("it counts whole numbers, not fractions")
+        written = {name: Number(value) for name, value in fixed.items() if value < _WRITTEN_IN}
+        spans = {**spans, **{n: (value, value) for n, value in fixed.items() if n not in written}}
+        automata = self.automata_for(body)
+        products = times(Product(tuple(spans), ()), inlined(substitute(body, written)), automata)
+        return int(sum(total(product, spans, automata) for product in products))
