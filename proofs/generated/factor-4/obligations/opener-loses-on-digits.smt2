@@ -1,8 +1,8 @@
 ; opener-loses-on-digits: heap >= 0 and opener_wins(heap) == (not is_digit(heap))
-(set-logic ALL)
+(set-logic QF_UFLIA)
+(declare-fun $heap () Int)
 (declare-fun is_digit (Int) Bool)
 (declare-fun opener_wins (Int) Bool)
-(declare-const $heap Int)
 ; the premise
 (assert (>= $heap 1))
 ; opener(heap)

@@ -1,12 +1,12 @@
 ; certified-recurrence: not k >= 9 or k >= 0 and k - 1 >= 0 and k - 5 >= 0 and digit(k) == digit(k - 1) + digit(k - 5) and lag == 5 and start == 9
-(set-logic ALL)
+(set-logic QF_UFLIRA)
+(declare-fun $k () Int)
 (declare-fun digit (Int) Int)
 (declare-fun factor () Real)
 (declare-fun lag () Int)
 (declare-fun reply (Int) Int)
 (declare-fun source (Int) Int)
 (declare-fun start () Int)
-(declare-const $k Int)
 ; the premise
 (assert (>= $k 0))
 ; recurrence(k)

@@ -1,9 +1,9 @@
 ; pair-rule: heap >= 0 and cap >= 0 and heap >= 1 and wins(heap, cap) == (smallest(heap) <= cap)
-(set-logic ALL)
+(set-logic QF_UFLIA)
+(declare-fun $cap () Int)
+(declare-fun $heap () Int)
 (declare-fun smallest (Int) Int)
 (declare-fun wins (Int Int) Bool)
-(declare-const $heap Int)
-(declare-const $cap Int)
 ; the premise
 (assert (and (>= $heap 1) (>= $cap 1)))
 ; pair_rule(heap, cap)

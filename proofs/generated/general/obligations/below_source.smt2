@@ -1,10 +1,10 @@
 ; below_source: (i < source(k)) == (reply(digit(i)) < digit(k))
-(set-logic ALL)
+(set-logic QF_UFLIA)
+(declare-fun $i () Int)
+(declare-fun $k () Int)
 (declare-fun digit (Int) Int)
 (declare-fun reply (Int) Int)
 (declare-fun source (Int) Int)
-(declare-const $i Int)
-(declare-const $k Int)
 ; the premise
 (assert (and (>= $i 0) (>= $k 0)))
 ; source_is_least(i, k)

@@ -1,10 +1,10 @@
 ; between_digits: top(n) == k and largest(n) == digit(k)
-(set-logic ALL)
+(set-logic QF_UFLIA)
+(declare-fun $k () Int)
+(declare-fun $n () Int)
 (declare-fun digit (Int) Int)
 (declare-fun largest (Int) Int)
 (declare-fun top (Int) Int)
-(declare-const $k Int)
-(declare-const $n Int)
 ; the premise
 (assert (and (>= $k 0) (and (<= (digit $k) $n) (< $n (digit (+ $k 1))))))
 ; digit_exceeds_index(k)

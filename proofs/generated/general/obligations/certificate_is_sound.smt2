@@ -1,10 +1,10 @@
 ; certificate_is_sound: lag == j and start == i + 1
-(set-logic ALL)
+(set-logic QF_UFLIA)
+(declare-fun $i () Int)
+(declare-fun $j () Int)
 (declare-fun lag () Int)
 (declare-fun source (Int) Int)
 (declare-fun start () Int)
-(declare-const $i Int)
-(declare-const $j Int)
 ; the premise
 (assert (and (>= $i 0) (= (- (+ $i 1) (source $i)) $j) (= (- (+ (+ $i $j) 1) (source (+ $i $j))) $j) (or (= $i 0) (< (- $i (source (- $i 1))) $j))))
 ; final_lag(i)

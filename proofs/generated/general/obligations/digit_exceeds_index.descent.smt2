@@ -1,9 +1,9 @@
 ; digit_exceeds_index: the induction on k is well founded
-(set-logic ALL)
+(set-logic QF_UFLIA)
+(declare-fun $k () Int)
 (declare-fun digit (Int) Int)
 (declare-fun reply (Int) Int)
 (declare-fun source (Int) Int)
-(declare-const $k Int)
 ; the premise
 (assert (>= $k 0))
 ; first_digit()
@@ -11,5 +11,5 @@
 ; next_digit(k - 1)
 (assert (or (not (>= (- $k 1) 0)) (and (and (<= 0 (source (- $k 1))) (<= (source (- $k 1)) (- $k 1))) (>= (reply (digit (source (- $k 1)))) (digit (- $k 1))) (= (digit (+ (- $k 1) 1)) (+ (digit (- $k 1)) (digit (source (- $k 1))))))))
 ; deny that each use of the hypothesis descends
-(assert (not (and (or (not (>= $k 1)) (and (<= 0 (- $k 1)) (< (- $k 1) $k))) (or (not (>= $k 1)) (and (<= 0 (source (- $k 1))) (< (source (- $k 1)) $k))))))
+(assert (not (and (or (not (>= $k 1)) (and (>= (- $k 1) 0) (< (- $k 1) $k))) (or (not (>= $k 1)) (and (>= (source (- $k 1)) 0) (< (source (- $k 1)) $k))))))
 (check-sat)

@@ -1,9 +1,9 @@
 ; digit_exceeds_index: digit(k) > k
-(set-logic ALL)
+(set-logic QF_UFLIA)
+(declare-fun $k () Int)
 (declare-fun digit (Int) Int)
 (declare-fun reply (Int) Int)
 (declare-fun source (Int) Int)
-(declare-const $k Int)
 ; the premise
 (assert (>= $k 0))
 ; first_digit()

@@ -1,10 +1,10 @@
 ; digits_increase: the induction on k is well founded
-(set-logic ALL)
+(set-logic QF_UFLIA)
+(declare-fun $i () Int)
+(declare-fun $k () Int)
 (declare-fun digit (Int) Int)
 (declare-fun reply (Int) Int)
 (declare-fun source (Int) Int)
-(declare-const $i Int)
-(declare-const $k Int)
 ; the premise
 (assert (and (<= 0 $i) (< $i $k)))
 ; next_digit(k - 1)
@@ -12,5 +12,5 @@
 ; digit_exceeds_index(source(k - 1))
 (assert (or (not (>= (source (- $k 1)) 0)) (> (digit (source (- $k 1))) (source (- $k 1)))))
 ; deny that each use of the hypothesis descends
-(assert (not (or (not (< $i (- $k 1))) (and (<= 0 (- $k 1)) (< (- $k 1) $k)))))
+(assert (not (or (not (< $i (- $k 1))) (and (>= (- $k 1) 0) (< (- $k 1) $k)))))
 (check-sat)

@@ -1,8 +1,8 @@
 ; factor_is_regular: the induction on t is well founded
-(set-logic ALL)
+(set-logic QF_UFLIRA)
+(declare-fun $t () Int)
 (declare-fun factor () Real)
 (declare-fun reply (Int) Int)
-(declare-const $t Int)
 ; the premise
 (assert (>= $t 1))
 ; reply_to_one()
@@ -12,5 +12,5 @@
 ; reply_adds(t, 1)
 (assert (or (not (and (>= $t 1) (>= 1 1))) (and (<= (+ (reply $t) (reply 1)) (reply (+ $t 1))) (<= (reply (+ $t 1)) (+ (+ (reply $t) (reply 1)) 1)))))
 ; deny that each use of the hypothesis descends
-(assert (not (or (not (> $t 1)) (and (<= 0 (- $t 1)) (< (- $t 1) $t)))))
+(assert (not (or (not (> $t 1)) (and (>= (- $t 1) 0) (< (- $t 1) $t)))))
 (check-sat)

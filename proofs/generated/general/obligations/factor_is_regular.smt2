@@ -1,8 +1,8 @@
 ; factor_is_regular: t <= reply(t) <= reply(t + 1)
-(set-logic ALL)
+(set-logic QF_UFLIRA)
+(declare-fun $t () Int)
 (declare-fun factor () Real)
 (declare-fun reply (Int) Int)
-(declare-const $t Int)
 ; the premise
 (assert (>= $t 1))
 ; reply_to_one()

@@ -1,9 +1,9 @@
 ; first_digits: the induction on k is well founded
-(set-logic ALL)
+(set-logic QF_UFLIA)
+(declare-fun $k () Int)
 (declare-fun digit (Int) Int)
 (declare-fun reply (Int) Int)
 (declare-fun source (Int) Int)
-(declare-const $k Int)
 ; the premise
 (assert (and (<= 0 $k) (<= $k (reply 1))))
 ; first_digit()
@@ -15,5 +15,5 @@
 ; below_source(0, k)
 (assert (or (not (and (>= 0 0) (>= $k 0))) (= (< 0 (source $k)) (< (reply (digit 0)) (digit $k)))))
 ; deny that each use of the hypothesis descends
-(assert (not (or (not (>= $k 1)) (and (<= 0 (- $k 1)) (< (- $k 1) $k)))))
+(assert (not (or (not (>= $k 1)) (and (>= (- $k 1) 0) (< (- $k 1) $k)))))
 (check-sat)

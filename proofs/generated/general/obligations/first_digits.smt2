@@ -1,9 +1,9 @@
 ; first_digits: digit(k) == k + 1 and (source(k) == 0) == (k < reply(1))
-(set-logic ALL)
+(set-logic QF_UFLIA)
+(declare-fun $k () Int)
 (declare-fun digit (Int) Int)
 (declare-fun reply (Int) Int)
 (declare-fun source (Int) Int)
-(declare-const $k Int)
 ; the premise
 (assert (and (<= 0 $k) (<= $k (reply 1))))
 ; first_digit()

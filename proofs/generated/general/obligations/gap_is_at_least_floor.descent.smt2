@@ -1,5 +1,6 @@
 ; gap_is_at_least_floor: the induction on n is well founded
-(set-logic ALL)
+(set-logic QF_UFLIA)
+(declare-fun $n () Int)
 (declare-fun digit (Int) Int)
 (declare-fun gap (Int) Int)
 (declare-fun largest (Int) Int)
@@ -7,7 +8,6 @@
 (declare-fun source (Int) Int)
 (declare-fun terms (Int) Int)
 (declare-fun top (Int) Int)
-(declare-const $n Int)
 ; the premise
 (assert (and (>= $n 1) (>= (terms $n) 2)))
 ; split(n)
@@ -29,5 +29,5 @@
 ; lag_never_falls(reply(1), top(n))
 (assert (or (not (and (<= 0 (reply 1)) (<= (reply 1) (top $n)))) (<= (- (reply 1) (source (reply 1))) (- (top $n) (source (top $n))))))
 ; deny that each use of the hypothesis descends
-(assert (not (and (<= 0 (- $n (largest $n))) (< (- $n (largest $n)) $n))))
+(assert (not (and (>= (- $n (largest $n)) 0) (< (- $n (largest $n)) $n))))
 (check-sat)

@@ -1,5 +1,6 @@
 ; gap_is_at_least_floor: gap(n) >= reply(1)
-(set-logic ALL)
+(set-logic QF_UFLIA)
+(declare-fun $n () Int)
 (declare-fun digit (Int) Int)
 (declare-fun gap (Int) Int)
 (declare-fun largest (Int) Int)
@@ -7,7 +8,6 @@
 (declare-fun source (Int) Int)
 (declare-fun terms (Int) Int)
 (declare-fun top (Int) Int)
-(declare-const $n Int)
 ; the premise
 (assert (and (>= $n 1) (>= (terms $n) 2)))
 ; split(n)

@@ -1,5 +1,5 @@
 ; gap_is_attained: terms(reply(1) + 2) == 2 and gap(reply(1) + 2) == reply(1)
-(set-logic ALL)
+(set-logic QF_UFLIA)
 (declare-fun digit (Int) Int)
 (declare-fun gap (Int) Int)
 (declare-fun is_digit (Int) Bool)

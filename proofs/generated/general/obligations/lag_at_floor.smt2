@@ -1,5 +1,5 @@
 ; lag_at_floor: reply(1) >= 1 and source(reply(1)) == 1 and digit(reply(1)) == reply(1) + 1 and digit(reply(1) + 1) == reply(1) + 3
-(set-logic ALL)
+(set-logic QF_UFLIRA)
 (declare-fun digit (Int) Int)
 (declare-fun factor () Real)
 (declare-fun reply (Int) Int)

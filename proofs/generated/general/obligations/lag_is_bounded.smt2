@@ -1,10 +1,10 @@
 ; lag_is_bounded: k - source(k) < reply(1) * (reply(1) + 1)
-(set-logic ALL)
+(set-logic QF_UFNIRA)
+(declare-fun $k () Int)
 (declare-fun digit (Int) Int)
 (declare-fun factor () Real)
 (declare-fun reply (Int) Int)
 (declare-fun source (Int) Int)
-(declare-const $k Int)
 ; the premise
 (assert (>= $k 0))
 ; reply_to_one()

@@ -1,8 +1,8 @@
 ; lag_never_falls: i - source(i) <= k - source(k)
-(set-logic ALL)
+(set-logic QF_UFLIA)
+(declare-fun $i () Int)
+(declare-fun $k () Int)
 (declare-fun source (Int) Int)
-(declare-const $i Int)
-(declare-const $k Int)
 ; the premise
 (assert (and (<= 0 $i) (<= $i $k)))
 ; source_steps_by_one(k - 1)

@@ -1,9 +1,9 @@
 ; lag_settles: start >= 1 and k + 1 - source(k) == lag
-(set-logic ALL)
+(set-logic QF_UFLIA)
+(declare-fun $k () Int)
 (declare-fun lag () Int)
 (declare-fun source (Int) Int)
 (declare-fun start () Int)
-(declare-const $k Int)
 ; the premise
 (assert (>= $k (- start 1)))
 ; final_lag(k)

@@ -1,5 +1,6 @@
 ; one_term: terms(n) >= 1 and (terms(n) == 1) == is_digit(n)
-(set-logic ALL)
+(set-logic QF_UFLIA)
+(declare-fun $n () Int)
 (declare-fun digit (Int) Int)
 (declare-fun index (Int) Int)
 (declare-fun is_digit (Int) Bool)
@@ -7,7 +8,6 @@
 (declare-fun source (Int) Int)
 (declare-fun terms (Int) Int)
 (declare-fun top (Int) Int)
-(declare-const $n Int)
 ; the premise
 (assert (>= $n 1))
 ; split(n)

@@ -1,10 +1,10 @@
 ; opener: opener_wins(n) == (n >= 1 and not is_digit(n))
-(set-logic ALL)
+(set-logic QF_UFLIA)
+(declare-fun $n () Int)
 (declare-fun is_digit (Int) Bool)
 (declare-fun opener_wins (Int) Bool)
 (declare-fun smallest (Int) Int)
 (declare-fun wins (Int Int) Bool)
-(declare-const $n Int)
 ; the premise
 (assert (>= $n 0))
 ; opening(n)

@@ -1,12 +1,12 @@
 ; pair_rule: the induction on n is well founded
-(set-logic ALL)
+(set-logic QF_UFLIA)
+(declare-fun $n () Int)
+(declare-fun $q () Int)
 (declare-fun is_digit (Int) Bool)
 (declare-fun least_win (Int) Int)
 (declare-fun reply (Int) Int)
 (declare-fun smallest (Int) Int)
 (declare-fun wins (Int Int) Bool)
-(declare-const $n Int)
-(declare-const $q Int)
 ; the premise
 (assert (and (>= $n 0) (>= $q 0)))
 ; smallest_is_a_digit(n)
@@ -24,5 +24,5 @@
 ; rule_is_regular(least_win(n))
 (assert (or (not (>= (least_win $n) 1)) (and (<= (least_win $n) (reply (least_win $n))) (<= (reply (least_win $n)) (reply (+ (least_win $n) 1))))))
 ; deny that each use of the hypothesis descends
-(assert (not (and (or (not (>= $n 1)) (and (<= 0 (- $n (smallest $n))) (< (- $n (smallest $n)) $n))) (or (not (wins $n $q)) (and (<= 0 (- $n (least_win $n))) (< (- $n (least_win $n)) $n))))))
+(assert (not (and (or (not (>= $n 1)) (and (>= (- $n (smallest $n)) 0) (< (- $n (smallest $n)) $n))) (or (not (wins $n $q)) (and (>= (- $n (least_win $n)) 0) (< (- $n (least_win $n)) $n))))))
 (check-sat)

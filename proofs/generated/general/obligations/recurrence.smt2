@@ -1,11 +1,11 @@
 ; recurrence: k >= lag >= 1 and digit(k) == digit(k - 1) + digit(k - lag)
-(set-logic ALL)
+(set-logic QF_UFLIA)
+(declare-fun $k () Int)
 (declare-fun digit (Int) Int)
 (declare-fun lag () Int)
 (declare-fun reply (Int) Int)
 (declare-fun source (Int) Int)
 (declare-fun start () Int)
-(declare-const $k Int)
 ; the premise
 (assert (>= $k start))
 ; lag_settles(k - 1)

@@ -1,11 +1,11 @@
 ; remainder_is_separated: top(n - largest(n)) < source(top(n)) and reply(largest(n - largest(n))) < largest(n)
-(set-logic ALL)
+(set-logic QF_UFLIA)
+(declare-fun $n () Int)
 (declare-fun digit (Int) Int)
 (declare-fun largest (Int) Int)
 (declare-fun reply (Int) Int)
 (declare-fun source (Int) Int)
 (declare-fun top (Int) Int)
-(declare-const $n Int)
 ; the premise
 (assert (and (>= $n 1) (>= (- $n (largest $n)) 1)))
 ; split(n)

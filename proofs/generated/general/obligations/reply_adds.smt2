@@ -1,9 +1,9 @@
 ; reply_adds: reply(x) + reply(y) <= reply(x + y) <= reply(x) + reply(y) + 1
-(set-logic ALL)
+(set-logic QF_UFNIRA)
+(declare-fun $x () Int)
+(declare-fun $y () Int)
 (declare-fun factor () Real)
 (declare-fun reply (Int) Int)
-(declare-const $x Int)
-(declare-const $y Int)
 ; the premise
 (assert (and (>= $x 1) (>= $y 1)))
 ; reply_of_factor(x)

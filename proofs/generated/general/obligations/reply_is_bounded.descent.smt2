@@ -1,11 +1,11 @@
 ; reply_is_bounded: the induction on t is well founded
-(set-logic ALL)
+(set-logic QF_UFLIA)
+(declare-fun $t () Int)
 (declare-fun reply (Int) Int)
-(declare-const $t Int)
 ; the premise
 (assert (>= $t 1))
 ; reply_adds(t - 1, 1)
 (assert (or (not (and (>= (- $t 1) 1) (>= 1 1))) (and (<= (+ (reply (- $t 1)) (reply 1)) (reply (+ (- $t 1) 1))) (<= (reply (+ (- $t 1) 1)) (+ (+ (reply (- $t 1)) (reply 1)) 1)))))
 ; deny that each use of the hypothesis descends
-(assert (not (or (not (> $t 1)) (and (<= 0 (- $t 1)) (< (- $t 1) $t)))))
+(assert (not (or (not (> $t 1)) (and (>= (- $t 1) 0) (< (- $t 1) $t)))))
 (check-sat)

@@ -1,7 +1,7 @@
 ; reply_is_bounded: reply(t) < (reply(1) + 1) * t
-(set-logic ALL)
+(set-logic QF_UFNIA)
+(declare-fun $t () Int)
 (declare-fun reply (Int) Int)
-(declare-const $t Int)
 ; the premise
 (assert (>= $t 1))
 ; reply_adds(t - 1, 1)

@@ -1,8 +1,8 @@
 ; reply_never_falls: reply(x) <= reply(y)
-(set-logic ALL)
+(set-logic QF_UFLIA)
+(declare-fun $x () Int)
+(declare-fun $y () Int)
 (declare-fun reply (Int) Int)
-(declare-const $x Int)
-(declare-const $y Int)
 ; the premise
 (assert (and (<= 1 $x) (<= $x $y)))
 ; rule_is_regular(y - 1)

@@ -1,5 +1,5 @@
 ; reply_to_one: reply(1) == floor(factor) and reply(1) >= 1
-(set-logic ALL)
+(set-logic QF_UFLIRA)
 (declare-fun factor () Real)
 (declare-fun reply (Int) Int)
 ; the premise

@@ -1,8 +1,8 @@
 ; scale: x * z <= y * z
-(set-logic ALL)
-(declare-const $x Int)
-(declare-const $y Int)
-(declare-const $z Int)
+(set-logic QF_NIA)
+(declare-fun $x () Int)
+(declare-fun $y () Int)
+(declare-fun $z () Int)
 ; the premise
 (assert (and (<= $x $y) (>= $z 0)))
 ; deny the conclusion

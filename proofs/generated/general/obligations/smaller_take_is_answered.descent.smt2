@@ -1,5 +1,7 @@
 ; smaller_take_is_answered: the induction on n is well founded
-(set-logic ALL)
+(set-logic QF_UFLIA)
+(declare-fun $n () Int)
+(declare-fun $t () Int)
 (declare-fun digit (Int) Int)
 (declare-fun is_digit (Int) Bool)
 (declare-fun largest (Int) Int)
@@ -7,8 +9,6 @@
 (declare-fun smallest (Int) Int)
 (declare-fun source (Int) Int)
 (declare-fun top (Int) Int)
-(declare-const $n Int)
-(declare-const $t Int)
 ; the premise
 (assert (and (>= $n 1) (and (<= 1 $t) (< $t (smallest $n)))))
 ; split(n)
@@ -34,5 +34,5 @@
 ; reply_never_falls(digit(source(top(n) - 1)), t)
 (assert (or (not (and (<= 1 (digit (source (- (top $n) 1)))) (<= (digit (source (- (top $n) 1))) $t))) (<= (reply (digit (source (- (top $n) 1)))) (reply $t))))
 ; deny that each use of the hypothesis descends
-(assert (not (and (or (not (>= (- $n (largest $n)) 1)) (and (<= 0 (- $n (largest $n))) (< (- $n (largest $n)) $n))) (or (not (and (= (- $n (largest $n)) 0) (>= (- (top $n) 1) 0))) (and (<= 0 (digit (source (- (top $n) 1)))) (< (digit (source (- (top $n) 1))) $n))))))
+(assert (not (and (or (not (>= (- $n (largest $n)) 1)) (and (>= (- $n (largest $n)) 0) (< (- $n (largest $n)) $n))) (or (not (and (= (- $n (largest $n)) 0) (>= (- (top $n) 1) 0))) (and (>= (digit (source (- (top $n) 1))) 0) (< (digit (source (- (top $n) 1))) $n))))))
 (check-sat)

@@ -1,5 +1,7 @@
 ; smaller_take_is_answered: smallest(n - t) <= reply(t)
-(set-logic ALL)
+(set-logic QF_UFLIA)
+(declare-fun $n () Int)
+(declare-fun $t () Int)
 (declare-fun digit (Int) Int)
 (declare-fun is_digit (Int) Bool)
 (declare-fun largest (Int) Int)
@@ -7,8 +9,6 @@
 (declare-fun smallest (Int) Int)
 (declare-fun source (Int) Int)
 (declare-fun top (Int) Int)
-(declare-const $n Int)
-(declare-const $t Int)
 ; the premise
 (assert (and (>= $n 1) (and (<= 1 $t) (< $t (smallest $n)))))
 ; split(n)

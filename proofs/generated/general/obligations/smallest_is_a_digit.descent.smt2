@@ -1,5 +1,6 @@
 ; smallest_is_a_digit: the induction on n is well founded
-(set-logic ALL)
+(set-logic QF_UFLIA)
+(declare-fun $n () Int)
 (declare-fun digit (Int) Int)
 (declare-fun index (Int) Int)
 (declare-fun is_digit (Int) Bool)
@@ -7,7 +8,6 @@
 (declare-fun smallest (Int) Int)
 (declare-fun source (Int) Int)
 (declare-fun top (Int) Int)
-(declare-const $n Int)
 ; the premise
 (assert (>= $n 1))
 ; split(n)
@@ -17,5 +17,5 @@
 ; digit_test(n)
 (assert (and (= (is_digit $n) (and (>= $n 1) (= (largest $n) $n))) (or (not (is_digit $n)) (= (index $n) (top $n)))))
 ; deny that each use of the hypothesis descends
-(assert (not (or (not (>= (- $n (largest $n)) 1)) (and (<= 0 (- $n (largest $n))) (< (- $n (largest $n)) $n)))))
+(assert (not (or (not (>= (- $n (largest $n)) 1)) (and (>= (- $n (largest $n)) 0) (< (- $n (largest $n)) $n)))))
 (check-sat)

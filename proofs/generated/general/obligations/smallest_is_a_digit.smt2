@@ -1,5 +1,6 @@
 ; smallest_is_a_digit: 1 <= smallest(n) <= n and is_digit(smallest(n)) and (smallest(n) == n) == is_digit(n)
-(set-logic ALL)
+(set-logic QF_UFLIA)
+(declare-fun $n () Int)
 (declare-fun digit (Int) Int)
 (declare-fun index (Int) Int)
 (declare-fun is_digit (Int) Bool)
@@ -7,7 +8,6 @@
 (declare-fun smallest (Int) Int)
 (declare-fun source (Int) Int)
 (declare-fun top (Int) Int)
-(declare-const $n Int)
 ; the premise
 (assert (>= $n 1))
 ; split(n)

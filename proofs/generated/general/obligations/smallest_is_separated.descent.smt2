@@ -1,5 +1,6 @@
 ; smallest_is_separated: the induction on n is well founded
-(set-logic ALL)
+(set-logic QF_UFLIA)
+(declare-fun $n () Int)
 (declare-fun digit (Int) Int)
 (declare-fun index (Int) Int)
 (declare-fun is_digit (Int) Bool)
@@ -8,7 +9,6 @@
 (declare-fun smallest (Int) Int)
 (declare-fun source (Int) Int)
 (declare-fun top (Int) Int)
-(declare-const $n Int)
 ; the premise
 (assert (and (>= $n 1) (< (smallest $n) $n)))
 ; split(n)
@@ -26,5 +26,5 @@
 ; numeral_of_sum(top(n), n - largest(n) - smallest(n))
 (assert (or (not (and (>= (top $n) 0) (and (<= 1 (- (- $n (largest $n)) (smallest $n))) (< (- (- $n (largest $n)) (smallest $n)) (digit (source (top $n))))))) (and (= (top (+ (digit (top $n)) (- (- $n (largest $n)) (smallest $n)))) (top $n)) (= (largest (+ (digit (top $n)) (- (- $n (largest $n)) (smallest $n)))) (digit (top $n))) (= (smallest (+ (digit (top $n)) (- (- $n (largest $n)) (smallest $n)))) (smallest (- (- $n (largest $n)) (smallest $n)))))))
 ; deny that each use of the hypothesis descends
-(assert (not (or (not (>= (- $n (largest $n)) 1)) (and (<= 0 (- $n (largest $n))) (< (- $n (largest $n)) $n)))))
+(assert (not (or (not (>= (- $n (largest $n)) 1)) (and (>= (- $n (largest $n)) 0) (< (- $n (largest $n)) $n)))))
 (check-sat)

@@ -1,5 +1,6 @@
 ; smallest_is_separated: reply(smallest(n)) < smallest(n - smallest(n))
-(set-logic ALL)
+(set-logic QF_UFLIA)
+(declare-fun $n () Int)
 (declare-fun digit (Int) Int)
 (declare-fun index (Int) Int)
 (declare-fun is_digit (Int) Bool)
@@ -8,7 +9,6 @@
 (declare-fun smallest (Int) Int)
 (declare-fun source (Int) Int)
 (declare-fun top (Int) Int)
-(declare-const $n Int)
 ; the premise
 (assert (and (>= $n 1) (< (smallest $n) $n)))
 ; split(n)

@@ -1,9 +1,9 @@
 ; source_steps_by_one: source(k + 1) <= source(k) + 1
-(set-logic ALL)
+(set-logic QF_UFLIA)
+(declare-fun $k () Int)
 (declare-fun digit (Int) Int)
 (declare-fun reply (Int) Int)
 (declare-fun source (Int) Int)
-(declare-const $k Int)
 ; the premise
 (assert (>= $k 0))
 ; next_digit(k)

@@ -1,11 +1,11 @@
 ; split: top(n) >= 0 and largest(n) == digit(top(n)) and 1 <= largest(n) <= n and n - largest(n) < digit(source(top(n))) <= largest(n)
-(set-logic ALL)
+(set-logic QF_UFLIA)
+(declare-fun $n () Int)
 (declare-fun digit (Int) Int)
 (declare-fun largest (Int) Int)
 (declare-fun reply (Int) Int)
 (declare-fun source (Int) Int)
 (declare-fun top (Int) Int)
-(declare-const $n Int)
 ; the premise
 (assert (>= $n 1))
 ; largest_term(n)

@@ -1,10 +1,10 @@
 ; steps_never_shrink: the induction on k is well founded
-(set-logic ALL)
+(set-logic QF_UFLIA)
+(declare-fun $i () Int)
+(declare-fun $k () Int)
 (declare-fun digit (Int) Int)
 (declare-fun reply (Int) Int)
 (declare-fun source (Int) Int)
-(declare-const $i Int)
-(declare-const $k Int)
 ; the premise
 (assert (and (<= 0 $i) (<= $i $k)))
 ; next_digit(i)
@@ -18,5 +18,5 @@
 ; digits_increase(source(i), source(k - 1))
 (assert (or (not (and (<= 0 (source $i)) (< (source $i) (source (- $k 1))))) (< (digit (source $i)) (digit (source (- $k 1))))))
 ; deny that each use of the hypothesis descends
-(assert (not (or (not (< $i $k)) (and (<= 0 (- $k 1)) (< (- $k 1) $k)))))
+(assert (not (or (not (< $i $k)) (and (>= (- $k 1) 0) (< (- $k 1) $k)))))
 (check-sat)

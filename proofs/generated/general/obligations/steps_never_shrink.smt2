@@ -1,10 +1,10 @@
 ; steps_never_shrink: digit(k) - digit(i) >= (k - i) * digit(source(i))
-(set-logic ALL)
+(set-logic QF_UFNIA)
+(declare-fun $i () Int)
+(declare-fun $k () Int)
 (declare-fun digit (Int) Int)
 (declare-fun reply (Int) Int)
 (declare-fun source (Int) Int)
-(declare-const $i Int)
-(declare-const $k Int)
 ; the premise
 (assert (and (<= 0 $i) (<= $i $k)))
 ; next_digit(i)

@@ -1,11 +1,11 @@
 ; window_holds_for_ever: the induction on k is well founded
-(set-logic ALL)
+(set-logic QF_UFLIA)
+(declare-fun $i () Int)
+(declare-fun $j () Int)
+(declare-fun $k () Int)
 (declare-fun digit (Int) Int)
 (declare-fun reply (Int) Int)
 (declare-fun source (Int) Int)
-(declare-const $i Int)
-(declare-const $k Int)
-(declare-const $j Int)
 ; the premise
 (assert (and (and (<= 0 $i) (<= $i $k)) (= (- (+ $i 1) (source $i)) $j) (= (- (+ (+ $i $j) 1) (source (+ $i $j))) $j)))
 ; next_digit(i)
@@ -31,5 +31,5 @@
 ; below_source(k - j, k)
 (assert (or (not (and (>= (- $k $j) 0) (>= $k 0))) (= (< (- $k $j) (source $k)) (< (reply (digit (- $k $j))) (digit $k)))))
 ; deny that each use of the hypothesis descends
-(assert (not (and (or (not (> $k (+ $i $j))) (and (<= 0 (- $k 1)) (< (- $k 1) $k))) (or (not (> $k (+ $i $j))) (and (<= 0 (- $k $j)) (< (- $k $j) $k))) (or (not (> $k (+ $i $j))) (and (<= 0 (- (- $k $j) 1)) (< (- (- $k $j) 1) $k))))))
+(assert (not (and (or (not (> $k (+ $i $j))) (and (>= (- $k 1) 0) (< (- $k 1) $k))) (or (not (> $k (+ $i $j))) (and (>= (- $k $j) 0) (< (- $k $j) $k))) (or (not (> $k (+ $i $j))) (and (>= (- (- $k $j) 1) 0) (< (- (- $k $j) 1) $k))))))
 (check-sat)

@@ -1,11 +1,11 @@
 ; window_holds_for_ever: k + 1 - source(k) == j
-(set-logic ALL)
+(set-logic QF_UFLIA)
+(declare-fun $i () Int)
+(declare-fun $j () Int)
+(declare-fun $k () Int)
 (declare-fun digit (Int) Int)
 (declare-fun reply (Int) Int)
 (declare-fun source (Int) Int)
-(declare-const $i Int)
-(declare-const $k Int)
-(declare-const $j Int)
 ; the premise
 (assert (and (and (<= 0 $i) (<= $i $k)) (= (- (+ $i 1) (source $i)) $j) (= (- (+ (+ $i $j) 1) (source (+ $i $j))) $j)))
 ; next_digit(i)
