@@ -15,10 +15,27 @@ _INTEGER_CALLS = {
 _TRUTH_CALLS = {"wins": 2, "opener_wins": 1, "misere_wins": 2, "is_digit": 1, "is_tail": 2}
 _OTHER_GAMES = {"nim_wins": 3, "misere_nim_wins": 2, "wythoff_wins": 2}
 
+DEFINITIONS = {
+    "twice(x)": "x + x",
+    "first(x, y)": "x",
+    "lower(x)": "index(smallest(x)) % 2 == 0",
+    "G(x)": "0 if x == 0 else x - G(G(x - 1))",
+    "bits(x)": "0 if x <= 0 else bits(x // 2) + x % 2",
+    "stalls(x)": "x if x % 7 != 5 else stalls(x)",
+    "won(x, y)": "any(not won(x - t, reply(t)) for t in range(1, min(x, y) + 1))",
+}
+_NEWER_INTEGERS = {
+    "gcd": 2, "term": 2, "floor_phi": 1, "twice": 1, "first": 2, "G": 1, "bits": 1, "stalls": 1,
+}  # fmt: skip
+_NEWER_TRUTHS = {"has_term": 2, "lower": 1, "won": 2, "shared_wins": 3}
+
 
 @dataclass(frozen=True)
 class Writer:
-    """Each flag lets in one part of the language. `factor` also brings `lag` and `start`."""
+    """Each flag lets in one part of the language. `factor` also brings `lag` and `start`.
+
+    `newer` brings the forms that came after format 1, and needs the `DEFINITIONS`.
+    """
 
     random: Random
     names: tuple[str, ...] = ("n", "q")
@@ -26,11 +43,14 @@ class Writer:
     factor: bool = True
     loops: bool = True
     large: bool = True
+    newer: bool = False
 
     def truth(self, depth):
         pick, below = self.random.choice, depth - 1
         if depth <= 0:
             return f"({self.integer(0)} {pick(_COMPARISONS)} {self.integer(0)})"
+        if self.newer and self.random.random() < 0.3:
+            return self._newer_truth(below)
         match self.random.randrange(14):
             case 0 | 1:
                 parts = [self.truth(below) for _ in range(pick((2, 2, 3)))]
@@ -66,6 +86,8 @@ class Writer:
         pick, below = self.random.choice, depth - 1
         if depth <= 0:
             return self._leaf()
+        if self.newer and self.random.random() < 0.3:
+            return self._newer_integer(below)
         match self.random.randrange(18):
             case 0 | 1 | 2:
                 return f"({self.integer(below)} {pick('+-*')} {self.integer(below)})"
@@ -93,6 +115,41 @@ class Writer:
                 return self._call(_INTEGER_CALLS, below)
         return self._leaf()
 
+    def _newer_truth(self, depth):
+        match self.random.randrange(7):
+            case 0:
+                among = self.random.choice(("in", "not in"))
+                return f"({self.integer(depth)} {among} ({self._leaf()}, {self._leaf()}))"
+            case 1:
+                return f"implies({self.truth(depth)}, {self.truth(depth)})"
+            case 2 | 3 if self.loops:
+                return self._search(self.random.choice(("all", "any")), depth)
+        return self._call(_NEWER_TRUTHS, depth)
+
+    def _newer_integer(self, depth):
+        pick = self.random.choice
+        match self.random.randrange(10):
+            case 0:
+                return f"({self.integer(depth)} {pick('&|')} {self.integer(depth)})"
+            case 1:
+                places = pick(("3", "61", "70", f"({pick(self.names)} % 9 - 1)"))
+                return f"({self.integer(depth)} {pick(('<<', '>>'))} {places})"
+            case 2 | 3 if self.loops:
+                return self._loop(pick(("min", "max")), depth)
+            case 4 if self.loops:
+                return self._search("min", depth)
+        return self._call(_NEWER_INTEGERS, depth)
+
+    def _search(self, op, depth):
+        """A `count()`, which is most often sure to end."""
+        low = self.random.choice(("", self.names[0], "-2"))
+        body = replace(self, names=(*self.names, "m", "m")).truth(depth)
+        if self.random.random() < 0.85:
+            body = f"({body} and m < 25)" if op == "all" else f"({body} or m > 25)"
+        if op == "min":
+            return f"min(m for m in count({low}) if {body})"
+        return f"{op}({body} for m in count({low}))"
+
     def _leaf(self):
         roll = self.random.random()
         if roll < 0.6:
@@ -105,7 +162,11 @@ class Writer:
 
     def _call(self, arities, depth):
         name = self.random.choice(list(arities))
-        modest = self if name in ("xor", "isqrt", "reply") else replace(self, large=False)
+        modest = (
+            self
+            if name in ("xor", "isqrt", "reply", "gcd", "floor_phi")
+            else replace(self, large=False)
+        )
         return f"{name}({', '.join(modest.integer(min(depth, 1)) for _ in range(arities[name]))})"
 
     def _loop(self, op, depth):
@@ -115,6 +176,6 @@ class Writer:
         ends = [replace(self, large=False).integer(0) for _ in range(self.random.choice((1, 2, 2)))]
         if len(ends) == 2 and self.random.random() < 0.3:
             ends.append(self.random.choice(("2", "3", "-1", "-2")))
-        body = inner.integer(depth) if op == "sum" else inner.truth(depth)
+        body = inner.truth(depth) if op in ("all", "any") else inner.integer(depth)
         only = f" if {inner.truth(0)}" if self.random.random() < 0.3 else ""
         return f"{op}({body} for {name} in range({', '.join(ends)}){only})"

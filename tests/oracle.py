@@ -5,9 +5,11 @@ It shares no code with fibnim, and is only for text that a test wrote.
 
 import ast
 from fractions import Fraction
-from functools import cache
+from functools import cache, partial
 from itertools import accumulate, count, pairwise
-from math import floor, isqrt
+from math import floor, gcd, isqrt
+
+from expressions import DEFINITIONS
 
 UNDEFINED = "undefined"
 _PLAYED_OUT = 250
@@ -42,17 +44,51 @@ def _range(*ends):
     return range(*ends)
 
 
-class _IntegerPowers(ast.NodeTransformer):
+def _shift(value, places, left):
+    _need(places >= 0)
+    return value * _power(2, places) if left else value >> places
+
+
+def _count(first=0):
+    yield from range(first, first + _PLAYED_OUT)
+    raise OutOfReach
+
+
+def _extreme(best, *values):
+    values = values if len(values) > 1 else values[0]
+    # Over count(), the first value is the least.
+    if getattr(values, "gi_frame", None) and values.gi_frame.f_locals[".0"].__class__ is _ENDLESS:
+        return next(values)
+    values = list(values)
+    _need(values)
+    return best(values)
+
+
+_ENDLESS = type(_count())
+
+
+class _Meanings(ast.NodeTransformer):
+    """Where the language is not Python."""
+
+    def visit_Call(self, node):
+        self.generic_visit(node)
+        if node.func.id == "implies":
+            return ast.BoolOp(ast.Or(), [ast.UnaryOp(ast.Not(), node.args[0]), node.args[1]])
+        return node
+
     def visit_BinOp(self, node):
         self.generic_visit(node)
         if isinstance(node.op, ast.Pow):
             return ast.Call(ast.Name("power", ast.Load()), [node.left, node.right], [])
+        if isinstance(node.op, ast.LShift | ast.RShift):
+            left = ast.Constant(isinstance(node.op, ast.LShift))
+            return ast.Call(ast.Name("shifted", ast.Load()), [node.left, node.right, left], [])
         return node
 
 
 @cache
 def _compiled(text):
-    tree = _IntegerPowers().visit(ast.parse(text, mode="eval"))
+    tree = _Meanings().visit(ast.parse(text, mode="eval"))
     return compile(ast.fix_missing_locations(tree), "<expression>", "eval")
 
 
@@ -82,7 +118,11 @@ class Oracle:
         self._rule, self._digits = rule or "floor(factor * t)", [1]
         self._wins, self._grundy, self._cap = map(cache, (self._wins, self._grundy, self._cap))
         self._names = {name: getattr(self, name) for name in dir(self) if name[0] != "_"}
-        self._names |= {"floor": floor, "power": _power, "range": _range}
+        self._names |= {"floor": floor, "power": _power, "range": _range, "count": _count}
+        self._names |= {"min": partial(_extreme, min), "max": partial(_extreme, max)}
+        self._names |= {"gcd": gcd, "shifted": _shift}
+        self._shared, self._defined = cache(self._shared), cache(self._defined)
+        self._names |= {head.split("(")[0]: partial(self._defined, head) for head in DEFINITIONS}
         if factor is not None:
             self._names["factor"] = Fraction(factor)
             digits = [self.digit(k) for k in range(200)]
@@ -95,6 +135,24 @@ class Oracle:
             return eval(_compiled(text), {**self._names, **case})  # noqa: S307
         except (_NoValue, ZeroDivisionError):
             return UNDEFINED
+
+    def _defined(self, head, *args):
+        name, *parameters = head.strip(")").replace("(", ", ").split(", ")
+
+        def recur(*smaller):
+            _within(60, *args)
+            _need(min(smaller) >= 0 and smaller < args)
+            return self._defined(head, *smaller)
+
+        case = {name: recur, **dict(zip(parameters, args, strict=True))}
+        return eval(_compiled(DEFINITIONS[head]), {**self._names, **case})  # noqa: S307
+
+    def _shared(self, cap, heaps):
+        return any(
+            not self._shared(self._cap(take), (*heaps[:place], heap - take, *heaps[place + 1 :]))
+            for place, heap in enumerate(heaps)
+            for take in range(1, min(heap, cap) + 1)
+        )
 
     def _cap(self, take):
         return max(self(self._rule, {"t": take}), 0)
@@ -178,6 +236,23 @@ class Oracle:
 
     def terms(self, heap):
         return len(self._numeral(heap))
+
+    def term(self, heap, place):
+        _need(0 <= place < self.terms(heap))
+        return sorted(self._numeral(heap))[place]
+
+    def has_term(self, heap, term):
+        return term in self._numeral(heap)
+
+    def shared_wins(self, cap, *heaps):
+        _need(min(cap, *heaps) >= 0)
+        _within(14, *heaps)
+        return self._shared(cap, heaps)
+
+    def floor_phi(self, number):
+        # The greatest m with 2m - n <= n sqrt(5).
+        root = isqrt(5 * number * number)
+        return (number + (root if number >= 0 else -root - 1)) // 2
 
     def gap(self, heap):
         _need(self.terms(heap) >= 2)

@@ -68,7 +68,7 @@ class Swept:
             scope["max_heap"] = decimal(self.covered.bound)
         if self.witness:
             found = {**(self.example or {}), **self.witness}
-            scope["witness"] = {name: decimal(value) for name, value in found.items()}
+            scope["found"] = {name: decimal(value) for name, value in found.items()}
         return scope | ({"by_theorem": True} if self.by_theorem else {})
 
 

@@ -1,26 +1,30 @@
 """The interpreter is what a claim means. Everything else that reads a tree must agree with it."""
 
-from dataclasses import replace
 from fractions import Fraction
 from itertools import product
 from random import Random
 
 import pytest
 import z3
-from expressions import FACTORS, RULES, Writer
+from expressions import DEFINITIONS, FACTORS, RULES, Writer
 from faults import planted
 
-from fibnim.engines import demand
-from fibnim.engines.exhaustive import tables
-from fibnim.engines.exhaustive.cases import case_at, cases_from
-from fibnim.engines.exhaustive.lookups import Lookups
-from fibnim.engines.exhaustive.sweep import Sweep, plan_sweep
+from fibnim.api.inputs import read_theory
+from fibnim.engines import estimate
+from fibnim.engines.exhaustive import scanner, tables
+from fibnim.engines.exhaustive.cases import cases_from, size_of
+from fibnim.engines.exhaustive.planning import plan_sweep
+from fibnim.engines.exhaustive.scanner import Scanner
+from fibnim.engines.exhaustive.tabulate import Tabulator
+from fibnim.engines.plan import Reach
 from fibnim.engines.specialise import specialise
+from fibnim.engines.steps import Budget
 from fibnim.errors import LimitExceeded, Undefined
 from fibnim.games.caps import Factor
 from fibnim.kernel.smt.encoding import script
-from fibnim.language.functions import FUNCTIONS, Kind, Source
-from fibnim.language.interpreter import evaluate
+from fibnim.language.definedness import defined
+from fibnim.language.functions import FUNCTIONS, Kind, Source, declared
+from fibnim.language.interpreter import evaluate, evaluator
 from fibnim.language.kinds import kind_of
 from fibnim.language.model import Model
 from fibnim.language.parser import parse
@@ -31,6 +35,14 @@ from fibnim.language.written_rule import read_written_rule
 RULE = Factor(Fraction(2))
 BOX = {"n": (-2, 14), "q": (-2, 4)}
 CASES = list(cases_from(BOX, 0))
+THEORY = read_theory(DEFINITIONS, None)
+# Their digits end, or they fall, or they are no factor.
+ODD_RULES = ("3", "min(2*t, 5)", "max(6 - t, 1)", "t % 4", "t - 1", "2*t + 1")
+
+
+@pytest.fixture(autouse=True)
+def compiled_from_the_first_case(monkeypatch):
+    monkeypatch.setattr(scanner, "HEAD_START", 0)
 
 
 def drawn_rule(random):
@@ -41,21 +53,26 @@ def drawn_rule(random):
 
 def value_of(tree, model, case):
     try:
-        return evaluate(tree, model, case)
+        return evaluator(tree, model, steps=3000)(case)
     except Undefined:
         return None
 
 
-def boxed(statement, ranges=BOX):
-    return statement.with_ranges(ranges)
-
-
-def both_ways(sweep, stride=1):
+def both_ways(statement, rule=RULE, box=BOX, stride=1):
     """The compiled sweep's stops and the plain one's, resuming `stride` cases after each."""
+    statement, reach = statement.with_ranges(box), Reach(2000, 2000)
+    box = {name: box[name] for name in statement.names}
+    scanners = [
+        Scanner(statement, reach.model(rule), reach, Budget(10**10), compiling=compiling)
+        for compiling in (True, False)
+    ]
     first = 0
-    while first < sweep.plan.cases:
-        plain = sweep._run_plain(first, sweep.plan.cases - first)
-        yield sweep._run_compiled(first, sweep.plan.cases - first), plain
+    while first < size_of(box):
+        compiled, plain = (each.scan(box, first, size_of(box) - first) for each in scanners)
+        if plain.limit or scanners[1].unsettled:
+            # Compiled code may finish what the interpreter cannot.
+            return
+        yield compiled, plain
         first += plain.cases + stride
 
 
@@ -63,16 +80,16 @@ def test_specialising_keeps_values_and_clears_fractions():
     random, with_fractions = Random(1), 0
     for _ in range(400):
         model = Model(Factor(Fraction(random.choice(FACTORS))), reach=5000)
-        tree = parse(Writer(random).truth(3))
+        tree = parse(Writer(random, newer=random.random() < 0.3).truth(3), theory=THEORY)
         special = specialise(tree, model)
         assert not operations(special) & {"factor", "lag", "start", "floor"}
         with_fractions += "factor" in operations(tree)
         for case in random.sample(CASES, 4):
             try:
-                expected = value_of(tree, model, case)
+                expected, found = value_of(tree, model, case), value_of(special, model, case)
             except LimitExceeded:
                 continue
-            assert value_of(special, model, case) == expected, (tree, case)
+            assert found == expected, (tree, case)
     assert with_fractions > 100
 
 
@@ -80,11 +97,13 @@ def test_intervals_contain_every_value():
     random, compared = Random(2), 0
     for _ in range(500):
         model = Model(drawn_rule(random), reach=5000)
-        writer = Writer(random, factor=model.rule.factor is not None)
-        tree = specialise(parse(writer.integer(3), Kind.INTEGER), model)
-        estimate = demand._Estimate(model.numerals, 2000)
+        writer = Writer(random, factor=model.rule.factor is not None, newer=random.random() < 0.5)
+        tree = specialise(parse(writer.integer(3), Kind.INTEGER, theory=THEORY), model)
+        if not estimate.can_estimate(tree):
+            continue
+        estimator = estimate._Estimator(model.numerals, 2000)
         try:
-            low, high = estimate.interval(tree, BOX, 1)
+            low, high = estimator.interval(tree, BOX, 1)
             values = [value_of(tree, model, case) for case in random.sample(CASES, 12)]
         except LimitExceeded:
             continue
@@ -92,38 +111,83 @@ def test_intervals_contain_every_value():
             if value is not None:
                 compared += 1
                 assert low <= value <= high, tree
-                assert abs(value) < demand.MACHINE_RANGE or not estimate.demand.compiles
-    assert compared > 3000
+                assert abs(value) < estimate.MACHINE_RANGE or not estimator.work.compiles
+    assert compared > 2500
 
 
-@pytest.mark.parametrize("op", ["+", "-", "*", "//", "%", "**", "min", "max", "xor"])
+@pytest.mark.parametrize(
+    "op", ["+", "-", "*", "//", "%", "**", "min", "max", "xor", "&", "|", "<<", ">>", "gcd"]
+)
 def test_intervals_of_each_operator_at_every_sign(op):
     tree, spans = apply(op, Name("x"), Name("y")), [(-5, -2), (-4, 3), (0, 0), (0, 4), (2, 5)]
     for left, right in product(spans, spans):
-        low, high = demand._arithmetic(op, [left, right])
+        low, high = estimate._arithmetic(op, [left, right])
         values = [value_of(tree, None, case) for case in cases_from({"x": left, "y": right}, 0)]
         assert all(low <= value <= high for value in values if value is not None)
 
 
-def test_the_compiled_sweep_stops_where_the_interpreter_does(monkeypatch):
-    # The box is small, and it is slow to see how far each written rule goes without falling.
-    monkeypatch.setattr("fibnim.engines.exhaustive.sweep.rules_reach", lambda rule, wanted: 2000)
-    random, used = Random(3), set()
-    for _ in range(110):
+@pytest.mark.parametrize("newer", [False, True])
+def test_the_compiled_sweep_stops_where_the_interpreter_does(newer):
+    random, stops = Random(3), 0
+    for _ in range(25):
         rule = drawn_rule(random)
-        writer = Writer(random, factor=rule.factor is not None)
+        writer = Writer(random, factor=rule.factor is not None, newer=newer)
         given = writer.truth(1) if random.random() < 0.3 else None
         # Remainders make each case's whole value count, and not only its sign.
-        holds = f"({writer.integer(2)} % 3 == {writer.integer(2)} % 2) != {writer.truth(2)}"
-        try:
-            sweep = plan_sweep(boxed(read_statement(holds, given)), rule, 100)
-        except LimitExceeded:
-            continue
-        if sweep.plan.demand.compiles:
-            used |= operations(sweep.plan.holds)
-            for compiled, plain in both_ways(sweep, stride=6):
-                assert compiled == plain, (holds, given, rule)
-    assert used >= {name for name in vars(Lookups) if name in FUNCTIONS} | {"reply", "sum", "**"}
+        holds = f"({writer.integer(2)} % 3 == {writer.integer(1)} % 2) != {writer.truth(2)}"
+        for compiled, plain in both_ways(
+            read_statement(holds, given, theory=THEORY), rule, stride=6
+        ):
+            assert compiled == plain, (holds, given, rule)
+            stops += 1
+    assert stops > 200
+
+
+def test_a_premise_that_narrows_the_loops_passes_over_nothing():
+    random, box, met = Random(5), {"n": (-1, 7), "q": (-2, 6), "s": (0, 5)}, 0
+    terms = ("n", "q", "s", "2*q", "n - s", "n - q", "q + s - 3", "3*s - n", "4", "0")
+    forms = ("{} < {}", "{} <= {}", "not {} > {}", "{} == {}", "wins({}, {})", "{} // {} < 2")
+    forms += ("smallest({}) > {}", "all(terms({} - i) > 0 for i in range({}))")
+    for _ in range(25):
+        parts = [
+            random.choice(forms).format(*(f"({t})" for t in random.sample(terms, 2))) for _ in "abc"
+        ]
+        statement = read_statement("(n + 2*q + 3*s) % 11 != 7", " and ".join(parts))
+        for compiled, plain in both_ways(statement, drawn_rule(random), box, stride=5):
+            assert compiled == plain, parts
+            met += plain.met
+    assert met > 200
+
+
+def test_the_interpreter_defined_and_compiled_code_agree_on_what_is_undefined():
+    random, undefined = Random(6), 0
+    for _ in range(40):
+        rule = random.choice((RULE, read_written_rule(random.choice(ODD_RULES))))
+        writer = Writer(random, factor=False, large=False, newer=random.random() < 0.5)
+        tree = parse(random.choice((writer.truth, writer.integer))(2), theory=THEORY)
+        model = Model(rule, reach=2000)
+        values, known = Tabulator(tree, list(BOX), rule, reach=2000).values(BOX)
+        for place, case in random.sample(list(enumerate(CASES)), 40):
+            try:
+                value, has_value = value_of(tree, model, case), value_of(defined(tree), model, case)
+            except LimitExceeded:
+                continue
+            undefined += value is None
+            assert not known[place] or values[place] == value, (tree, rule, case)
+            if rule.regular or value is not None:
+                assert has_value == (value is not None), (tree, rule, case)
+    assert undefined > 150
+
+
+@pytest.mark.parametrize("text", ["3", "min(2*t, 5)"])
+def test_no_compiled_function_has_a_value_where_the_digits_have_ended(text):
+    rule, box = read_written_rule(text), {"n": (-1, 20), "q": (-1, 20)}
+    for name, function in FUNCTIONS.items():
+        if function.source is Source.NUMERALS and not function.helper:
+            tree = apply(name, *map(Name, list(box)[: len(function.parameters)]))
+            values, known = Tabulator(tree, list(box), rule).values(box)
+            found = [value if ok else None for value, ok in zip(values, known, strict=True)]
+            assert found == [value_of(tree, Model(rule), case) for case in cases_from(box, 0)], name
 
 
 @pytest.mark.parametrize(
@@ -135,27 +199,38 @@ def test_the_compiled_sweep_stops_where_the_interpreter_does(monkeypatch):
         "sum(n * n * n * i for i in range(40000, 40003)) > 0",
     ],
 )
-def test_products_past_63_bits_are_exact_even_if_the_range_proof_is_wrong(holds):
-    sweep = plan_sweep(boxed(read_statement(holds), {"n": (55_100, 55_120)}), RULE, 1)
-    assert not sweep.plan.demand.compiles
-    assert all(compiled == plain for compiled, plain in both_ways(sweep))
+def test_products_past_63_bits_are_exact(holds):
+    found = list(both_ways(read_statement(holds), box={"n": (55_100, 55_120)}))
+    assert found
+    assert all(compiled == plain for compiled, plain in found)
 
 
-def test_every_function_has_a_compiled_form_or_is_deliberately_plain():
-    public = {name: function for name, function in FUNCTIONS.items() if not function.helper}
-    for name, function in public.items():
-        call = name + (
-            f"({', '.join('n' for _ in function.parameters)})" * bool(function.parameters)
-        )
-        sweep = plan_sweep(boxed(read_statement(f"({call} + n) % 3 < 1")), RULE, 1)
-        assert sweep.plan.demand.compiles == (function.source is not Source.OTHER_GAME)
-        if sweep.plan.demand.compiles:
-            assert all(compiled == plain for compiled, plain in both_ways(sweep)), name
+@pytest.mark.parametrize(
+    "text",
+    [
+        "fib(n) > 2**62 + q", "2**62 + q >= 3**n", "n == 2**n", "isqrt((n * 2**24 + 7)**2 + q)",
+        "floor_phi(q * n * 10**6)", "gcd(n * q, 6)", "(-n << 55) >> (n + q + 2)", "abs(q) & n | q",
+    ],
+)  # fmt: skip
+def test_arithmetic_is_compiled_exactly_at_the_ends_of_a_word(text):
+    tree, box = parse(text), {"n": (0, 120), "q": (-1, 1)}
+    values, known = Tabulator(tree, list(box), RULE).values(box)
+    assert known.all()
+    assert values.tolist() == [evaluate(tree, None, case) for case in cases_from(box, 0)]
+
+
+def test_a_function_with_no_compiled_form_is_interpreted():
+    toy = declared("popcount(x)", lambda _, x: x.bit_count(), "x >= 0")
+    statement = read_statement("popcount(n) < 17", theory=THEORY.including(toy))
+    sweep = plan_sweep(statement, RULE, 200_000)
+    found = sweep.evidence([sweep.run(unit) for unit in range(sweep.units)])
+    assert found.counterexample.witness == {"n": 2**17 - 1}
 
 
 LOOKUPS = (
     "smallest(n)", "largest(n)", "terms(n)", "shift(n)", "is_digit(n)", "index(largest(n))",
     "(gap(n) if terms(n) > 1 else 0)", "is_tail(n - largest(n), n)", "is_tail(3, n)", "isqrt(n)",
+    "term(n, terms(n) // 2)", "has_term(n, smallest(n))", "has_term(n, 2)", "has_term(n, 4)",
 )  # fmt: skip
 
 
@@ -166,22 +241,11 @@ def test_compiled_lookups_agree_with_the_numerals(name):
     digit = model.numerals.largest(2**61 - 50)
     starts = (1, digit - 20, digit + model.numerals.largest(2**30) - 20, 2**61 - 41)
     with planted(lambda patch: patch.setattr(tables, "SMALL_HEAPS", 4)):
-        for call, start in product(LOOKUPS, starts):
-            statement = read_statement(f"{call} + 0 == v")
-            heaps = range(start, start + 40)
-            values = [int(evaluate(parse(call), model, {"n": heap})) for heap in heaps]
-            ranges = {"n": (heaps[0], heaps[-1]), "v": (0, 0)}
-            sweep = plan_sweep(boxed(statement, ranges), rule, 1)
-            assert sweep.plan.demand.compiles
-            for heap, value in zip(heaps, values, strict=True):
-                plan = replace(sweep.plan, ranges={"n": (heap, heap), "v": (value, value + 1)})
-                found = NeverPlain(statement, rule, plan, sweep.means)._run_compiled(0, 2)
-                assert found.stopped_at == {"n": heap, "v": value + 1}, call
-
-
-class NeverPlain(Sweep):
-    def _run_plain(self, first, count):
-        raise AssertionError(f"compiled code gave up at {case_at(self.plan.ranges, first)}")
+        for tree in map(parse, LOOKUPS):
+            tabulator = Tabulator(tree, ["n"], rule)
+            for box in ({"n": (start, start + 39)} for start in starts):
+                expected = [evaluate(tree, model, case) for case in cases_from(box, 0)]
+                assert tabulator.values(box)[0].tolist() == expected, tree
 
 
 def solver_says(facts):

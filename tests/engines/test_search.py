@@ -5,9 +5,9 @@ from fractions import Fraction
 
 import pytest
 from faults import forget_tables
-from fibnim.engines.search.drawing import drawn
 
 from fibnim.api.checking import check, verify
+from fibnim.engines.search.shapes import drawn
 from fibnim.games.caps import Factor
 from fibnim.numerals.system import Numerals, numerals_of
 

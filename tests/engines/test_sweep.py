@@ -7,7 +7,7 @@ from faults import planted, skipped_digit
 
 from fibnim import limits
 from fibnim.api.checking import check, verify
-from fibnim.engines.exhaustive import compiler, pair_rule, pair_sweep, sweep, tables
+from fibnim.engines.exhaustive import pair_rule, pair_sweep, planning, sweep, tables
 from fibnim.engines.plan import may_use_theorems
 from fibnim.engines.replay import replay
 from fibnim.engines.task import Finding
@@ -83,11 +83,12 @@ def test_a_range_that_starts_late_claims_no_heap_below_it():
     assert "max_heap" not in scope
 
 
-def test_a_lowered_bound_is_stated_and_is_the_one_swept():
+def test_a_lowered_bound_is_stated_and_is_the_one_swept(monkeypatch):
+    monkeypatch.setattr(planning, "WIDENING_STEPS", 10**7)
     evidence = swept("a + b + c >= 3", max_heap=5000).decisive
-    assert evidence.scope["ranges"] == {name: ["1", "100"] for name in "abc"}
-    assert (evidence.scope["max_heap"], evidence.scope["cases"]) == ("100", "1000000")
-    assert "the bound is lowered to 100" in evidence.summary
+    assert evidence.scope["ranges"] == {name: ["1", "200"] for name in "abc"}
+    assert (evidence.scope["max_heap"], evidence.scope["cases"]) == ("200", "8000000")
+    assert "the bound is lowered to 200" in evidence.summary
 
 
 def test_a_range_that_was_asked_for_is_never_cut_short():
@@ -129,7 +130,7 @@ def test_a_rule_whose_digits_end_has_no_numerals_past_them():
 def test_a_sweep_is_the_same_however_it_is_split(holds, monkeypatch):
     def under(**settings):
         for name, value in settings.items():
-            monkeypatch.setattr(compiler if name == "CALL_STEPS" else sweep, name, value)
+            monkeypatch.setattr(tables if name == "CALL_STEPS" else sweep, name, value)
         return swept(holds, given="n % 3 != 1", ranges={"n": "1..150", "q": "3..50"}).evidence
 
     whole = under(COMPILE_FROM=10**9)
@@ -152,6 +153,11 @@ def test_winners_read_from_the_numerals_are_said_to_be():
         "(q >= smallest(n)) == wins(n, q)",
         "smallest(m) == least_win(m)",
         "misere_wins(n, q) == wins(n - 1, q)",
+        "wins(n, q) != (smallest(n) > q)",
+        "not wins(n, q) or term(n, 0) < q + 1",
+        "wins(n, q) == any(is_tail(t, n) for t in range(1, min(q, 9) + 1)) or q > 9",
+        "least_win(n + 1) - smallest(n + 1) == 0 and digit(3) == terms(n) * 0 + 5",
+        "misere_wins(n + 1, q) + (not wins(n, q)) == 1",
     ],
 )
 def test_a_theorem_is_never_checked_by_itself(holds):

@@ -3,12 +3,15 @@
 from contextlib import suppress
 from itertools import islice, product
 
-from expressions import FACTORS, RULES, Writer
+from expressions import DEFINITIONS, FACTORS, RULES, Writer
 from oracle import UNDEFINED, OutOfReach, oracle_for
 
 from fibnim.api.checking import check
+from fibnim.api.inputs import read_theory
 from fibnim.language.statement import read_statement
 from fibnim.running.runner import ENGINES
+
+THEORY = read_theory(DEFINITIONS, None)
 
 _EMPTY = "premise not met"
 
@@ -19,13 +22,14 @@ def try_claim(random, folder, engines=ENGINES):
         factor, rule = None, random.choice(RULES)
     oracle = oracle_for(factor, rule)
     holds, given = _plausible_claim(random, oracle, has_factor=rule is None)
-    statement = read_statement(holds, given)
+    statement = read_statement(holds, given, theory=THEORY)
     ranges = {
         name: random.choice(("0..", "-3..9", "5..", "2..200"))
         for name in statement.names
         if random.random() < 0.2
     }
     asked = {"given": given, "factor": factor, "rule": rule, "ranges": ranges}
+    asked["define"] = DEFINITIONS
     try:
         (result,) = check(
             holds,
@@ -56,7 +60,8 @@ def _judge(oracle, holds, given):
 
 def _plausible_claim(random, oracle, has_factor):
     """Most random claims fail at once, and it is the others that can be wrongly passed."""
-    writer = Writer(random, factor=has_factor, loops=random.random() < 0.3)
+    loops, newer = random.random() < 0.4, random.random() < 0.5
+    writer = Writer(random, factor=has_factor, loops=loops, newer=newer)
     cases = [{"n": n, "q": q} for n, q in product(range(1, random.choice((2, 5, 9))), repeat=2)]
     while True:
         holds = writer.truth(random.choice((1, 2, 2, 3)))
@@ -78,7 +83,7 @@ def require_true(evidence, outcome, lows, random):
         for case in _spread(lows, random):
             with suppress(OutOfReach):
                 assert outcome(case) in (True, _EMPTY), (evidence, case)
-    if "ranges" in scope and (failure is not None or evidence.verdict != "unknown"):
+    if "ranges" in scope and (_is_first(evidence) or evidence.verdict in ("checked", "vacuous")):
         spans = {name: range(int(a), int(b) + 1) for name, (a, b) in scope["ranges"].items()}
         met = tried = 0
         for values in islice(product(*spans.values()), 50_000):
@@ -90,6 +95,13 @@ def require_true(evidence, outcome, lows, random):
         if tried < 50_000:
             assert (int(scope["cases"]), int(scope["met_premise"])) == (tried, met), evidence
             assert evidence.verdict == ("checked" if met else "vacuous")
+
+
+def _is_first(evidence):
+    found = evidence.counterexample
+    return (
+        found.smallest if found else evidence.found_undefined and len(evidence.scope["ranges"]) < 3
+    )
 
 
 def _spread(lows, random):
