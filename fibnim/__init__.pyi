@@ -9,6 +9,8 @@ from .api.cutoffs import Cutoffs as Cutoffs
 from .api.cutoffs import cutoffs as cutoffs
 from .api.digits import digits as digits
 from .api.digits import numeral as numeral
+from .api.evaluating import evaluate as evaluate
+from .api.evaluating import evaluate_rows as evaluate_rows
 from .api.grundy import grundy as grundy
 from .api.grundy import grundy_values as grundy_values
 from .api.identify import identify as identify

@@ -98,6 +98,8 @@ class Result(NotYesOrNo):
     game: tuple[str, ...] = ()
     # Those that the statement uses, each as `NAME(ARGS) = EXPR`.
     definitions: tuple[str, ...] = ()
+    # The premise, which `statement` includes.
+    given: str | None = None
 
     def __post_init__(self) -> None:
         proofs = [each for each in self.evidence if each.verdict is Verdict.PROVED]

@@ -37,6 +37,8 @@ class Task(ABC):
 
     checkpointed = True
     here = False
+    # The place, in the earlier evidence, of a piece that this task's replaces.
+    supersedes: int | None = None
 
     def unit(self, unit: int) -> Callable[[], object]:
         """What is sent to a worker."""

@@ -29,10 +29,11 @@ def lead(result: Result) -> str:
 def reach(result: Result) -> str:
     """What was established, and no more."""
     scope, verdict = result.decisive.scope, result.verdict
+    premise = " that meet the premise" * (result.given is not None)
     if result.witness is not None:
         return f"false {at_case(result.witness)}"
     if verdict is Verdict.PROVED:
-        cases = "" if result.domain == "no variables" else f" for all {result.domain}"
+        cases = "" if result.domain == "no variables" else f" for all {result.domain}{premise}"
         rules = scope.get("holds_for", result.where)
         alone = rules == result.where or result.where == NoRule.title
         return f"true{cases}" + ("" if alone else f", under {rules}")
@@ -41,9 +42,13 @@ def reach(result: Result) -> str:
             spans = (
                 f"{name} in {_size(low)}..{_size(high)}" for name, (low, high) in ranges.items()
             )
-            return f"true for {', '.join(spans)}, and not proved" if ranges else "true as evaluated"
+            return (
+                f"true for {', '.join(spans)}{premise}, and not proved"
+                if ranges
+                else "true as evaluated"
+            )
         if "max_heap" in scope:
-            return f"true for heaps up to {_size(scope['max_heap'])}, and not proved"
+            return f"true for heaps up to {_size(scope['max_heap'])}{premise}, and not proved"
     if verdict is Verdict.SAMPLED and "met_premise" in scope:
         return f"true on {_size(scope['met_premise'])} samples, which cover no range"
     if isinstance(case := scope.get("undefined_at"), Mapping):

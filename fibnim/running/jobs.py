@@ -62,7 +62,8 @@ class Job:
             engine = self.engines[0]
             if self.work:
                 for each in self.work:
-                    self._note(each.task.evidence([each.findings[n] for n in range(each.end)]))
+                    findings = [each.findings[unit] for unit in range(each.end)]
+                    self._note(each.task.evidence(findings), each.task.supersedes)
                 self.work = []
             elif (lemmas := self._lemmas(engine)) is None:
                 return
@@ -101,7 +102,7 @@ class Job:
             return []
         return plan
 
-    def _note(self, outcome: Evidence | Declined) -> None:
+    def _note(self, outcome: Evidence | Declined, supersedes: int | None = None) -> None:
         if isinstance(outcome, Declined):
             self.declined.append((self.engines[0], outcome))
             return
@@ -121,4 +122,7 @@ class Job:
                 f"{outcome.engine} says that {goal.name} is {outcome.verdict}, "
                 "and the kernel has not said so"
             )
-        self.evidence.append(outcome)
+        if supersedes is None:
+            self.evidence.append(outcome)
+        else:
+            self.evidence[supersedes] = outcome

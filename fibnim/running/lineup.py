@@ -22,22 +22,28 @@ def lineup(names: Sequence[str], *, named: bool, lean: bool) -> list[Engine]:
     """Cheap and decisive engines come first. `named` says that the user chose these."""
     from fibnim.engines.automata.engine import AutomataEngine
     from fibnim.engines.bounded_step import BoundedStepEngine
+    from fibnim.engines.counting.engine import CountingEngine
     from fibnim.engines.evaluation import EvaluationEngine
-    from fibnim.engines.exhaustive.engine import ExhaustiveEngine
+    from fibnim.engines.exhaustive.engine import ExhaustiveEngine, WideningEngine
     from fibnim.engines.induction.engine import InductionEngine
     from fibnim.engines.search.engine import SearchEngine
     from fibnim.running import adapters
 
     deciding = [] if named else [_wants_deciding]
-    searches: list[Engine] = [SearchEngine(), BoundedStepEngine(), InductionEngine()]
+    searches: list[Engine] = [SearchEngine(), BoundedStepEngine()]
+    induction = InductionEngine()
     engines: list[Engine] = [
         ExhaustiveEngine(),
         # The catalogue's proofs are written, so they are cheaper than any search for one.
-        *(_Only(each, _is_built_in, _is_within_limits) for each in searches),
+        *(_Only(each, _is_built_in, _is_within_limits) for each in [*searches, induction]),
         _Only(EvaluationEngine(_QUICK_STEPS), _is_open),
         _Only(AutomataEngine(), *deciding),
+        _Only(CountingEngine(), *deciding),
         _Only(EvaluationEngine(), _is_open, _is_within_limits),
-        *(_Only(each, _is_a_users, _is_within_limits) for each in searches),
+        *(
+            _Only(each, _is_a_users, _is_within_limits)
+            for each in [induction, WideningEngine(), *searches]
+        ),
     ]
     engines = [each for each in engines if each.name in names]
     if lean:

@@ -9,6 +9,8 @@ from fibnim.claims.verdicts import Evidence, Result, Verdict
 from fibnim.engines.engine import EveryFactor, NoRule, OneRule, Subject
 from fibnim.errors import InvalidInput, LimitExceeded
 from fibnim.games.caps import Factor, Rule
+from fibnim.language.printing import text_of
+from fibnim.language.tree import TRUE
 
 
 @dataclass(frozen=True)
@@ -58,6 +60,7 @@ class Row:
             expected=expected,
             evidence=tuple(evidence),
             definitions=tuple(claim.statement.definitions),
+            given=None if claim.statement.given == TRUE else text_of(claim.statement.given),
         )
 
 
