@@ -143,7 +143,7 @@ def test_a_list_of_moves_says_when_it_is_cut_short(monkeypatch):
 def test_a_huge_position_with_no_automaton_says_what_was_checked(monkeypatch):
     monkeypatch.setattr("fibnim.engines.learning.guessing.LEARNING_CELLS", 10_000)
     monkeypatch.setattr(written, "_LONG_SEARCH", 1000)
-    with pytest.raises(LimitExceeded, match="tabulated for arguments below.*not evidence"):
+    with pytest.raises(LimitExceeded, match=r"tabulated for arguments below.*not evidence"):
         solve_game(EXAMPLES / "near.toml", 10**30, 1)
 
 

@@ -136,8 +136,8 @@ class WrittenSolver:
         except Undefined as error:
             example = f"; for example, {error}"
         raise Undefined(
-            f"position {position_text(position)} of the game {self._game.name} has no winner, since "
-            f"a line of play from it has a bad move{example}"
+            f"position {position_text(position)} of the game {self._game.name} has no winner, "
+            f"since a line of play from it has a bad move{example}"
         )
 
     def _lost(self, move: Tree, position: Position) -> Iterator[Position]:

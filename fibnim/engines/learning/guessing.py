@@ -5,10 +5,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from fibnim.engines.learning.failure import NoGuess
 from fibnim.engines.learning.merging import merged
 from fibnim.engines.learning.sample import Integers, slices_of
 from fibnim.engines.learning.tables import Holds, Table, table_for
-from fibnim.errors import LimitExceeded, Undecided
+from fibnim.errors import LimitExceeded
 from fibnim.integers import brief
 from fibnim.kernel.automata import rules
 from fibnim.kernel.automata.automaton import Automaton
@@ -33,10 +34,6 @@ _STEPS_PER_CELL = 400
 _FIRST_CELLS = 100
 _FIRST_LENGTH = 4
 _GROWTH = 4
-
-
-class NoGuess(Undecided):
-    """No automaton was both found and proved. That does not show that there is none."""
 
 
 def learn(unknown: Unknown, prover: "Prover") -> None:
@@ -81,7 +78,7 @@ def _assemble_level(unknown: Unknown, prover: "Prover") -> None:
     _require(Unknown(rules.GRUNDY_OPTION, 2, value), prover)
     level = rules.grundy_level(value, "heap", "cap", _lowering(prover))
     if objection := _objection(unknown, prover.decide(level, ("heap", "cap"))[0], prover):
-        raise NoGuess(f"the automaton of {unknown} is not proved: {objection}")
+        raise NoGuess(f"for {unknown}: {objection}")
 
 
 def _lowering(prover: "Prover") -> Lowering:
@@ -123,9 +120,8 @@ class _Search:
                 outcome = f"a guess of {len(guess.moves):,} states fits the table, but {objection}"
         tabled = f", tabulated for arguments below {brief(side)}" if side else ""
         raise NoGuess(
-            f"no automaton was proved for {self._unknown} in the numerals of "
-            f"{self._prover.numeration.rule.title}{tabled}: {outcome}. That is not evidence that "
-            "none exists"
+            f"for {self._unknown} in the numerals of {self._prover.numeration.rule.title}{tabled}: "
+            f"{outcome}"
         )
 
     def _lengths(self) -> Iterator[int]:
