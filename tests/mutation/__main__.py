@@ -1,4 +1,4 @@
-"""`python -m mutation [MODULE ...]`: exit 1 unless the survivors are those of harmless.txt."""
+"""`python -m mutation [PART|MODULE ...]`: exit 1 unless the survivors are those of harmless.txt."""
 
 import os
 import subprocess
@@ -10,27 +10,36 @@ import pytest
 
 from mutation.trial import Trial
 
-_RULES = ["games/test_rules_and_reference.py"]
-_OTHER_GAMES = ["games/test_nim_and_wythoff_rules.py", *_RULES]
-_WINDOW = ["engines/test_certificate_checkers.py"]
-_GOALS = ["induction/test_goals.py"]
-TARGETS = {
-    "games.rules": _RULES,
-    "games.caps": _RULES,
-    "games.reference": _OTHER_GAMES,
-    "games.least_win": _RULES,
-    "games.nim": _OTHER_GAMES,
-    "games.wythoff": _OTHER_GAMES,
-    "numerals.system": ["numerals/test_system.py"],
-    "numerals.moves": ["numerals/test_moves.py"],
-    "numerals.recurrence": _WINDOW,
-    "kernel.window": _WINDOW,
-    "engines.cutoffs": _WINDOW,
-    "kernel.induction.checker": ["induction/test_checker.py", "induction/test_theorems.py"],
-    "kernel.induction.goals": _GOALS,
-    "language.definedness": _GOALS,
-    "kernel.smt.encoding": ["induction/test_encoded_values.py"],
+# Each part's modules, and the tests that should catch a fault in them.
+PARTS = {
+    "rules": (
+        "games.rules games.caps games.reference games.least_win games.nim games.wythoff",
+        "games/test_rules_and_reference.py games/test_nim_and_wythoff_rules.py",
+    ),
+    "numerals": (
+        "numerals.system numerals.moves",
+        "numerals/test_system.py numerals/test_moves.py",
+    ),
+    "window": (
+        "numerals.recurrence kernel.window engines.cutoffs",
+        "engines/test_certificate_checkers.py",
+    ),
+    "gate": (
+        "kernel.check kernel.theorem kernel.replay kernel.evaluation",
+        "kernel/test_theorems_and_refutations.py",
+    ),
+    "meaning": (
+        "language.normal_form language.definedness language.bounds language.definitions",
+        "language/test_normal_form.py language/test_new_forms.py induction/test_goals.py",
+    ),
+    "induction": (
+        "kernel.induction.checker kernel.induction.obligations kernel.induction.goals "
+        "kernel.induction.unfolding kernel.smt.encoding",
+        "induction/test_checker.py induction/test_theorems.py induction/test_goals.py "
+        "induction/test_unfolding.py induction/test_encoded_values.py",
+    ),
 }
+_PART_OF = {name: part for part in PARTS for name in (part, *PARTS[part][0].split())}
 _HERE = Path(__file__).parent
 _OPTIONS = [
     *("--override-ini=addopts=", "--import-mode=importlib", "--assert=plain", "--capture=no"),
@@ -45,35 +54,46 @@ def listed_as_harmless(target):
     return {line.partition(" ")[2] for line in lines if line.startswith(f"{target} ")}
 
 
-def try_target(target):
-    os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
-    trial = Trial(f"fibnim.{target}")
-    tests = [str(_HERE.parent / path) for path in TARGETS[target]]
-    if pytest.main([*_OPTIONS, "-k", f"not ({_SLOW})", *tests], [trial]):
-        return 2
-    counts = Counter(outcome for _, outcome in trial.outcomes)
+def as_listed(target, outcomes):
+    counts = Counter(outcome for _, outcome in outcomes)
     print(
         f"{target}: {counts.total()} mutants, {counts['killed']} killed, "
         f"{counts['timed out']} timed out, {counts['survived']} survived"
     )
-    survivors = {each.label: each for each, outcome in trial.outcomes if outcome == "survived"}
+    survivors = {each.label: each for each, outcome in outcomes if outcome == "survived"}
     harmless = listed_as_harmless(target)
     for label, mutant in survivors.items():
         if label not in harmless:
             print(f"  not listed, line {mutant.line}: {target} {label}")
     for label in sorted(harmless - survivors.keys()):
         print(f"  listed, but no survivor: {target} {label}")
-    return int(harmless != survivors.keys())
+    sys.stdout.flush()
+    return harmless == survivors.keys()
+
+
+def try_target(target):
+    """`target` is a part, or one module of a part."""
+    os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
+    modules, tests = (text.split() for text in PARTS[_PART_OF[target]])
+    verdicts = []
+    trial = Trial(
+        modules if target in PARTS else [target],
+        lambda name, outcomes: verdicts.append(as_listed(name, outcomes)),
+    )
+    paths = [str(_HERE.parent / path) for path in tests]
+    if pytest.main([*_OPTIONS, "-k", f"not ({_SLOW})", *paths], [trial]):
+        return 2
+    return int(not all(verdicts))
 
 
 def main(targets):
-    if unknown := set(targets) - set(TARGETS):
-        print(f"no target {min(unknown)}; choose from {', '.join(TARGETS)}", file=sys.stderr)
+    if unknown := set(targets) - set(_PART_OF):
+        print(f"no target {min(unknown)}; choose from {', '.join(_PART_OF)}", file=sys.stderr)
         return 2
     if len(targets) == 1:
         return try_target(targets[0])
     command = [sys.executable, "-m", "mutation"]
-    return max(abs(subprocess.call([*command, target])) for target in targets or TARGETS)
+    return max(abs(subprocess.call([*command, target])) for target in targets or PARTS)
 
 
 if __name__ == "__main__":

@@ -13,6 +13,7 @@ _OPERATORS = {
     ast.In: [ast.NotIn], ast.NotIn: [ast.In], ast.And: [ast.Or], ast.Or: [ast.And],
     ast.Add: [ast.Sub], ast.Sub: [ast.Add], ast.Mult: [ast.Add], ast.FloorDiv: [ast.Mult],
     ast.Div: [ast.Mult], ast.BitOr: [ast.BitAnd], ast.BitAnd: [ast.BitOr],
+    ast.LShift: [ast.RShift], ast.RShift: [ast.LShift],
 }  # fmt: skip
 # Names in the code, and words in the strings that spell trees and SMT-LIB.
 _PAIRS = [
@@ -28,11 +29,15 @@ _NEVER_MUTATED = ("annotation", "returns", "decorator_list", "exc")
 
 @dataclass(frozen=True)
 class Mutant:
-    """`place` is the function, method or constant that changes. `label` has no line number."""
+    """`place` is the function, method or constant that changes. `label` has no line number.
+
+    A test can notice it only by running one of `lines`; None is for a constant, which any may read.
+    """
 
     place: str
     label: str
     line: int
+    lines: range | None
     source: bytes
 
     def plant(self, module):
@@ -54,7 +59,8 @@ class Mutant:
 def mutants_of(source: bytes):
     lines = source.splitlines(keepends=True)
     for place, top in _places(ast.parse(source)):
-        for node in _nodes(top):
+        for node, statement in _nodes(top, None):
+            span = statement and range(statement.lineno, statement.end_lineno + 1)
             for new in dict.fromkeys(_replacements(node)):
                 before = lines[node.lineno - 1][: node.col_offset]
                 after = lines[node.end_lineno - 1][node.end_col_offset :]
@@ -63,7 +69,7 @@ def mutants_of(source: bytes):
                 old = ast.unparse(node)[:50]
                 label = f"{place}: {before.decode().lstrip()}[{old} => {new}]{after.decode()}"
                 changed = b"".join(parts + lines[node.end_lineno :])
-                yield Mutant(place, " ".join(label.split()), node.lineno, changed)
+                yield Mutant(place, " ".join(label.split()), node.lineno, span, changed)
 
 
 def _look_up(names, place):
@@ -77,23 +83,26 @@ def _look_up(names, place):
 def _places(module):
     for node in module.body:
         match node:
-            case ast.FunctionDef(name) | ast.Assign([ast.Name(name)]):
-                yield name, node if isinstance(node, ast.FunctionDef) else node.value
+            case ast.FunctionDef(name):
+                yield name, node
+            case ast.Assign([ast.Name(name)]):
+                yield name, node.value
             case ast.ClassDef(name):
                 methods = (each for each in node.body if isinstance(each, ast.FunctionDef))
                 yield from ((f"{name}.{method.name}", method) for method in methods)
 
 
-def _nodes(node):
+def _nodes(node, statement):
     """All but docstrings, types, decorators, patterns, f-strings and the wording of errors."""
     is_docstring = isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
     if is_docstring or isinstance(node, ast.pattern | ast.JoinedStr):
         return
-    yield node
+    statement = node if isinstance(node, ast.stmt) else statement
+    yield node, statement
     for field, value in ast.iter_fields(node):
         for child in value if isinstance(value, list) else [value]:
             if isinstance(child, ast.AST) and field not in _NEVER_MUTATED:
-                yield from _nodes(child)
+                yield from _nodes(child, statement)
 
 
 def _replacements(node):

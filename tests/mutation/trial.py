@@ -1,11 +1,16 @@
-"""A pytest plugin that collects the tests once, and runs them on each mutant in a fork."""
+"""A pytest plugin that collects the tests once, and runs them on each mutant in a fork.
+
+A mutant meets only the tests that run its statement.
+"""
 
 import gc
 import importlib
 import os
 import resource
 import signal
+import sys
 import time
+from collections import defaultdict
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
@@ -21,11 +26,13 @@ _MEMORY_BYTES = 3 * 2**30
 
 
 class Trial:
-    def __init__(self, module):
-        self.outcomes = []
-        self._module = module
+    def __init__(self, targets, report):
+        """`report` is given each module's name and its list of (mutant, outcome)."""
+        self._targets, self._report = targets, report
+        self._lines_run = defaultdict(set)
         self._seconds = {}
         self._parent = None
+        self._between_tests = lambda: None
         # The solvers stay with the parent, which remembers their answers for every fork.
         ask = solvers.ask
         self._answer = cache(lambda query, solver: ask(query, [solver])[0])
@@ -35,22 +42,47 @@ class Trial:
     def pytest_runtestloop(self, session):
         if session.testsfailed or not session.items:
             pytest.exit("the tests could not be collected", 2)
-        module, tests = importlib.import_module(self._module), list(session.items)
-        mutants = list(mutants_of(Path(module.__file__).read_bytes()))
+        modules = {name: importlib.import_module(f"fibnim.{name}") for name in self._targets}
+        tests = list(session.items)
         gc.freeze()
-        outcome, test = self._run(tests, lambda: None)
+        outcome, test = self._run(tests, lambda: self._trace(modules.values()))
         if outcome != "survived":
             pytest.exit(f"{test.nodeid} fails with no mutant", 2)
         tests.sort(key=self._seconds.get)
-        for mutant in mutants:
-            outcome, test = self._run(tests, lambda mutant=mutant: mutant.plant(module))
-            if test is None:
-                pytest.exit(f"cannot plant {mutant.label}", 2)
-            if outcome != "survived":
-                # Neighbouring mutants tend to fall to the same test.
-                tests.insert(0, tests.pop(tests.index(test)))
-            self.outcomes.append((mutant, outcome))
+        for name, module in modules.items():
+            mutants = mutants_of(Path(module.__file__).read_bytes())
+            self._report(name, [(each, self._try(each, module, tests)) for each in mutants])
         return True
+
+    def _try(self, mutant, module, tests):
+        lines = {(module.__file__, line) for line in mutant.lines or ()}
+        meeting = [test for test in tests if not lines or lines & self._lines_run[test]]
+        if not meeting:
+            return "survived"
+        outcome, test = self._run(meeting, lambda: mutant.plant(module))
+        if test is None:
+            pytest.exit(f"cannot plant {mutant.label}", 2)
+        if outcome != "survived":
+            # Neighbouring mutants tend to fall to the same test.
+            tests.insert(0, tests.pop(tests.index(test)))
+        return outcome
+
+    def _trace(self, modules):
+        files, seen = {module.__file__ for module in modules}, self._lines_run[None]
+        caches = [
+            value
+            for module in modules
+            for value in vars(module).values()
+            if hasattr(value, "cache_clear") and value.__module__ == module.__name__
+        ]
+
+        def on_line(frame, event, argument):
+            seen.add((frame.f_code.co_filename, frame.f_lineno))
+            return on_line
+
+        # A cached answer would hide from a later test the lines that it depends on.
+        self._between_tests = lambda: [each.cache_clear() for each in caches]
+        sys.settrace(lambda frame, *_: on_line if frame.f_code.co_filename in files else None)
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_makereport(self, call):
@@ -75,7 +107,8 @@ class Trial:
                 match here.recv():
                     case "starts", place:
                         test = tests[place]
-                    case "took", seconds:
+                    case "took", seconds, lines:
+                        self._lines_run[test] |= lines
                         self._seconds.setdefault(test, seconds)
                     case "asks", query, names:
                         here.send([self._answer(query, name) for name in names])
@@ -87,10 +120,12 @@ class Trial:
         for place, (test, following) in enumerate(zip(tests, [*tests[1:], None], strict=True)):
             self._parent.send(("starts", place))
             # The limit is on processor time, so a busy machine kills no mutant.
-            signal.setitimer(signal.ITIMER_PROF, 0.5 + 5 * self._seconds.get(test, 60))
+            signal.setitimer(signal.ITIMER_PROF, 1 + 5 * self._seconds.get(test, 60))
+            self._between_tests()
             began = time.process_time()
             test.ihook.pytest_runtest_protocol(item=test, nextitem=following)
-            self._parent.send(("took", time.process_time() - began))
+            self._parent.send(("took", time.process_time() - began, self._lines_run[None]))
+            self._lines_run[None].clear()
 
     def _ask_parent(self, query, names=solvers.SOLVERS):
         code = "\n".join(line for line in query.text.split("\n") if not line.startswith(";"))
