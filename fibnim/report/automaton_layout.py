@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from itertools import accumulate, combinations, pairwise
+from itertools import accumulate, chain, combinations, pairwise
 from statistics import fmean
 
 Arrow = tuple[int, int]
@@ -73,16 +73,20 @@ def _crossings(column: list[Box]) -> int:
 
 
 def _settle(columns: list[list[Box]]) -> None:
-    x = 0.0
-    for column in columns:
-        width = max(box.width for box in column)
-        for box in column:
-            box.x, box.y = x + width / 2, 0
-        x += width + _COLUMN_GAP
+    for box in chain(*columns):
+        box.y = 0
     for round_ in range(_SETTLINGS):
         for column in columns[:: -1 if round_ % 2 else 1]:
             wishes = [fmean([other.y for other in box.before + box.after] or [0]) for box in column]
             _space(column, wishes)
+    x = 0.0
+    for column in columns:
+        width = max(box.width for box in column)
+        for box in column:
+            # An arrow stays level all through a column, and so keeps clear of its other boxes.
+            box.x, box.width = x + width / 2, box.width or width
+        climb = max((abs(box.y - other.y) for box in column for other in box.after), default=0)
+        x += width + _COLUMN_GAP + climb / 3
 
 
 def _space(column: list[Box], wishes: list[float]) -> None:

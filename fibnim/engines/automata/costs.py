@@ -57,6 +57,10 @@ class Costs:
                 found.add(part.arguments[-1])
         return found
 
+    def prefers_loose_tracks(self, part: Formula) -> bool:
+        equation = isinstance(part, Linear) and part.op == "==" and self.size(part) == 0
+        return not has_adder(self.numeration) and (isinstance(part, Fixed) or equation)
+
     def needs_context(self, part: Formula, sparse: Set[str]) -> bool:
         near = self.lazy or not sparse.isdisjoint(part.tracks)
         return self.size(part) > (_SMALL if near else _LARGE)

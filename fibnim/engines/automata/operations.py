@@ -13,6 +13,7 @@ from fibnim.kernel.automata import machines
 from fibnim.kernel.automata.automaton import Automaton
 from fibnim.kernel.automata.formula import Linear
 from fibnim.kernel.automata.numeration import Numeration
+from fibnim.kernel.automata.steps import ANY_WORD
 
 Places = tuple[int, ...]
 
@@ -56,8 +57,8 @@ class Operations:
 
     def valid(self) -> Dfa:
         def build() -> Dfa:
-            words = from_plain(Automaton(1, ({0: 0, 1: 0},), frozenset({0})))
-            return self._follow(words, machines.valid_numerals(self.numeration), (0,), True)
+            machine, size = machines.valid_numerals(self.numeration), self.numeration.start**2
+            return self._follow(from_plain(ANY_WORD), machine, (0,), True, size)
 
         return self._once("valid", build)
 

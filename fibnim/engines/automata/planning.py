@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from itertools import combinations
 from typing import NamedTuple
 
@@ -22,7 +23,7 @@ from fibnim.kernel.automata.formula import (
     NotFirstOrder,
     Tracks,
 )
-from fibnim.kernel.automata.steps import AUTOMATON_TRACKS, as_block
+from fibnim.kernel.automata.steps import ANY_WORD, AUTOMATON_TRACKS, as_block
 from fibnim.language.printing import text_of
 from fibnim.language.tree import Tree
 
@@ -141,7 +142,9 @@ class _Conjunction:
             self._apply(number, self._context(self.waiting[number].tracks))
         elif pairs:
             self._meet(*min(pairs, key=self._cost))
-        return bool(nested or users or self.waiting or pairs) or len(self.tables) > 1
+        else:
+            return False
+        return True
 
     def _span(self, numbers: Iterable[int]) -> int:
         return len({track for number in numbers for track in self.tables[number].tracks})
@@ -173,7 +176,10 @@ class _Conjunction:
         if context is None and not isinstance(test, Linear):
             covering = (n for n, t in self.tables.items() if set(test.tracks) == set(t.tracks))
             context = next(covering, None)
-        context = self._widened(context, test.tracks)
+        # Where numerals have many states, a small test comes before the new tracks are made valid.
+        costs, known = self.planner.costs, () if context is None else self.tables[context].tracks
+        loose = keep and costs.prefers_loose_tracks(inner)
+        context = self._widened(context, test.tracks, "any" if loose else "valid")
         tracks, dfa = self.tables.pop(context)
         places = tuple(
             map(tracks.index, test.arguments if isinstance(test, Fixed) else test.tracks)
@@ -188,6 +194,9 @@ class _Conjunction:
             self._record(
                 move, tracks, tracks, lambda: self.operations.within(dfa, other, places, keep)
             )
+        for track in tracks if loose else ():
+            if track not in known:
+                self._join(self.last, self._one_track(track, "valid"))
 
     def _open(self, block: Block, number: int, context: int | None) -> Table:
         planner = self.planner
@@ -199,19 +208,21 @@ class _Conjunction:
             planner.built[block] = _Conjunction(planner, block, None, False).finish()
         return planner.built[block]
 
-    def _widened(self, number: int | None, tracks: Tracks) -> int:
+    def _widened(self, number: int | None, tracks: Tracks, op: str = "valid") -> int:
         """That table, or a new one, with all these tracks."""
         for track in tracks:
             if number is None or track not in self.tables[number].tracks:
-                added = self._record(
-                    _Move("valid", tracks=(track,)), (track,), (), self.operations.valid
-                )
+                added = self._one_track(track, op)
                 number = added if number is None else self._join(number, added)
         if number is None:
             # The checker puts this table after the parts of a block that has no context.
             number = len(self.block.parts)
             self.tables[number] = Table((), self.operations.given(_EVERYTHING))
         return number
+
+    def _one_track(self, track: str, op: str) -> int:
+        build = self.operations.valid if op == "valid" else partial(self.operations.given, ANY_WORD)
+        return self._record(_Move(op, tracks=(track,)), (track,), (), build)
 
     def _meet(self, one: int, other: int) -> int:
         wider = len(self.tables[other].tracks) > len(self.tables[one].tracks)

@@ -1,6 +1,6 @@
 """Comparing, dividing and naming linear forms."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from functools import lru_cache
 from math import floor
@@ -13,6 +13,7 @@ from fibnim.kernel.automata.forms import (
     Cases,
     Form,
     Irregular,
+    Rational,
     measured,
     then,
 )
@@ -66,27 +67,27 @@ class Arithmetic:
         self.numeration, self.known, self.strides = numeration, known, strides
         self.at: Tree = Number(0)
         self.origins: dict[str | Linear, Tree] = {}
-        # The variables that might be held otherwise, by track.
-        self.undecided: dict[str, str] = {}
+        # For each track, the variables behind it that might be held otherwise.
+        self.undecided: dict[str, list[str]] = {}
         # For a track that holds one term of a numeral: that numeral's track.
         self.term_of: dict[str, str] = {}
         self._names = 0
 
-    def fresh(self) -> str:
+    def fresh(self, *sources: Form) -> str:
         self._names += 1
         if self._names > AUTOMATON_NAMES:
             raise NotFirstOrder(f"written out, it has more than {AUTOMATON_NAMES:,} terms")
         self.origins[f".{self._names}"] = self.at
+        self.undecided[f".{self._names}"] = list(self._undecided_in(sources))
         return f".{self._names}"
+
+    def _undecided_in(self, forms: Iterable[Form]) -> dict[str, Rational]:
+        terms = (term for form in forms for term in form.terms.items())
+        return {key: times for (_, track), times in terms for key in self.undecided.get(track, ())}
 
     def irregular(self, why: str, *forms: Form, ride: bool = False) -> Irregular:
         """With `ride`, the forms' variables might be held as indices."""
-        keys = {
-            self.undecided[track]: times
-            for form in forms
-            for (_, track), times in form.terms.items()
-            if track in self.undecided
-        }
+        keys = self._undecided_in(forms)
         riding = (
             [{key: abs(times.numerator) for key, times in keys.items()}] if ride and keys else []
         )
@@ -221,7 +222,7 @@ class Arithmetic:
         fits = all(v.never_negative and v.denominator == 1 and v.kinds <= _VALUES for v in values)
         if len(cases) < 2 or not fits or not any(value.terms for value in values):
             return cases
-        value = measured("value", name := self.fresh())
+        value = measured("value", name := self.fresh(*values))
         options = either(case.holds(self.test(case.value - value, "==")) for case in cases)
         return [Case(value, (name,), (options,))]
 
@@ -246,7 +247,7 @@ class Arithmetic:
         return then(self.signed(form), by_sign)
 
     def _natural_floor(self, form: Form) -> Cases[Form]:
-        name, scale = self.fresh(), form.denominator
+        name, scale = self.fresh(form), form.denominator
         needs: tuple[Formula, ...] = ()
         quotient = measured("value", name)
         if form.kinds <= _COUNTS:
@@ -263,6 +264,6 @@ class Arithmetic:
             if modulus > AUTOMATON_LEVELS:
                 raise self.irregular(f"divides an index or a count by more than {AUTOMATON_LEVELS}")
             return [Case(Form(r), (), (self.congruent(form - r, modulus),)) for r in range(modulus)]
-        rest = measured("value", name := self.fresh())
+        rest = measured("value", name := self.fresh(form))
         needs = self.test(rest - modulus, "<"), self.congruent(form - rest, modulus)
         return [Case(rest, (name,), needs)]

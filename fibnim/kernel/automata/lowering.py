@@ -146,7 +146,7 @@ class Lowering:
         """Every natural number, as it is held on the track."""
         stride = self.arithmetic.strides.get(key)
         if stride is None:
-            self.arithmetic.undecided[track] = key
+            self.arithmetic.undecided[track] = [key]
         if stride is None or stride <= PLAIN:
             return Case(measured("value", track), (track,))
         index = measured("index", track)

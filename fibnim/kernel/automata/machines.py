@@ -5,6 +5,7 @@ A machine may have infinitely many states. Only those that a step reaches are ev
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
+from functools import cache
 from operator import add, ge, le
 from typing import Any
 
@@ -29,21 +30,23 @@ class Machine:
 def valid_numerals(numeration: Numeration) -> Machine:
     """One track holds a greedy numeral: the term after digit(k) is below digit(source(k)).
 
-    A state has the distance from the last 1, and the numbers of columns that may yet follow.
+    A state has the distance from the last 1, and a bit for each number of columns that may yet
+    follow. The top bit stands for all numbers from `many` on, which behave alike.
     """
     many, far = numeration.start, max(numeration.lags)
 
-    def step(state: tuple[int, frozenset[int]], bit: int) -> Hashable:
-        distance, allowed = min(state[0] + 1, far), state[1]
-        left = frozenset(
-            index
-            for index in range(many + 1)
-            if min(index + 1, many) in allowed
-            and (not bit or index < numeration.source(index + distance))
-        )
-        return (0 if bit else distance, left) if left else NO
+    @cache
+    def room_for_a_term(distance: int) -> int:
+        indices = range(many + 1)
+        return sum(1 << index for index in indices if index < numeration.source(index + distance))
 
-    return Machine("valid", (far, frozenset(range(many + 1))), step, lambda state: 0 in state[1])
+    def step(state: tuple[int, int], bit: int) -> Hashable:
+        distance, left = min(state[0] + 1, far), state[1] >> 1 | state[1] & 1 << many
+        if bit:
+            distance, left = 0, left & room_for_a_term(distance)
+        return (distance, left) if left else NO
+
+    return Machine("valid", (far, (2 << many) - 1), step, lambda state: state[1] & 1 == 1)
 
 
 def of_automaton(automaton: Automaton) -> Machine:

@@ -8,7 +8,7 @@ from fibnim.language.interpreter import evaluate
 from fibnim.language.tree import Apply, Name, Number, Tree
 from fibnim.language.written_rule import WrittenRule
 
-NUMERATION_WINDOW = 200
+NUMERATION_WINDOW = 400
 
 
 class Numeration:

@@ -17,14 +17,18 @@ from fibnim.kernel.theorem import NotProved
 
 AUTOMATON_TRACKS = 12
 
-_ANY_WORD = Automaton(1, ({0: 0, 1: 0},), frozenset({0}))
+ANY_WORD = Automaton(1, ({0: 0, 1: 0},), frozenset({0}))
 
 
 class Table(NamedTuple):
-    """The automaton accepts exactly the valid numerals of a relation, padded to any length."""
+    """The automaton accepts exactly the valid numerals of a relation, padded to any length.
+
+    On its `loose` tracks it may accept invalid words too, until it meets a table that does not.
+    """
 
     tracks: Tracks
     automaton: Automaton
+    loose: frozenset[str] = frozenset()
 
 
 @dataclass(frozen=True)
@@ -63,7 +67,7 @@ class StepChecker:
     def decide(self, formula: Formula, tracks: Tracks, steps: Steps) -> Automaton:
         """The automaton of `formula`, with its tracks in this order."""
         self._steps, self._built = iter(steps), {}
-        found, automaton = self._block(as_block(formula), None)
+        found, automaton, _ = self._block(as_block(formula), None)
         if next(self._steps, None) is not None:
             raise _refused("steps are left over")
         if not automaton.accepting:
@@ -93,24 +97,29 @@ class StepChecker:
     def _step(self, step: Step, block: Block, items: dict[int, Item]) -> Item:
         if step.op == "valid" and len(step.tracks) == 1:
             machine = machines.valid_numerals(self.numeration)
-            return self._checked(step, step.tracks, walks.is_filter, _ANY_WORD, machine, (0,), True)
+            return self._checked(step, step.tracks, walks.is_filter, ANY_WORD, machine, (0,), True)
+        if step.op == "any" and len(step.tracks) == 1:
+            return Table(step.tracks, ANY_WORD, frozenset(step.tracks))
         first = items.pop(step.first, None)
         if step.op == "open":
             # The context stays on the list, so the block matters only where the context holds.
-            context = None if step.second < 0 else _table(items.get(step.second))
+            context = None if step.second < 0 else _tight(items.get(step.second))
             if isinstance(first, Block):
                 return self._block(first, context)
             if isinstance(first, Not) and isinstance(first.inner, Block):
                 return Outside(self._block(first.inner, context))
             raise _refused("only a block can be opened")
-        tracks, automaton = _table(first)
+        tracks, automaton, loose = _tight(first) if step.op == "project" else _table(first)
         if step.op == "meet":
             other = _table(items.pop(step.second, None))
+            valid = (set(tracks) - loose) | (set(other.tracks) - other.loose)
             tracks = tuple(dict.fromkeys(tracks + other.tracks))
             places = _places(other.tracks, tracks)
-            return self._checked(step, tracks, walks.is_meet, automaton, other.automaton, places)
+            met = self._checked(step, tracks, walks.is_meet, automaton, other.automaton, places)
+            return met._replace(loose=frozenset(tracks) - valid)
         if step.op == "filter":
-            return self._filter(step, tracks, automaton, items.pop(step.second, None))
+            filtered = self._filter(step, tracks, automaton, items.pop(step.second, None))
+            return filtered._replace(loose=loose)
         if step.op == "project":
             needed = {track for item in items.values() for track in item.tracks}
             if not set(step.tracks) <= set(block.bound) - needed:
@@ -152,6 +161,12 @@ def _table(item: Item | None) -> Table:
     return item
 
 
+def _tight(item: Item | None) -> Table:
+    if _table(item).loose:
+        raise _refused("a track has not been made valid")
+    return _table(item)
+
+
 def _places(some: Tracks, tracks: Tracks) -> tuple[int, ...]:
     if not set(some) <= set(tracks):
         raise _refused("a filter reads a track that its table lacks")
@@ -163,4 +178,4 @@ def _closed(block: Block, table: Table, rest: dict[int, Item]) -> Table:
         return _FALSE
     if any(item is not _TRUE for item in rest.values()) or set(table.tracks) & set(block.bound):
         raise _refused("a block is closed before it is finished")
-    return table
+    return _tight(table)

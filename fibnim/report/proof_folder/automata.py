@@ -28,7 +28,7 @@ _Place = Annotated[int, msgspec.Meta(ge=-1, le=10**7)]
 _Name = Annotated[str, msgspec.Meta(max_length=200)]
 _StoredSteps = list[
     tuple[
-        Literal["valid", "meet", "filter", "project", "open", "close"],
+        Literal["valid", "any", "meet", "filter", "project", "open", "close"],
         _Place,
         _Place,
         Annotated[tuple[_Name, ...], msgspec.Meta(max_length=AUTOMATON_TRACKS)],

@@ -100,7 +100,7 @@ def _lines(formula: Formula, indent: str = "") -> Iterator[str]:
 def _sizes(steps: Steps) -> Iterator[str]:
     line: list[str] = []
     for step in steps:
-        if step.result is not None and step.op != "valid":
+        if step.result is not None and step.op not in ("valid", "any"):
             line.append(" ".join([step.op, *step.tracks, f"({len(step.result.moves):,})"]))
         if line and (step.op == "close" or len(line) == 6):
             yield ", ".join(line)

@@ -1,0 +1,104 @@
+"""The checked automaton of a random expression accepts just where the interpreter says true."""
+
+import os
+from itertools import product
+
+import pytest
+from automata.random_formulas import BINARY, ZECKENDORF, Formulas
+
+from fibnim.api.inputs import read_rule
+from fibnim.engines.automata.dfa import TooLarge
+from fibnim.engines.automata.predicates import checked_predicate
+from fibnim.errors import Undefined
+from fibnim.games.caps import Rule
+from fibnim.language.interpreter import evaluator
+from fibnim.language.model import Model
+from fibnim.language.parser import parse
+from fibnim.language.tree import Kind, free_names
+
+# `make automata` asks for many more.
+FORMULAS = int(os.environ.get("FIBNIM_FORMULAS", "20"))
+
+
+def disagreements(text: str, rule: Rule, below: int = 14) -> list[tuple[int, ...]]:
+    tree = parse(text, Kind.TRUTH)
+    names, run = free_names(tree), evaluator(tree, Model(rule))
+    found = checked_predicate(tree, names, rule, 60_000, bases=[rule])
+    digit, wrong = found.numeration.digit, []
+    for values in product(range(below if len(names) > 1 else 6 * below), repeat=len(names)):
+        case = dict(zip(names, values, strict=True))
+        try:
+            expected = run(case)
+        except Undefined:
+            expected = False
+            assert not found.total
+        held = [digit(found.strides[n] * v) if n in found.strides else v for n, v in case.items()]
+        word = found.numeration.word(held)
+        if {found.automaton.accepts(word), found.automaton.accepts([0, 0, *word])} != {expected}:
+            wrong.append(values)
+    return wrong
+
+
+@pytest.mark.parametrize(("factor", "extra"), [(1, BINARY), (2, ZECKENDORF)])
+def test_random_expressions(factor, extra):
+    rule, decided = read_rule(factor, None), 0
+    for seed in range(FORMULAS):
+        text = Formulas(seed, extra).test(["a", "b"], 2)
+        try:
+            assert disagreements(text, rule) == [], text
+            decided += 1
+        except TooLarge:
+            continue
+    assert decided >= 0.9 * FORMULAS
+
+
+@pytest.mark.parametrize("factor", ["3/2", "5/2", 3, "7/2", 4, 8])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "a + 1 == b",
+        "a + 3 <= b",
+        "a - smallest(a) == b or a - largest(a) == b",
+        "term(a, 1) == b",
+        "gap(a) == 5 or terms(a) % 3 == 0",
+        "a > 30 and is_tail(b, a)",
+        "digit(k + 1) - digit(k) == digit(j)",
+    ],
+)
+def test_what_needs_no_adder(factor, text):
+    assert disagreements(text, read_rule(factor, None), below=36) == []
+
+
+@pytest.mark.parametrize(
+    ("factor", "rule"), [("5/2", None), (None, "t + 1"), (None, "2*t - 1"), (None, "2*t + 1")]
+)
+@pytest.mark.parametrize("text", ["shift(a) == b", "2*a + 3 <= b", "a % 4 == 1", "reply(a) == b"])
+def test_numerals_with_irregular_digits(factor, rule, text):
+    assert disagreements(text, read_rule(factor, rule), below=45) == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "fib(2*k + 1) - 1 == n",
+        "fib(k) + fib(k + 3) > n",
+        "k % 3 == 1 and digit(k // 2) < n",
+        "any(digit(i) == n for i in range(k, k + 3)) and digit(k) > 1",
+        "all(n * i != 12 for i in range(-3, 5))",
+        "any(term(n, i) == 8 for i in range(3) if i < terms(n))",
+        "sum(is_digit(n + i) for i in range(12)) == 3",
+        "any(is_digit(-t) for t in range(n - 9, 0))",
+        "min(t for t in count(n) if is_digit(t)) == m",
+        "all(smallest(t) > 1 for t in range(n - 2, 3))",
+        "any(smallest(5 - t) == 2 for t in range(n, 9))",
+        "(n - 30) // -4 == m - 2",
+        "(n - 30) % -7 == m - 6",
+    ],
+)
+def test_loops_indices_and_signs(text):
+    assert disagreements(text, read_rule(2, None)) == []
+
+
+@pytest.mark.parametrize("text", ["a & -a == b", "a | -b == -3", "xor(-a, -b) > 4", "4**k < a"])
+def test_bits_of_negative_numbers(text):
+    assert disagreements(text, read_rule(1, None), below=20) == []
