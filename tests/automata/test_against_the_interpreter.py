@@ -82,10 +82,10 @@ def test_numerals_with_irregular_digits(factor, rule, text):
     [
         "fib(2*k + 1) - 1 == n",
         "fib(k) + fib(k + 3) > n",
-        "k % 3 == 1 and digit(k // 2) < n",
+        "digit(k // 2) < n and k % 3 == 1",
         "any(digit(i) == n for i in range(k, k + 3)) and digit(k) > 1",
         "all(n * i != 12 for i in range(-3, 5))",
-        "any(term(n, i) == 8 for i in range(3) if i < terms(n))",
+        "terms(n) >= 3 and any(term(n, i) == 8 for i in range(3))",
         "sum(is_digit(n + i) for i in range(12)) == 3",
         "any(is_digit(-t) for t in range(n - 9, 0))",
         "min(t for t in count(n) if is_digit(t)) == m",

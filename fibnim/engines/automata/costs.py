@@ -58,8 +58,7 @@ class Costs:
         return found
 
     def prefers_loose_tracks(self, part: Formula) -> bool:
-        equation = isinstance(part, Linear) and part.op == "==" and self.size(part) == 0
-        return not has_adder(self.numeration) and (isinstance(part, Fixed) or equation)
+        return isinstance(part, Fixed) and not has_adder(self.numeration)
 
     def needs_context(self, part: Formula, sparse: Set[str]) -> bool:
         near = self.lazy or not sparse.isdisjoint(part.tracks)

@@ -84,8 +84,8 @@ def _evidence(goal: Goal, prover: Prover) -> Evidence:
         return Evidence.of(NAME, NeverMet(_theorem(replace(goal, statement=never), prover)))
     theorem, found = _checked(goal, outcome, prover), _witness(statement, prover)
     notes = [f"true at {case_text(found)}"] if found else []
-    if guessed := ", ".join(str(unknown) for unknown in prover.known):
-        notes.append(f"it proved the automata guessed for {guessed}")
+    if guessed := ", ".join(prover.guessed):
+        notes.append(f"what was guessed for {guessed} is proved too")
     more: dict[str, object] = {"numerals": prover.numeration.rule.title}
     if found:
         more["found"] = {name: decimal(value) for name, value in found.items()}

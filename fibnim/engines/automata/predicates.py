@@ -74,6 +74,6 @@ def _checked(tree: Tree, names: Sequence[str], prover: Prover) -> Predicate:
         session.numeration,
         {name: stride for name, stride in decision.strides if name in names and stride > 0},
         total,
-        tuple(map(str, session.known)),
+        tuple(prover.guessed),
         tuple(lemma.goal.name for lemma in prover.lemmas),
     )

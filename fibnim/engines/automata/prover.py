@@ -17,6 +17,7 @@ from fibnim.kernel.automata.forms import Irregular
 from fibnim.kernel.automata.formula import Formula, Linear, Missing, Tracks, Unknown
 from fibnim.kernel.automata.lowering import Lowering
 from fibnim.kernel.automata.numeration import Numeration
+from fibnim.kernel.automata.rules import GRUNDY_OPTION
 from fibnim.kernel.theorem import Theorem
 from fibnim.language.tree import Tree
 
@@ -66,6 +67,12 @@ class Prover:
     def setting(self) -> Setting:
         base = self.numeration.rule
         return Setting(base if base.factor else None, tuple(self._guesses))
+
+    @property
+    def guessed(self) -> list[str]:
+        """What was guessed and proved, leaving out what only served on the way."""
+        names = (str(unknown) for unknown in self.known)
+        return [name for name in names if "_has_value" not in name and GRUNDY_OPTION not in name]
 
     def automaton(self, tree: Tree, names: Sequence[str]) -> tuple[Automaton, Decision]:
         lows = dict.fromkeys(names, 0)

@@ -7,6 +7,7 @@ from typing import TypeVar
 from fibnim.engines.automata.costs import has_adder
 from fibnim.engines.automata.dfa import TooLarge
 from fibnim.engines.automata.prover import Prover
+from fibnim.engines.learning.failure import NoGuess
 from fibnim.errors import Undecided
 from fibnim.games.caps import Factor, Rule
 from fibnim.kernel.automata.forms import OtherNumerals
@@ -61,4 +62,6 @@ def in_some_numerals(
             return work(prover)
         except Undecided as error:
             refusals.append(error.with_traceback(None))
+    if all(isinstance(error, NoGuess) for error in refusals):
+        raise NoGuess(*(tried for error in refusals for tried in error.args))
     raise min(refusals, key=lambda e: (not isinstance(e, TooLarge), isinstance(e, OtherNumerals)))

@@ -7,7 +7,7 @@ function is taken to have no value at a negative argument.
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cache
+from functools import cache, partial
 from math import floor
 from typing import Any
 
@@ -42,6 +42,7 @@ from fibnim.language.definedness import defined
 from fibnim.language.functions import FUNCTIONS
 from fibnim.language.interpreter import evaluate
 from fibnim.language.kinds import kind_of
+from fibnim.language.mex import has_levels
 from fibnim.language.model import Model
 from fibnim.language.normal_form import normal
 from fibnim.language.parser import parse
@@ -201,6 +202,9 @@ class Lowering:
                 return [Case(TRUE)]
             case Apply("//") if (golden := _without_roots(tree, scope)) is not None:
                 return self._cases(golden, scope)
+            case Apply(op, (one, Number()) | (Number(), one)) if op in COMPARISONS and _is_mex(one):
+                left, right = (self._by_levels(side, scope) for side in tree.args)
+                return then(_combined(left, right, partial(self._compared, op)), lambda c: [c])
             case Apply(op, args):
                 cases = then(self._all_of(args, scope), lambda at: self._applied(op, at, scope))
                 return (
@@ -278,8 +282,6 @@ class Lowering:
         return self.arithmetic.compare(left - right, op)
 
     def _called(self, function: Function, args: list[Form]) -> Cases[Any]:
-        from fibnim.kernel.automata.recursion import has_levels
-
         arithmetic, unknown = self.arithmetic, Unknown(function, len(args))
         if function.body is None:
             raise arithmetic.irregular("is defined only in Python")
@@ -289,10 +291,6 @@ class Lowering:
             return functions.false_below_zero(
                 arithmetic, args, lambda at: arithmetic.relation(unknown, at)
             )
-        if has_levels(function):
-            return then(
-                arithmetic.tracks(*args), lambda at: [Case(measured("level", (function, at)))]
-            )
         name = arithmetic.fresh()
         return then(
             arithmetic.tracks(*args),
@@ -300,6 +298,13 @@ class Lowering:
                 Case(measured("value", name), (name,), (arithmetic.relation(unknown, (*at, name)),))
             ],
         )
+
+    def _by_levels(self, tree: Tree, scope: _Scope) -> Cases[Form]:
+        """Against a number, a game's Grundy function is needed only one value at a time."""
+        if not isinstance(tree, Call):
+            return self._cases(tree, scope)
+        held = then(self._all_of(tree.args, scope), lambda args: self.arithmetic.tracks(*args))
+        return then(held, lambda at: [Case(measured("level", (tree.function, at)))])
 
     def _with_ends(self, loop: Loop, scope: _Scope, lower: Callable[..., Cases[Any]]) -> Cases[Any]:
         ends = (loop.low,) if isinstance(loop, Endless) else (loop.low, loop.high)
@@ -388,6 +393,10 @@ def _is_square(tree: Tree) -> bool:
         case Apply("*", (Number(times), Apply("*", (one, other)))):
             return times > 0 and one == other
     return False
+
+
+def _is_mex(tree: Tree) -> bool:
+    return isinstance(tree, Call) and tree.function.recursive and has_levels(tree.function)
 
 
 def _written_operations(tree: Tree) -> set[str]:
