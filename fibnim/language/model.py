@@ -65,7 +65,7 @@ class Model:
 
     def least_misere_win(self, heap: int) -> int:
         if self._past_reach(heap):
-            return self.numerals.smallest(heap - 1)
+            return self.numerals.smallest(heap - 1) if heap > 1 else NO_TAKE
         return self._misere.least(heap)
 
     def wins(self, heap: int, cap: int) -> bool:

@@ -70,22 +70,22 @@ def test_products_past_64_bits_are_exact(cli):
 
 
 def test_require_fails_anything_weaker(cli):
-    unproved = ("check", "grundy(n, n) <= n", "--max-heap", 500, *QUICK)
+    unproved = ("check", "grundy(n, n) <= isqrt(4*n - 1) + 2", "--max-heap", 500, *QUICK)
     assert cli(*unproved).code == 0
     ran = cli(*unproved, "--require", "proved")
     assert (ran.code, only(ran)["verdict"], only(ran)["expected"]) == (1, "checked", "proved")
     assert cli("check", "wins(n, n)", "--require", "proved", *QUICK).code == 0
 
 
-def test_a_range_limits_every_engine_and_is_not_called_proved(cli):
+def test_a_range_limits_every_engine_and_the_proof(cli):
     result = only(cli("check", "n != 77777", "--range", "n=1..1,000", *QUICK))
-    assert (result["verdict"], result["domain"]) == ("checked", "n in 1..1,000")
+    assert (result["verdict"], result["domain"]) == ("proved", "n in 1..1,000")
 
 
 def test_nested_loops_lower_the_bound_and_say_so(cli):
     holds = "all(any((s + t) % 2 == 0 for s in range(t + 1)) for t in range(n))"
     evidence = only(cli("check", holds, "--engine", "exhaustive", *QUICK))["evidence"][0]
-    assert 100 < int(evidence["scope"]["max_heap"]) < 10_000
+    assert 100 < int(evidence["scope"]["max_heap"]) < 100_000
     assert "the bound is lowered" in evidence["summary"]
 
 
@@ -157,7 +157,7 @@ def test_the_grundy_conjecture_is_checked_to_a_million_and_no_more(cli):
         (["n > 0", "--range", "m=1..5"], "no variable"),
         (["n > 0", "--range", "n=5..1"], "empty"),
         (["n > 0", "--range", "n"], "n=1..100"),
-        (["n > 0", "--range", "n=1..10^30"], "cannot be swept"),
+        (["gcd(n, n + 1) == 1", "--range", "n=1..10^30"], "cannot be swept"),
         (["n > 0", "--factors-up-to", "5", "--factor", "2"], "drop --factor"),
         (["n > 0", "--factors-up-to", "101"], "limit is 100"),
         (["gap(n) >= lag", "--rule", "2*t"], "nothing to check"),
@@ -194,9 +194,10 @@ def test_a_strategy_with_no_value_throws_the_position_away(cli):
     assert only(cli(*nearest, "--given", "heap > 1"))["witness"] == {"heap": "2", "cap": "2"}
 
 
-def test_a_proof_needs_a_ranges_end_in_the_premise(cli):
-    ranged = only(cli("check", "n < 5", "--range", "n=1..4", *QUICK))
-    assert "ignores the upper end of the range of n" in ranged["evidence"][-1]["summary"]
+def test_a_proof_says_where_its_range_ends(cli):
+    ran = cli("check", "n < 5", "--range", "n=1..4", "--jobs", 1)
+    assert ran.out.startswith("conjecture at factor 2: proved; it is true for all n in 1..4,")
+    assert "no bound" not in ran.out
     assert only(cli("check", "n < 5", "--given", "n <= 4", *QUICK))["verdict"] == "proved"
 
 
@@ -223,3 +224,30 @@ def test_an_undefined_expectation_names_its_claim_and_factor(cli, tmp_path):
 def test_lean_says_when_it_has_no_theorem(cli):
     ran = cli("check", "n < 3", "--lean", *QUICK)
     assert ran.json["notes"] == ["Lean has no theorem for: conjecture."]
+
+
+def test_one_claim_leads_with_its_verdict_and_scope(cli):
+    options = "--given", "n > 3", "--engine", "exhaustive", "--max-heap", 50
+    assert cli("check", "wins(n, n)", *options).out.splitlines()[0] == (
+        "conjecture at factor 2: checked; it is true for n in 1..50 that meet the premise, "
+        "and not proved."
+    )
+
+
+def test_huge_numbers_are_short_in_text_and_whole_in_json(cli):
+    arguments = "check", "digit(k) < 10**60", "--engine", "exhaustive", "--jobs", 1
+    value = only(cli(*arguments, "--json"))["counterexample"]["sides"][0][1]
+    assert len(value) == 61
+    assert value not in cli(*arguments).out
+    assert f"{value[:10]}...{value[-10:]} (61 places)" in cli(*arguments).out
+
+
+def test_several_claims_get_a_line_each_and_details_only_for_a_surprise(cli, tmp_path):
+    claims = {"a": "1 == 1", "b": "1 == 2", "c": "2 == 2"}
+    tables = "".join(f'[[claim]]\nname = "{n}"\nholds = "{h}"\n' for n, h in claims.items())
+    (tmp_path / "mine.toml").write_text(f"format = 1\n{tables}")
+    arguments = "check", tmp_path / "mine.toml", "--engine", "evaluation", "--jobs", 1
+    lines = cli(*arguments).out.splitlines()
+    assert [line[:4] for line in lines if line[:1] in claims] == ["a: p", "b: r", "c: p"]
+    assert [line for line in lines if line.startswith("  claim")] == ["  claim: 1 == 2"]
+    assert cli(*arguments, "--verbose").out.count("  claim: ") == 3

@@ -28,10 +28,9 @@ def test_the_default_suite(cli, tmp_path, monkeypatch):
         *(("gap-equals-lag", factor) for factor in from_five_halves),
         *(("gap-makes-numeral-unique", factor) for factor in from_five_halves),
     }
-    for (claim, _), result in cells.items():
-        best = "checked" if "nim" in claim or "wythoff" in claim else "proved"
-        assert result["verdict"] == result["expected"]
-        assert result["verdict"] in (best, "refuted")
+    for result in cells.values():
+        assert result["ok"]
+        assert result["verdict"] in ("proved", "refuted")
 
     assert cells["gap-equals-lag", "3"]["witness"] == {"heap": "5"}
     assert cells["gap-equals-lag", "8"]["witness"] == {"heap": "10"}
@@ -57,13 +56,13 @@ def test_the_default_suite(cli, tmp_path, monkeypatch):
     assert [path.name for path in tmp_path.iterdir()] == ["out"]
 
 
-def test_the_table_and_summary(cli):
+def test_a_line_for_each_claim_and_a_summary(cli):
     ran = cli("verify", "--factor", "2..3", "--factor", "2.5", "--claim", "gap-equals-lag",
               "--claim", "zeckendorf", *QUICK)  # fmt: skip
-    rows = [line.split() for line in ran.out.splitlines()]
-    assert ["claim", "2", "5/2", "3"] in rows
-    assert ["gap-equals-lag", "proved", "refuted", "refuted"] in rows
-    assert "gap(heap) is 3, and lag is 4" in ran.out
+    gap, zeckendorf, _, _ = ran.out.splitlines()
+    assert gap.startswith("gap-equals-lag: proved at factor 2 ")
+    assert "refuted at factor 3, as expected (false at heap = 5)" in gap
+    assert zeckendorf.startswith("zeckendorf: proved at factor 2 ")
     assert ran.out.endswith("4 results: 2 proved, 2 refuted. All as expected.\n")
 
 
@@ -98,7 +97,7 @@ def test_a_crash_is_not_a_verdict(cli, monkeypatch):
 
 
 def test_a_changed_claim_does_not_keep_its_names_proof(cli, monkeypatch):
-    other = read_statement("grundy(heap, 1) < 99")
+    other = read_statement("grundy(heap, heap) <= isqrt(4*heap - 1) + 2")
     changed = replace(files.catalogue_claim("winning-take"), statement=other)
     catalogue = (*files.catalogue(), changed)
     monkeypatch.setattr(files, "catalogue", lambda: catalogue)
