@@ -4,26 +4,23 @@ It tries the proved theorems first, and then strong induction: on an index, alon
 the split of a numeral.
 """
 
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import lru_cache
 
 from fibnim.engines.induction.products import is_nonlinear
 from fibnim.engines.induction.prover import Gap, Plan, Prover
-from fibnim.engines.induction.samples import quick_model, value_of
+from fibnim.engines.induction.samples import fails, quick_model, value_of
 from fibnim.engines.induction.sequences import member
 from fibnim.engines.induction.steps import show_total, split_sums
 from fibnim.engines.induction.terms import applications, plus
 from fibnim.engines.landmarks import small_cases
-from fibnim.errors import LimitExceeded, Undefined
 from fibnim.games.caps import Factor, Rule
 from fibnim.kernel.induction.goals import goal_of
 from fibnim.kernel.induction.proof import Fact, Lemma, Proof
 from fibnim.kernel.theorem import Scope
 from fibnim.language.definedness import defined
-from fibnim.language.interpreter import evaluator
 from fibnim.language.kinds import sources
 from fibnim.language.parser import parse
 from fibnim.language.statement import Statement, Variable
@@ -45,7 +42,7 @@ from fibnim.language.written_rule import WrittenRule
 
 _SHALLOW, _DEEP, _BESIDE_WINDOWS = (30, 40), (30, 70, 100), (40, 30)
 _INDUCTION_VARIABLES = 2
-_TRIAL_CASES, _TRIAL_STEPS = 64, 300
+_TRIAL_CASES = 64
 
 _SMALLER_HEAPS = ("x - largest(x)", "x - 1", "x - smallest(x)", "digit(source(top(x) - 1))")
 _SMALLER_INDICES = ("x - 1", "x - 2", "source(x - 1)")
@@ -64,6 +61,8 @@ class Problem:
     narrowest: Scope = Scope.THIS_RULE
     lemmas: tuple[tuple[Fact, Scope], ...] = ()
     induct: Tree | None = None
+    # The claim is proved already, for fewer rules, so only the likeliest plans are worth a try.
+    widening: bool = False
 
 
 @dataclass(frozen=True)
@@ -87,8 +86,8 @@ def search_proof(problem: Problem) -> Found | NotFound:
         # A wider proof is the same search under every rule, so rows share it.
         general = scope is not Scope.THIS_RULE and problem.rule.factor is not None
         rule = _TRIAL_FACTORS[1] if general else problem.rule
-        lemmas = tuple(fact for fact, holds_for in problem.lemmas if holds_for <= scope)
-        found = _search(problem.statement, rule, scope, lemmas, problem.induct, problem.example)
+        lemmas = tuple(lemma for lemma in problem.lemmas if lemma[1] <= scope)
+        found = _search(replace(problem, rule=rule, narrowest=scope, lemmas=lemmas))
         if isinstance(found, Found):
             return found
         outcome = found
@@ -125,42 +124,32 @@ def _needs_factor(statement: Statement) -> bool:
 
 def _fails_under(statement: Statement, rule: Rule) -> bool:
     """A small case shows that no proof covers this rule. That is far quicker than a vain search."""
-    claim = implies(statement.given, statement.holds)
-    holds = evaluator(claim, quick_model(rule), steps=_TRIAL_STEPS)
-    with suppress(LimitExceeded):
-        try:
-            slow = operations(claim) & {"grundy", "shared_wins"}
-            cases = small_cases(statement, _TRIAL_CASES)
-            return not all(holds(c) for c in cases if not slow or max(c.values(), default=0) < 20)
-        except Undefined:
-            return True
-    return False
+    return any(map(fails(statement, quick_model(rule)), small_cases(statement, _TRIAL_CASES)))
 
 
 @lru_cache(maxsize=64)
-def _search(
-    statement: Statement,
-    rule: Rule,
-    scope: Scope,
-    lemmas: Sequence[Fact],
-    induct: Tree | None,
-    example: tuple[tuple[str, int], ...],
-) -> Found | NotFound:
+def _search(problem: Problem) -> Found | NotFound:
+    """Within its narrowest scope."""
+    statement, rule = problem.statement, problem.rule
     eager = _every_step_has_a_value(statement, rule)
-    goal, prover = goal_of("", statement, eager=eager), Prover(statement, rule, scope, lemmas)
-    samples = prover.samples_for(statement, goal, dict(example))
+    goal = goal_of("", statement, eager=eager)
+    prover = Prover(statement, rule, problem.narrowest, [fact for fact, _ in problem.lemmas])
+    samples = prover.samples_for(statement, goal, dict(problem.example))
     recursions = [f for f in functions_of(statement.given, statement.holds) if f.recursive]
     partial = tuple(function for function in recursions if not show_total(prover, function))
     if prover.recurrence is not None and operations(goal.holds) & {"fib", "digit", "**"}:
         split_sums(prover, goal)
     gaps: list[Gap] = []
-    for plan in dict.fromkeys(_plans(prover, goal, induct)):
+    for plan in dict.fromkeys(_plans(prover, goal, problem)):
         outcome = prover.attempt(goal, plan, samples)
         if isinstance(outcome, Proof):
             return Found(outcome, prover.steps_of(outcome), eager)
         gaps.append(outcome)
         if sum(bool(gap.gave_up) for gap in gaps) > 1:
             break
+    # The checker's budget is larger, and may be enough.
+    if doubtful := next((gap.doubtful for gap in gaps if gap.doubtful is not None), None):
+        return Found(doubtful, prover.steps_of(doubtful), eager)
     return NotFound(tuple(gaps), partial)
 
 
@@ -173,20 +162,28 @@ def _every_step_has_a_value(statement: Statement, rule: Rule) -> bool:
     return False not in map(value, small_cases(statement, _TRIAL_CASES))
 
 
-def _plans(prover: Prover, goal: Fact, induct: Tree | None) -> Iterator[Plan]:
-    statement, parts = prover.statement, applications(goal.holds)
+def _plans(prover: Prover, goal: Fact, problem: Problem) -> Iterator[Plan]:
+    statement, induct, parts = problem.statement, problem.induct, applications(goal.holds)
     hinted = free_names(induct) if induct is not None else []
-    stems = (found.stem for part in parts if (found := member(part, prover.terms)) is not None)
-    indices = free_names(*stems)
+    members = [found for part in parts if (found := member(part, prover.terms)) is not None]
+    indices = free_names(*(each.stem for each in members))
     variables = sorted(statement.variables, key=lambda v: v.name not in hinted)
     yield Plan(_SHALLOW)
     if induct is not None:
         smaller = (_with(goal, name, plus(Name(name), -1)) for name in hinted)
         yield Plan(_DEEP, (induct,), tuple(smaller), matching=True)
-    if prover.recurrence is not None or operations(goal.holds) & {"fib", "**", "sum"}:
+    if prover.recurrence is not None or any(each.sequence != "digit" for each in members):
         for variable in [v for v in variables if v.name in indices][:_INDUCTION_VARIABLES]:
             yield from _along_an_index(prover, goal, variable)
-    yield Plan(_DEEP)
+    if is_nonlinear(goal.holds) and not parts:
+        for variable in variables[:_INDUCTION_VARIABLES]:
+            before = _with(goal, variable.name, plus(Name(variable.name), -1))
+            yield Plan((), _measure(variable), (before,), windows=True)
+    if problem.widening and any(isinstance(part, Call | Loop) for part in parts):
+        return
+    # A witness takes a round or two to appear.
+    has_loops = any(isinstance(part, Loop) and part.op != "sum" for part in parts)
+    yield Plan((20, *_DEEP) if has_loops else _DEEP)
     for part in parts:
         if isinstance(part, Call) and part.function.recursive and free_names(part):
             yield Plan(_SHALLOW + _SHALLOW, part.args, matching=True)
@@ -197,7 +194,7 @@ def _plans(prover: Prover, goal: Fact, induct: Tree | None) -> Iterator[Plan]:
     )
     for variable in variables[:_INDUCTION_VARIABLES]:
         yield from _along_a_numeral(prover, goal, variable)
-        if own_recursion:
+        if own_recursion and not problem.widening:
             before = _with(goal, variable.name, plus(Name(variable.name), -1))
             yield Plan(_DEEP, _measure(variable), (before,), matching=True)
 

@@ -6,20 +6,21 @@ from functools import cached_property, partial
 
 from fibnim.claims.evidence import Proved, Stuck
 from fibnim.claims.verdicts import Evidence, Verdict
+from fibnim.engines.circularity import may_use_theorems
 from fibnim.engines.engine import Attempt, Declined, Question, Task, example_in, failed
 from fibnim.engines.induction.automatic import Found, NotFound, Problem, search_proof
 from fibnim.engines.induction.library import WrittenProof, new_library, written_proof
 from fibnim.engines.induction.products import is_nonlinear
-from fibnim.engines.induction.proving import REACH, example_of, is_modest, theorem_from
+from fibnim.engines.induction.proving import REACH, example_of, theorem_from
+from fibnim.engines.induction.samples import fails, is_modest, quick_model
 from fibnim.engines.induction.stuck import not_found, refused
 from fibnim.engines.induction.terms import is_application
-from fibnim.engines.plan import may_use_theorems
 from fibnim.engines.replay import replay
-from fibnim.errors import LimitExceeded, Undefined
+from fibnim.errors import LimitExceeded
 from fibnim.games.caps import Rule
 from fibnim.kernel.induction.checker import Library, fact_of
 from fibnim.kernel.theorem import NotProved, Scope, Theorem
-from fibnim.language.interpreter import Case, evaluator
+from fibnim.language.interpreter import Case
 from fibnim.language.model import Model
 from fibnim.language.statement import Statement
 from fibnim.language.tree import (
@@ -27,12 +28,11 @@ from fibnim.language.tree import (
     Function,
     Name,
     Source,
-    implies,
     walk_definitions,
 )
 
 ENGINE = "induction"
-_LEMMAS_OFFERED, _SUSPECT_STEPS = 8, 20_000
+_LEMMAS_OFFERED = 8
 _NOT_AXIOMATISED = frozenset(("nim_wins", "misere_nim_wins", "wythoff_wins", "shared_wins"))
 _NO_EXAMPLE = Stuck("not proved: no case is known that meets the premise")
 
@@ -70,15 +70,13 @@ class InductionEngine:
         if narrowest is None:
             return []
         facts = tuple((fact_of(each, place), each.scope) for place, each in enumerate(lemmas, 1))
-        problem = Problem(statement, rule, (), narrowest, facts, question.claim.induct)
+        is_proved = any(each.verdict is Verdict.PROVED for each in earlier)
+        widening = is_proved and not question.effort.thorough
+        problem = Problem(statement, rule, (), narrowest, facts, question.claim.induct, widening)
         known = None if question.every_factor else example_in(earlier)
-        widening = any(each.verdict is Verdict.PROVED for each in earlier)
-        search = partial(_search, problem, known)
-        conclude = partial(
-            self._concluded, question, lemmas, widening and not question.effort.thorough
-        )
+        conclude = partial(self._concluded, question, lemmas, widening)
         if written is None:
-            return [Attempt(search, then=conclude)]
+            return [Attempt(partial(_search, problem, known), then=conclude)]
         return [Attempt(partial(_cited, written, problem, known), here=True, then=conclude)]
 
     def _concluded(
@@ -178,6 +176,8 @@ def _search(problem: Problem, known: Case | None) -> _Searched:
         return _Searched(Stuck(f"not proved: {error}"))
     if isinstance(outcome, Found):
         return _Searched(outcome, example)
+    if problem.widening:
+        return _Searched(Stuck("no wider proof was found"))
     return _Searched(
         not_found(statement, rule, outcome), suspect=_suspect(statement, rule, outcome)
     )
@@ -185,33 +185,17 @@ def _search(problem: Problem, known: Case | None) -> _Searched:
 
 def _suspect(statement: Statement, rule: Rule, outcome: NotFound) -> Case | None:
     """A failed step refutes nothing, but its model may happen to be a real counterexample."""
-    claim = implies(statement.given, statement.holds)
-    holds = evaluator(claim, _model_for(statement, rule), steps=_SUSPECT_STEPS)
-    for gap in outcome.gaps:
-        case = {name: gap.values[Name(name)] for name in statement.names if gap.values}
-        if gap.values and is_modest(case):
-            try:
-                if not holds(case):
-                    return case
-            except LimitExceeded:
-                continue
-            except Undefined:
-                return case
+    cases = (
+        {name: gap.values[Name(name)] for name in statement.names}
+        for gap in outcome.gaps
+        if gap.values
+    )
+    for case in filter(fails(statement, quick_model(rule)), filter(is_modest, cases)):
+        # A theorem may not be used against itself.
+        if fails(statement, _model_for(statement, rule))(case):
+            return case
     return None
 
 
 def _model_for(statement: Statement, rule: Rule) -> Model:
     return Model(rule, reach=REACH, theorems=may_use_theorems(statement, rule))
-
-
-def induction_evidence(name, statement, rule, *, any_factor, example):  # TEMPORARY
-    from fibnim.claims.claim import Claim
-    from fibnim.engines.engine import Effort, EveryFactor, OneRule
-
-    subject = EveryFactor() if any_factor else OneRule(rule)
-    plan = _ONE.plan(Question(Claim(name, statement), subject, Effort(1000, 100)), [])
-    outcome = plan if isinstance(plan, Declined) else plan[0].evidence([plan[0].run(0)])
-    return Evidence.of(ENGINE, Stuck(outcome.reason)) if isinstance(outcome, Declined) else outcome
-
-
-_ONE = InductionEngine()

@@ -18,11 +18,9 @@ from fibnim.engines.induction.terms import (
 )
 from fibnim.kernel.induction.proof import EACH, UNFOLD, Fact, Use
 from fibnim.kernel.induction.unfolding import first_deciding
-from fibnim.language.kinds import kind_of
 from fibnim.language.tree import (
     Call,
     Endless,
-    Kind,
     Loop,
     Name,
     Number,
@@ -68,8 +66,8 @@ class Instances:
         self.found[use] = None
         self._offered.add((use.name, tuple(map(self.terms.number, use.args))))
         self.meet(self.formula(use))
-        if use.name == UNFOLD and kind_of(loop := use.args[0]) is Kind.TRUTH:
-            if isinstance(loop, Over | Endless):
+        match use:
+            case Use("unfold", (Over("all" | "any") | Endless("all" | "any") as loop,)):
                 self._witnesses[self.terms.number(first_deciding(loop))] = None
 
     def grow(self, quota: int) -> None:

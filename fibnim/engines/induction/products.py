@@ -6,14 +6,25 @@ written in the sequence's earliest terms. What is left is linear in the resultin
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
-from functools import reduce
+from functools import partial, reduce
 from typing import TypeAlias
 
-from fibnim.engines.induction.sequences import Member, at, member
+from fibnim.engines.induction.sequences import Member, at, member, weights_of
 from fibnim.engines.induction.terms import Terms, outside_loops, written
 from fibnim.kernel.induction.proof import Fact, Lemma, Proof, Use
 from fibnim.language.kinds import kind_of
-from fibnim.language.tree import Apply, Kind, Name, Number, Tree, all_of, apply, with_children
+from fibnim.language.tree import (
+    Apply,
+    Call,
+    Function,
+    Kind,
+    Name,
+    Number,
+    Tree,
+    all_of,
+    apply,
+    with_children,
+)
 
 # Each monomial is the sorted numbers of its factors.
 Polynomial: TypeAlias = Counter[tuple[int, ...]]
@@ -95,18 +106,27 @@ class _Expansions:
     def of(self, term: Member) -> dict[Tree, int] | None:
         term = self._renamed(term)
         sequence, first = term.sequence, self._earliest[term.sequence, term.stem]
-        lag = {"fib": 2, "digit": self._lag}.get(str(sequence))
         if term.offset - first > _FURTHEST:
             return None
-        if isinstance(sequence, Number):
-            power = apply("**", sequence, at(term.stem, first))
-            return {power: sequence.value ** (term.offset - first)}
-        if lag is None:
-            return None
-        rows = [Counter[Tree]([apply(str(sequence), at(term.stem, first + i))]) for i in range(lag)]
+        make: Callable[[Tree], Tree]
+        match sequence:
+            case Number(base):
+                weights, make = {1: base}, partial(apply, "**", sequence)
+            case Function():
+                weights, make = weights_of(sequence), lambda index: Call(sequence, (index,))
+            case "fib" | "digit" if lag := 2 if sequence == "fib" else self._lag:
+                weights, make = {1: 1, lag: 1}, partial(apply, sequence)
+            case _:
+                return None
+        rows: list[dict[Tree, int]] = [
+            {make(at(term.stem, first + n)): 1} for n in range(max(weights))
+        ]
         while len(rows) <= term.offset - first:
-            rows.append(rows[-1] + rows[-lag])
-        return dict(rows[term.offset - first])
+            row = Counter[Tree]()
+            for back, weight in weights.items():
+                row.update({earliest: weight * times for earliest, times in rows[-back].items()})
+            rows.append(row)
+        return rows[term.offset - first]
 
 
 def _with_factors(tree: Tree, change: Callable[[Tree], Tree]) -> Tree:

@@ -2,13 +2,21 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import takewhile
 
 from fibnim.engines.induction.instances import Instances
 from fibnim.engines.induction.library import fact_named, facts_within, scope_of, with_certificate
 from fibnim.engines.induction.products import is_nonlinear, multiplied_out
 from fibnim.engines.induction.samples import Samples, value_of
 from fibnim.engines.induction.sequences import LONGEST_LAG, Windows, evaluated
-from fibnim.engines.induction.terms import Terms, applications, linear, outside_loops, written
+from fibnim.engines.induction.terms import (
+    QuickEncoder,
+    Terms,
+    applications,
+    linear,
+    outside_loops,
+    written,
+)
 from fibnim.games.caps import Rule
 from fibnim.integers import from_decimal
 from fibnim.kernel.induction.obligations import (
@@ -30,6 +38,7 @@ from fibnim.kernel.induction.proof import (
     Proof,
     Use,
 )
+from fibnim.kernel.induction.unfolding import inlined
 from fibnim.kernel.smt.encoding import Encoder, script
 from fibnim.kernel.smt.solvers import Answer, Query, ask
 from fibnim.kernel.theorem import Scope
@@ -40,6 +49,7 @@ from fibnim.language.model import Model
 from fibnim.language.parser import parse
 from fibnim.language.statement import Statement
 from fibnim.language.tree import (
+    TRUE,
     Apply,
     Kind,
     Name,
@@ -54,9 +64,10 @@ from fibnim.language.tree import (
     substitute,
     walk,
 )
+from fibnim.numerals.recurrence import Recurrence
 
-_SHARE_OF_EFFORT = 0.08
-_FIRST_DIGITS, _FIRST_CASES = 10, 12
+_SHARE_OF_EFFORT, _SHARE_FOR_WINDOWS = 0.08, 0.25
+_FIRST_DIGITS, _FIRST_CASES, _CASE_STEPS = 10, 12, 2_000
 _CERTIFIED_UNASKED = 1_000
 _SEQUENCES = ("fib", "digit", "**")
 
@@ -78,11 +89,14 @@ class Plan:
 
 @dataclass(frozen=True)
 class Gap:
-    """Why a plan failed: z3 gave up, or these `values` of the goal's terms fit all that it knew."""
+    """Why a plan failed: these `values` of the goal's terms fit all that z3 knew; or it gave up;
+    or it found a proof that the solvers did not both confirm at once.
+    """
 
     plan: Plan
     values: Mapping[Tree, int] = field(default_factory=dict)
     gave_up: str = ""
+    doubtful: Proof | None = None
 
 
 class Prover:
@@ -92,13 +106,16 @@ class Prover:
         self.statement, self.rule, self.scope, self.others = statement, rule, scope, list(others)
         self.steps: dict[str, Lemma] = {}
         self.sums: list[tuple[str, Over]] = []
-        self.terms, self.recurrence = Terms(), None
+        self.terms = Terms()
+        self.recurrence: Recurrence | None = None
         self._model = Model(rule, reach=COMPUTED_REACH)
         self._facts = {fact.name: fact for fact in others}
         self._library = facts_within(
             scope if rule.factor is not None else min(scope, Scope.REGULAR)
         )
-        self._base = Proof(())
+        self._base, self._encoder = Proof(()), QuickEncoder()
+        self._true_at: dict[Tree, list[Case]] = {}
+        self._doubts: dict[str, bool] = {}
         self._formulas: dict[Use, Tree] = {}
         if scope is Scope.THIS_RULE:
             self._know_the_rule()
@@ -136,10 +153,14 @@ class Prover:
     def attempt(
         self, goal: Fact, plan: Plan, samples: Samples, hints: Sequence[Use] = ()
     ) -> Proof | Gap:
+        hypotheses: dict[Use, Tree] = {}
+
         def formula(use: Use) -> Tree:
-            if use.name == HYPOTHESIS:
-                return instance_of(goal, _descending(goal, plan, use))
-            return self._formula(goal, use)
+            if use.name != HYPOTHESIS:
+                return self._formula(goal, use)
+            if use not in hypotheses:
+                hypotheses[use] = instance_of(goal, _descending(goal, plan, use))
+            return hypotheses[use]
 
         library = self._library
         if plan.windows:
@@ -150,37 +171,51 @@ class Prover:
         assumed = [Use(HYPOTHESIS, args) for args in plan.smaller]
         for use in [*assumed, *hints]:
             found.add(use)
+        uses, computed = list(self._base.uses), list(self._base.computed)
+        if plan.windows:
+            windows = self._windows(goal, [formula(use) for use in assumed], samples)
+            uses, computed = uses + windows.uses, computed + windows.computed
+            found.meet(*windows.summands)
         for quota in plan.quotas:
             found.grow(quota)
-        uses, computed = [*self._base.uses, *found.found], list(self._base.computed)
+        uses += found.found
         closed = (node for node in outside_loops(goal.holds) if not free_names(node))
         computed += self._values(applications(*closed) + _constant_powers(goal.holds))
-        if plan.windows:
-            more, values = self._windows(goal, [formula(use) for use in assumed], samples)
-            uses, computed = uses + more, computed + values
-        cases = self._cases(goal, samples) if plan.windows or plan.matching else []
-        offered = {
+        claim = _without_further_names(goal, samples.statement)
+        cases = self._cases(claim, samples) if plan.windows or plan.matching else []
+        offered: dict[object, Tree] = {
             **{use: formula(use) for use in uses},
             **{tree: tree for tree in computed},
-            **{place: implies(is_case(case), goal.holds) for place, case in enumerate(cases)},
+            **{place: implies(is_case(case), claim) for place, case in enumerate(cases)},
         }
-        shown = _shown(goal)
-        answer = ask_z3(goal, list(offered.values()), shown)
+        shown, share = _shown(goal), _SHARE_FOR_WINDOWS if plan.windows else _SHARE_OF_EFFORT
+        answer = ask_z3(goal, list(offered.values()), shown, self._encoder, share)
         if answer.status == "sat":
             return Gap(plan, dict(zip(shown, map(from_decimal, answer.values), strict=True)))
         if answer.status != "unsat":
             return Gap(plan, gave_up=str(answer))
         core = {int(label[1:]) for label in answer.core}
         needed = {key: tree for place, (key, tree) in enumerate(offered.items()) if place in core}
-        if doubt := _doubt(goal, list(needed.values())):
-            return Gap(plan, gave_up=doubt)
         kept = [_descending(goal, plan, use) for use in dict.fromkeys(uses) if use in needed]
-        return Proof(
+        checked = tuple(case for place, case in enumerate(cases) if place in needed)
+        proof = Proof(
             tuple(kept),
             plan.measure if any(use.name == HYPOTHESIS for use in kept) else (),
             tuple(tree for tree in dict.fromkeys(computed) if tree in needed),
-            tuple(case for place, case in enumerate(cases) if place in needed),
+            checked,
+            claim if checked else TRUE,
         )
+        return Gap(plan, doubtful=proof) if self._is_doubtful(goal, needed.values()) else proof
+
+    def _is_doubtful(self, goal: Fact, needed: Iterable[Tree]) -> bool:
+        """A step with products may be beyond one of the solvers. Then other plans get a turn."""
+        if not is_nonlinear(goal.holds):
+            return False
+        text = script("", [("", tree) for tree in (goal.given, *needed, apply("not", goal.holds))])
+        if text not in self._doubts:
+            answers = ask(Query(text, share_of_effort=_SHARE_OF_EFFORT))
+            self._doubts[text] = any(answer.status != "unsat" for answer in answers)
+        return self._doubts[text]
 
     def _formula(self, goal: Fact, use: Use) -> Tree:
         if (known := self._formulas.get(use)) is None:
@@ -209,12 +244,10 @@ class Prover:
         indices = {v.name for v in self.statement.variables if v.is_index}
         return [apply("reply", t) for t in takes if not (isinstance(t, Name) and t.name in indices)]
 
-    def _windows(
-        self, goal: Fact, assumed: list[Tree], samples: Samples
-    ) -> tuple[list[Use], list[Tree]]:
+    def _windows(self, goal: Fact, assumed: list[Tree], samples: Samples) -> Windows:
         windows = Windows(self.terms, samples, self.recurrence, self.sums)
         windows.fill(goal.holds, assumed)
-        uses = [use for use in windows.uses if scope_of(use.name) <= self.scope]
+        uses = windows.uses = [use for use in windows.uses if scope_of(use.name) <= self.scope]
         unfolded = [self._formula(goal, use) for use in uses if use.name == UNFOLD]
         lag = self.recurrence and self.recurrence.lag
         name = f"products_{len(self.steps) + 1}"
@@ -224,7 +257,8 @@ class Prover:
         firsts = [apply("fib", k) for k in range(_FIRST_DIGITS) if "fib" in operations(goal.holds)]
         if self.recurrence is not None:
             firsts += [apply("digit", k) for k in range(self._irregular + _FIRST_DIGITS)]
-        return uses, windows.computed + self._values(firsts)
+        windows.computed += self._values(firsts)
+        return windows
 
     @property
     def _irregular(self) -> int:
@@ -242,16 +276,22 @@ class Prover:
         values = {call: value_of(call, self._model, COMPUTED_STEPS)({}) for call in kept}
         return [evaluated(call, value) for call, value in values.items() if value is not None]
 
-    def _cases(self, goal: Fact, samples: Samples) -> list[Case]:
-        """The first few cases of a goal with one name, as far as they are quickly found true."""
-        if len(goal.names) != 1 or not self._may_compute(goal.holds):
-            return []
-        holds, cases = value_of(goal.holds, self._model, COMPUTED_STEPS), []
-        for case in samples.first(_FIRST_CASES + self._irregular):
-            if not holds(case):
-                break
-            cases.append(case)
-        return cases
+    def _cases(self, claim: Tree, samples: Samples) -> list[Case]:
+        """The first few cases of a claim with one variable, as far as they are soon found true."""
+        if claim not in self._true_at:
+            first = (
+                samples.first(_FIRST_CASES + self._irregular) if self._may_compute(claim) else []
+            )
+            holds = value_of(claim, self._model, _CASE_STEPS)
+            self._true_at[claim] = list(takewhile(holds, first))
+        return self._true_at[claim]
+
+
+def _without_further_names(goal: Fact, statement: Statement) -> Tree:
+    """The goal, or if it has names for loops, the claim as it was written."""
+    if len(goal.names) == len(statement.names):
+        return goal.holds
+    return inlined(implies(statement.given, statement.holds))
 
 
 def _descending(goal: Fact, plan: Plan, use: Use) -> Use:
@@ -273,18 +313,14 @@ def _shown(goal: Fact) -> list[Tree]:
     return [*map(Name, goal.names), *terms]
 
 
-def _doubt(goal: Fact, needed: list[Tree]) -> str:
-    """A step with products may be beyond one of the solvers, and then another plan gets a turn."""
-    if not is_nonlinear(goal.holds):
-        return ""
-    trees = [goal.given, *needed, apply("not", goal.holds)]
-    answers = ask(Query(script("", [("", tree) for tree in trees]), share_of_effort=0.5))
-    return " and ".join(str(answer) for answer in answers if answer.status != "unsat")
-
-
-def ask_z3(goal: Fact, offered: Sequence[Tree], shown: Sequence[Tree]) -> Answer:
+def ask_z3(
+    goal: Fact,
+    offered: Sequence[Tree],
+    shown: Sequence[Tree],
+    encoder: Encoder,
+    share: float = _SHARE_OF_EFFORT,
+) -> Answer:
     """Whether the goal follows. If so the answer says from which, and if not it has `shown`."""
-    encoder = Encoder()
     lines = [f"(assert {encoder.text(tree)})" for tree in (goal.given, apply("not", goal.holds))]
     labels = tuple(f"u{place}" for place in range(len(offered)))
     for label, tree in zip(labels, offered, strict=True):
@@ -294,4 +330,4 @@ def ask_z3(goal: Fact, offered: Sequence[Tree], shown: Sequence[Tree]) -> Answer
         number = apply("if", tree, 1, 0) if kind_of(tree) is Kind.TRUTH else tree
         lines += [f"(declare-const {value} Int)", f"(assert (= {value} {encoder.text(number)}))"]
     text = "\n".join([*encoder.declarations(), *lines])
-    return ask(Query(text, values, labels, _SHARE_OF_EFFORT), ["z3"])[0]
+    return ask(Query(text, values, labels, share), ["z3"])[0]

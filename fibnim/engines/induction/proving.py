@@ -8,7 +8,7 @@ from fibnim.claims.files import catalogue_claim
 from fibnim.engines.induction.automatic import Found, Problem, search_proof
 from fibnim.engines.induction.library import new_library, written_proof
 from fibnim.engines.induction.prover import ask_z3
-from fibnim.engines.induction.samples import value_of
+from fibnim.engines.induction.samples import is_modest, value_of
 from fibnim.engines.landmarks import cases_among, landmarks, small_cases
 from fibnim.games.caps import Rule
 from fibnim.integers import from_decimal
@@ -16,6 +16,7 @@ from fibnim.kernel.check import check
 from fibnim.kernel.induction.checker import Certificate, Library, fact_of
 from fibnim.kernel.induction.goals import goal_of
 from fibnim.kernel.induction.proof import Proof
+from fibnim.kernel.smt.encoding import Encoder
 from fibnim.kernel.theorem import Goal, NotProved, Theorem
 from fibnim.language.interpreter import Case
 from fibnim.language.model import Model
@@ -23,7 +24,7 @@ from fibnim.language.statement import Statement
 from fibnim.language.tree import FALSE, Name
 
 REACH = 10_000
-_CASES_TRIED, _PREMISE_STEPS, _REPLAYED_BITS = 400, 5_000, 400
+_CASES_TRIED, _PREMISE_STEPS = 400, 5_000
 
 
 def catalogue_theorem(name: str, rule: Rule, library: Library | None = None) -> Theorem:
@@ -73,14 +74,10 @@ def example_of(statement: Statement, rule: Rule, known: Case | None = None) -> C
         marks = [near for mark in landmarks(statement, model) for near in (mark, mark + 1)]
         yield from cases_among(statement, marks, _CASES_TRIED)
         goal = goal_of("", replace(statement, holds=FALSE))
-        answer = ask_z3(goal, [], [Name(name) for name in statement.names])
+        answer = ask_z3(goal, [], [Name(name) for name in statement.names], Encoder())
         if answer.status == "sat":
             case = dict(zip(statement.names, map(from_decimal, answer.values), strict=True))
             yield from filter(is_modest, [case])
 
     cases = chain(small_cases(statement, _CASES_TRIED), further() if known is None else ())
     return next(filter(meets, cases), known)
-
-
-def is_modest(case: Case) -> bool:
-    return all(value.bit_length() <= _REPLAYED_BITS for value in case.values())

@@ -8,19 +8,23 @@ from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from fibnim.engines.induction.samples import Samples, value_of
-from fibnim.engines.induction.terms import Terms, applications, head_and_args, linear, written
+from fibnim.engines.induction.terms import Terms, applications, head_and_args, linear, plus, written
 from fibnim.kernel.induction.proof import UNFOLD, Use
 from fibnim.language.functions import FUNCTIONS
 from fibnim.language.kinds import kind_of, sources
 from fibnim.language.tree import (
     Apply,
+    Call,
+    Function,
     Kind,
     Number,
     Over,
+    Recur,
     Source,
     Tree,
     apply,
     free_names,
+    has_loop,
     substitute,
 )
 from fibnim.numerals.recurrence import Recurrence
@@ -46,6 +50,8 @@ def member(tree: Tree, terms: Terms) -> Member | None:
             pass
         case Apply("**", (sequence, index)):
             sequence = terms.tidy(sequence)
+        case Call(sequence, (index,)) if weights_of(sequence):
+            pass
         case Over("sum", _, low, index):
             shape, parts = head_and_args(tree)
             sequence = shape, tuple(map(terms.number, (low, *parts[2:])))
@@ -53,6 +59,23 @@ def member(tree: Tree, terms: Terms) -> Member | None:
             return None
     multiples, offset = linear(terms.tidy(index))
     return Member(sequence, terms.tidy(written(multiples, 0)), offset) if multiples else None
+
+
+def weights_of(function: Function) -> dict[int, int]:
+    """If a definition ends in a linear recurrence: the weight of the term that many back."""
+    body = function.body
+    while isinstance(body, Apply) and body.op == "if":
+        body = next((part for part in body.args[1:] if has_loop(part)), None)
+    multiples, constant = ({}, 0) if body is None else linear(body)
+    weights = {}
+    for term, times in multiples.items():
+        if not isinstance(term, Recur) or len(term.args) != 1 or constant:
+            return {}
+        stem, offset = linear(apply("-", *term.caller, *term.args))
+        if stem or not 0 < offset <= LONGEST_LAG:
+            return {}
+        weights[offset] = times
+    return weights
 
 
 def at(stem: Tree, offset: int) -> Tree:
@@ -77,6 +100,8 @@ class Windows:
     sums: Sequence[tuple[str, Over]] = ()
     uses: list[Use] = field(default_factory=list)
     computed: list[Tree] = field(default_factory=list)
+    # The last terms of the goal's sums, which need lemmas as the goal's own terms do.
+    summands: list[Tree] = field(default_factory=list)
     _spans: dict[tuple[Hashable, Tree], tuple[int, int, Tree]] = field(default_factory=dict)
 
     def fill(self, goal: Tree, hypotheses: Sequence[Tree]) -> None:
@@ -101,12 +126,15 @@ class Windows:
 
     def _unfold(self, total: Over) -> None:
         self.uses.append(Use(UNFOLD, (total,)))
-        self._note(substitute(total.body, {total.name: apply("-", total.high, 1)}))
+        self.summands.insert(0, substitute(total.body, {total.name: plus(total.high, -1)}))
+        self._note(self.summands[0])
 
     def _about(self, example: Tree, index: Tree) -> Iterator[Use]:
         match example:
             case Apply("fib"):
                 yield from (Use(name, (index,)) for name in ("fibonacci", "fibonacci_is_positive"))
+            case Call(function):
+                yield Use(UNFOLD, (Call(function, (index,)),))
             case Apply("**", (base, _)):
                 yield from (Use(name, (base, index)) for name in ("power", "power_is_positive"))
                 if base == Number(-1):
@@ -128,7 +156,7 @@ class Windows:
             if (sequence, found.lag) in (("fib", 2), (Number(2), 1)):
                 self._note(*(apply("digit", at(stem, offset)) for offset in (low - 2, high)))
         known = {self.samples.far_values(heap) for heap in _heaps(goal, *hypotheses)}
-        for heap in _heaps(goal):
+        for heap in _heaps(goal, *self.summands[:2]):
             for _ in range(_TERMS_PEELED):
                 if (top := self.samples.as_index(apply("top", heap), stems)) is None:
                     break
@@ -143,7 +171,10 @@ class Windows:
                     break
         if self.sums:
             self._compute_at(0)
+            tops = [use.args[0] for use in self.uses if use.name == "peel"][:1]
+            digits = [apply("digit", plus(top, n)) for top in tops for n in (0, 1, -1)]
             for _, total in self.sums:
+                self.summands += [substitute(total.body, {total.name: each}) for each in digits]
                 self.uses += [Use(UNFOLD, (replace(total, high=Number(n)),)) for n in (0, 1)]
 
     def _compute_at(self, heap: int) -> None:

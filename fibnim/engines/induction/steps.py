@@ -6,7 +6,7 @@ from itertools import product
 
 from fibnim.engines.induction.prover import Plan, Prover
 from fibnim.engines.induction.samples import quick_model, value_of
-from fibnim.engines.induction.terms import applications, plus
+from fibnim.engines.induction.terms import applications, plus, written
 from fibnim.kernel.induction.proof import UNFOLD, Fact, Lemma, Proof, Use
 from fibnim.language.definedness import has_value
 from fibnim.language.kinds import sources
@@ -75,10 +75,10 @@ def _bounds(call: Call) -> Iterator[Tree]:
 def split_sums(prover: Prover, goal: Fact) -> None:
     """For each sum over heaps, prove how its part from a digit on repeats its beginning."""
     for total in applications(goal.holds):
-        is_sum = isinstance(total, Over) and total.op == "sum" and total.low in map(Number, (0, 1))
-        if is_sum and isinstance(total, Over) and free_names(total.body) == [total.name]:
-            if sources(total.body) & {Source.NUMERALS, Source.RULES}:
-                _split(prover, total)
+        match total:
+            case Over("sum", name, Number(0 | 1), _, body) if free_names(body) == [name]:
+                if sources(body) & {Source.NUMERALS, Source.RULES}:
+                    _split(prover, total)
 
 
 def _split(prover: Prover, total: Over) -> None:
@@ -91,16 +91,21 @@ def _split(prover: Prover, total: Over) -> None:
     k, r = Name("k"), Name("r")
     digit, step = apply("digit", k), apply("digit", apply("source", k))
     model = quick_model(prover.rule)
-    change = value_of(apply("-", summand(apply("+", digit, r)), summand(r)), model)
     past = prover.recurrence.start + 4 * prover.recurrence.lag if prover.recurrence else 0
-    changes = {change({"k": past + i, "r": rest}) for i in (8, 9) for rest in range(1, 20)}
-    if len(changes) != 1 or None in changes:
+    cases = [{"k": past + i, "r": rest} for i in (8, 9) for rest in range(1, 20)]
+    for times in (1, 0):
+        change = apply("-", summand(apply("+", digit, r)), apply("*", times, summand(r)))
+        if len(changes := set(map(value_of(change, model), cases))) == 1 and None not in changes:
+            break
+    else:
         return
-    more = apply("+", apply("-", below(r), below(Number(1))), apply("*", *changes, plus(r, -1)))
+    more = written({below(r): times, below(Number(1)): -times, plus(r, -1): changes.pop()}, 0)
     head = apply("+", below(digit), summand(digit))
     holds = apply("==", below(apply("+", digit, r)), apply("+", head, more))
     given = all_of(apply(">=", k, 0), apply("<=", 1, r), apply("<=", r, step))
-    about = "From a digit on, the sum repeats its beginning, with the same change in each summand."
+    about = (
+        "From a digit on, each summand follows from the one that much earlier, and so does the sum."
+    )
     fact = Fact(f"sum_repeats_{len(prover.sums) + 1}", ("k", "r"), given, holds, about)
     hints = [
         *(Use(UNFOLD, (below(high),)) for high in (r, apply("+", digit, r))),

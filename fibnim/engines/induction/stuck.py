@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from fibnim.claims.evidence import Stuck, case_text
 from fibnim.engines.induction.automatic import NotFound
 from fibnim.engines.induction.prover import Gap
-from fibnim.engines.induction.samples import quick_model, value_of
+from fibnim.engines.induction.samples import is_modest, quick_model, value_of
 from fibnim.games.caps import Rule
 from fibnim.integers import brief, decimal
 from fibnim.kernel.induction.checker import BrokeDown
@@ -14,9 +14,22 @@ from fibnim.language.definedness import has_value
 from fibnim.language.kinds import kind_of
 from fibnim.language.printing import text_of
 from fibnim.language.statement import Statement
-from fibnim.language.tree import Call, Kind, Name, Tree, functions_of, substitute
+from fibnim.language.tree import (
+    Call,
+    Kind,
+    Loop,
+    Name,
+    Tree,
+    ends_of,
+    free_names,
+    functions_of,
+    inside_of,
+    substitute,
+    walk_definitions,
+    with_children,
+)
 
-_TERMS_SHOWN, _LONGEST_TERM, _EVALUATED_BITS = 4, 80, 400
+_TERMS_SHOWN, _LONGEST_TERM = 4, 80
 _HINTS = (
     "prove a lemma as an earlier claim, name a measure with `induct`, or claim something stronger"
 )
@@ -54,10 +67,13 @@ def not_found(statement: Statement, rule: Rule, outcome: NotFound) -> Stuck:
     if measure:
         step = f"the step of an induction on {', '.join(map(text_of, measure))}"
     case = {t.name: value for t, value in gap.values.items() if isinstance(t, Name)}
-    shown = {_users_name(name): value for name, value in case.items()}
+    spoken = {*statement.names, *_quantified(statement)}
+    shown = {
+        _users_name(name): value for name, value in case.items() if _users_name(name) in spoken
+    }
     more = {"stuck_at": step, "case": {name: decimal(value) for name, value in shown.items()}}
     if gap.values:
-        terms = list(_terms(statement, rule, gap, case))[:_TERMS_SHOWN]
+        terms = _terms(statement, rule, gap, case)[:_TERMS_SHOWN]
         where = " with ".join(filter(None, [case_text(shown), ", ".join(terms)]))
         why = f"nothing proved so far rules out {where}"
     else:
@@ -65,29 +81,47 @@ def not_found(statement: Statement, rule: Rule, outcome: NotFound) -> Stuck:
     return Stuck(f"not proved: no proof was found; stuck at {step}: {why}; {_HINTS}", more)
 
 
+def _quantified(statement: Statement) -> Iterator[str]:
+    """The names of loops that are like the claim's own variables."""
+    for tree, op in ((statement.holds, "all"), (statement.given, "any")):
+        yield from (n.name for n in walk_definitions(tree) if isinstance(n, Loop) and n.op == op)
+
+
 def _users_name(name: str) -> str:
     """A loop's name t joins the goal's as _t_1."""
     return name.rpartition("_")[0].strip("_") if name.startswith("_") else name
 
 
-def _terms(statement: Statement, rule: Rule, gap: Gap, case: dict[str, int]) -> Iterator[str]:
+def plainly_named(tree: Tree) -> Tree:
+    """Substitution lengthens a loop's name to be safe. This undoes that where it can."""
+    tree = with_children(tree, plainly_named)
+    if not isinstance(tree, Loop) or (name := tree.name.rstrip("_")) in free_names(tree):
+        return tree
+    inside = (substitute(part, {tree.name: Name(name)}) for part in inside_of(tree))
+    return type(tree)(tree.op, name, *ends_of(tree), *inside)
+
+
+def _terms(statement: Statement, rule: Rule, gap: Gap, case: dict[str, int]) -> list[str]:
     """The solver's values, and first those that are not the true ones."""
-    model, lines = quick_model(rule), []
-    modest = all(value.bit_length() <= _EVALUATED_BITS for value in case.values())
+    model, wrong, right = quick_model(rule), list[str](), list[str]()
     derived = [has_value(f) for f in functions_of(statement.given, statement.holds) if f.recursive]
     names: dict[str, Tree] = {name: Name(_users_name(name)) for name in case}
+    spoken = {*statement.names, *_quantified(statement)}
     for term, number in gap.values.items():
-        text = text_of(substitute(term, names))
-        is_derived = isinstance(term, Call) and term.function in derived
-        if isinstance(term, Name) or is_derived or len(text) > _LONGEST_TERM:
+        theirs = substitute(term, names)
+        if isinstance(term, Name) or (isinstance(term, Call) and term.function in derived):
             continue
-        truth = value_of(term, model)(case) if modest else None
-        shown = (lambda v: str(bool(v))) if kind_of(term) is Kind.TRUTH else brief
-        wrong = truth is not None and truth != number
-        lines.append(
-            (
-                not wrong,
-                f"{text} = {shown(number)}" + (f" (really {shown(truth)})" if wrong else ""),
-            )
-        )
-    return (line for _, line in sorted(lines, key=lambda each: each[0]))
+        text = text_of(plainly_named(theirs))
+        if len(text) > _LONGEST_TERM or not set(free_names(theirs)) <= spoken:
+            continue
+        truth = value_of(term, model)(case) if is_modest(case) else None
+        line = f"{text} = {_value_text(term, number)}"
+        if truth is None or truth == number:
+            right.append(line)
+        else:
+            wrong.append(f"{line} (really {_value_text(term, truth)})")
+    return wrong + right
+
+
+def _value_text(term: Tree, value: int) -> str:
+    return str(bool(value)) if kind_of(term) is Kind.TRUTH else brief(value)

@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, replace
 from typing import TypeAlias
 
-from fibnim.kernel.smt.encoding import lifted
+from fibnim.kernel.smt.encoding import Encoder, Term, lifted
 from fibnim.language.functions import FUNCTIONS
 from fibnim.language.tree import (
     Apply,
@@ -48,7 +48,7 @@ def linear(tree: Tree) -> tuple[Multiples, int]:
 
 def written(multiples: Multiples, constant: int) -> Tree:
     total: Tree | None = None
-    parts = sorted(multiples.items(), key=lambda item: item[1] < 0)
+    parts = sorted(((t, n) for t, n in multiples.items() if n), key=lambda item: item[1] < 0)
     if constant and (not parts or parts[0][1] < 0):
         total, constant = Number(constant), 0
     for term, times in parts:
@@ -111,6 +111,20 @@ def applications(*trees: Tree) -> list[Tree]:
     return list(dict.fromkeys(filter(is_application, outside_loops(*trees))))
 
 
+class QuickEncoder(Encoder):
+    """One search writes the same terms many times over, so this one remembers them."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._written: dict[int, tuple[Tree, Term]] = {}
+
+    def _term(self, tree: Tree) -> Term:
+        if (known := self._written.get(id(tree))) is None:
+            # Holding the tree keeps its id from being reused.
+            known = self._written[id(tree)] = tree, super()._term(tree)
+        return known[1]
+
+
 @dataclass(frozen=True)
 class Application:
     """`args` are numbers in a `Terms`."""
@@ -166,6 +180,9 @@ class Terms:
         return written({term: multiples[term] for term in in_order}, constant)
 
     def _size(self, tree: Tree) -> int:
+        if isinstance(tree, Loop) and tree.op in ("min", "max"):
+            # A witness is as likely to matter as a variable is.
+            return 1
         if isinstance(tree, Loop):
             return 1 + max(map(self._size, lifted(tree)[1]))
         return 1 + sum(map(self._size, children(tree)))

@@ -167,7 +167,7 @@ class _Checker:
                 lemmas += needed
                 known.append(instance(goal, fact, use))
         evaluated: list[tuple[Tree, Case]] = [(tree, {}) for tree in proof.computed]
-        for tree, case in [*evaluated, *((goal.holds, case) for case in proof.cases)]:
+        for tree, case in [*evaluated, *((proof.in_each_case, case) for case in proof.cases)]:
             scopes.add(Scope.ARITHMETIC if _scope_of(tree) is Scope.ARITHMETIC else Scope.THIS_RULE)
             known.append(computed(goal, tree, case, rule))
         if rule is not None and rule.factor is None and Scope.FACTOR in scopes:

@@ -44,13 +44,14 @@ class Use:
 class Proof:
     """Strong induction on `measure`, ordered as in a dictionary, if there is one.
 
-    The checker evaluates what is `computed`, and the goal itself at each of `cases`.
+    The checker evaluates what is `computed`, and `in_each_case` at each of `cases`.
     """
 
     uses: tuple[Use, ...]
     measure: tuple[Tree, ...] = ()
     computed: tuple[Tree, ...] = ()
     cases: tuple[Mapping[str, int], ...] = ()
+    in_each_case: Tree = TRUE
     why: str = ""
 
 

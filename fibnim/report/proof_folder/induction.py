@@ -41,6 +41,7 @@ class _Proof(_Record):
     measure: Annotated[list[str], msgspec.Meta(max_length=20)] = []
     computed: Annotated[list[str], _Many] = []
     cases: Annotated[list[dict[_Name, str]], _Many] = []
+    in_each_case: str = _ALWAYS
 
 
 class _Lemma(_Record):
@@ -124,6 +125,7 @@ def _stored_proof(proof: Proof) -> _Proof:
         list(map(tree_text, proof.measure)),
         list(map(tree_text, proof.computed)),
         list(map(_stored_case, proof.cases)),
+        tree_text(proof.in_each_case),
     )
 
 
@@ -146,6 +148,7 @@ def _proof(stored: _Proof, theory: Theory) -> Proof:
         tuple(read_tree(text, theory, Kind.INTEGER) for text in stored.measure),
         tuple(read_tree(text, theory, Kind.TRUTH) for text in stored.computed),
         tuple(map(_case, stored.cases)),
+        read_tree(stored.in_each_case, theory, Kind.TRUTH),
     )
 
 

@@ -27,10 +27,8 @@ def explain(theorem: Theorem) -> str:
     certificate, checked = theorem.certificate, theorem.details
     assert isinstance(certificate, Certificate)
     assert isinstance(checked, CheckedProof)
-    facts = {
-        name: each.fact
-        for name, each in [*certificate.library.lemmas.items(), *definitions().items()]
-    }
+    facts = {name: lemma.fact for name, lemma in certificate.library.lemmas.items()}
+    facts |= {name: axiom.fact for name, axiom in definitions().items()}
     facts[THIS_RULE] = rule_definition(theorem.goal.rule)
     blocks = []
     for place, lemma in enumerate(theorem.lemmas, 1):
@@ -80,7 +78,7 @@ def _argument(goal: Fact, proof: Proof, facts: dict[str, Fact]) -> Iterator[str]
         lines += ["by computation:", *(f"    {text_of(tree)}" for tree in proof.computed)]
     if proof.cases:
         cases = (", ".join(f"{n} = {decimal(v)}" for n, v in case.items()) for case in proof.cases)
-        lines += ["by computation, it holds at:", f"    {'; '.join(cases)}"]
+        lines += [f"by computation, at {'; '.join(cases)}:", f"    {_in_words(proof.in_each_case)}"]
     if lines:
         yield from ("It follows by arithmetic from these facts:", _code(lines))
     else:
