@@ -19,14 +19,14 @@ from fibnim.api.run_options import Factors, RunOptions, read_names, read_rules, 
 from fibnim.claims.claim import Claim
 from fibnim.claims.files import catalogue, catalogue_claim, read_claim_file
 from fibnim.claims.strategy import beating_game, read_strategy, strategy_claim
-from fibnim.claims.verdicts import Run
+from fibnim.claims.verdicts import Run, Verdict
 from fibnim.errors import InvalidInput, LimitExceeded
 from fibnim.games.caps import Factor, Rule
 from fibnim.language.statement import read_spans, read_statement, require_names
 from fibnim.language.theory import Theory
 from fibnim.language.tree import Source
 from fibnim.reading import did_you_mean, printable, quoted, read_factor, read_path, read_progress
-from fibnim.running.lineup import OVER_FACTORS
+from fibnim.running.lineup import ENGINES, OVER_FACTORS
 from fibnim.running.rows import Row, select_rows
 from fibnim.running.runner import Settings, run_rows
 
@@ -74,16 +74,27 @@ def verify(
 
 
 def suite_rows(
-    rules: list[Rule] | None, names: Iterable[str] | None, engines: Iterable[str] = OVER_FACTORS
+    rules: list[Rule] | None, names: Iterable[str] | None, engines: Sequence[str] = ENGINES
 ) -> tuple[list[Row], list[str]]:
     """The catalogue's rows at `rules`, or at the default factors and over all factors."""
     if names is not None:
         chosen = [catalogue_claim(name) for name in read_names(names, "claims")]
     else:
         # Whoever names a factor or a rule is not asking about Nim or Wythoff's game.
+        # Nor about a claim that needs an engine which they left out.
         chosen = [
-            c for c in catalogue() if not (rules and Source.OTHER_GAME in c.statement.sources)
+            claim
+            for claim in catalogue()
+            if not rules
+            or (
+                Source.OTHER_GAME not in claim.statement.sources
+                and claim.engine in (None, *engines)
+            )
         ]
+    chosen = [
+        claim if claim.engine in (None, *engines) else replace(claim, expect=Verdict.CHECKED)
+        for claim in chosen
+    ]
     rows, notes = select_rows(
         chosen,
         rules or [Factor(each) for each in SUITE_FACTORS],

@@ -33,6 +33,8 @@ class Claim:
     # It is the catalogue's, where a written proof may stand beside it.
     built_in: bool = False
     proof: Mapping[str, Any] | None = field(default=None, compare=False)
+    # The engine without which a claim of the catalogue is only expected to be checked.
+    engine: str | None = None
 
     @property
     def needs_factor(self) -> bool:

@@ -81,12 +81,12 @@ def read_claims(
         raise LimitExceeded(f"a file holds at most {limits.FILE_CLAIMS:,} claims; split it")
     claims: dict[str, Claim] = {}
     for where, entry in entries:
-        proof = entry.pop("proof", None) if built_in else None
+        ours = {key: entry.pop(key) for key in ("proof", "engine") if built_in and key in entry}
         with located(where):
             claim = _read_claim(entry, theory, list(claims))
             if claim.name in claims:
                 raise InvalidInput(f"two claims are named {quoted(claim.name)}; rename one")
-        claims[claim.name] = replace(claim, origin=origin, built_in=built_in, proof=proof)
+        claims[claim.name] = replace(claim, origin=origin, built_in=built_in, **ours)
     return tuple(claims.values())
 
 
