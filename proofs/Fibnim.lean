@@ -1,2 +1,1 @@
-import Fibnim.Certificate
-import Fibnim.Theorems
+import Fibnim.Catalogue

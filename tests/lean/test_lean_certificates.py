@@ -7,16 +7,16 @@ import pytest
 
 from fibnim import limits
 from fibnim.engines.lean import (
-    THEOREMS,
     LeanRefused,
     check_certificate,
     render_certificate,
     require_factor_in_reach,
 )
 from fibnim.engines.lean.certificate import WINDOW_PER_FACTOR
-from fibnim.engines.lean.gates import Generated, run_gates
-from fibnim.engines.lean.workspace import bundled_project
+from fibnim.engines.lean.theorems import THEOREMS, theorem_name
 from fibnim.errors import LimitExceeded
+from fibnim.kernel.lean.gates import Generated, run_gates
+from fibnim.kernel.lean.workspace import bundled_project
 from fibnim.numerals.recurrence import find_recurrence
 
 SEVEN_HALVES = {
@@ -31,7 +31,7 @@ SEVEN_HALVES = {
 @pytest.mark.lean
 def test_factor_100_is_certified():
     passed = check_certificate(Fraction(100), 460, 824, Fraction(100), Fraction(68901, 689))
-    assert passed.axioms.keys() >= {"certificate", *(theorem.name for theorem in THEOREMS)}
+    assert passed.axioms.keys() >= {"certificate", *map(theorem_name, THEOREMS)}
 
 
 @pytest.mark.lean

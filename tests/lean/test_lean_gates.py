@@ -4,13 +4,18 @@ import shutil
 
 import pytest
 
-from fibnim.engines.lean import THEOREMS, LeanRefused, audit
-from fibnim.engines.lean.workspace import bundled_project
+from fibnim.engines.lean import Audit, LeanRefused, audit
+from fibnim.engines.lean.theorems import THEOREMS, theorem_name
+from fibnim.kernel.lean.gates import Generated, run_gates
+from fibnim.kernel.lean.workspace import bundled_project
 
 pytestmark = pytest.mark.lean
 
-PROOF = "theorem nim_xor_rule : Statement.nim_xor_rule := nimWins_iff"
-PROVE = "theorem nim_xor_rule : Statement.nim_xor_rule :="
+STATED = (
+    "import Fibnim.Nim\nnamespace Fibnim\ndef Statement.bouton : Prop := Statement.nim_xor_rule\n"
+)
+PROVE = "theorem bouton : Statement.bouton :="
+PROOF = f"{PROVE} nimWins_iff"
 
 SMUGGLED = f"""
 set_option debug.skipKernelTC true in
@@ -22,28 +27,20 @@ theorem smuggled : False := by decide +kernel
 
 @pytest.fixture(scope="module")
 def passed():
-    """The untouched project's audit. The edited copies then start from its build."""
+    """The untouched project's audit. The later runs start from its build."""
     return audit()
 
 
-def refusal_of(tmp_path, proof):
-    project = shutil.copytree(
-        bundled_project(), tmp_path / "project", ignore=shutil.ignore_patterns(".lake")
-    )
-    theorems = project / "Fibnim" / "Theorems.lean"
-    text = theorems.read_text(encoding="utf-8")
-    assert PROOF in text
-    theorems.write_text(text.replace(PROOF, proof), encoding="utf-8")
+def refusal_of(proof):
     with pytest.raises(LeanRefused) as refusal:
-        audit(project)
-    assert not (project / ".lake").exists()
+        run_gates(bundled_project(), Generated("bouton", STATED + proof))
     return refusal.value
 
 
 def test_every_statement_is_proved_from_the_standard_axioms(passed):
-    text = (bundled_project() / "Fibnim" / "Statement.lean").read_text(encoding="utf-8")
-    assert len(passed.axioms) == text.partition("namespace Statement")[2].count("\ndef ")
-    assert passed.axioms.keys() >= {theorem.name for theorem in THEOREMS}
+    written = set(map(theorem_name, THEOREMS))
+    assert passed.axioms.keys() >= written | {f"printed_{name}" for name in written}
+    assert len(passed.axioms) == 2 * len(written) + 6
     assert frozenset().union(*passed.axioms.values()) == {
         "propext",
         "Classical.choice",
@@ -60,55 +57,55 @@ def test_every_statement_is_proved_from_the_standard_axioms(passed):
         pytest.param(
             f"#guard_msgs (drop warning) in\n{PROVE} sorry",
             "axioms",
-            "nim_xor_rule rests on sorryAx",
+            "bouton rests on sorryAx",
             id="silenced sorry",
         ),
         pytest.param(
             f"axiom trust : False\n{PROVE} trust.elim",
             "axioms",
-            "nim_xor_rule rests on Fibnim.trust",
+            "bouton rests on Fibnim.trust",
             id="axiom",
         ),
         pytest.param(
             f"axiom spare : False\n{PROOF}", "axioms", "declares Fibnim.spare", id="unused axiom"
         ),
         pytest.param(
-            f"{PROVE} (⟨nimWins_iff, by native_decide⟩ : Statement.nim_xor_rule ∧ fib 5 = 5).1",
+            f"{PROVE} (⟨nimWins_iff, by native_decide⟩ : Statement.bouton ∧ fib 5 = 5).1",
             "native_decide",
-            "nim_xor_rule rests on",
+            "bouton rests on",
             id="native_decide",
         ),
         pytest.param(
-            "theorem nim_xor_rule : True := trivial",
+            "theorem bouton : True := trivial",
             "statement",
-            "the type of theorem nim_xor_rule",
+            "the type of theorem bouton",
             id="wrong statement",
         ),
         pytest.param(
-            "theorem nim_xor_rule (h : False) : Statement.nim_xor_rule := h.elim",
+            "theorem bouton (h : False) : Statement.bouton := h.elim",
             "statement",
-            "the type of theorem nim_xor_rule",
+            "the type of theorem bouton",
             id="added hypothesis",
         ),
-        pytest.param("", "statement", "no theorem proves Statement.nim_xor_rule", id="no theorem"),
+        pytest.param("", "statement", "no theorem proves Statement.bouton", id="no theorem"),
         pytest.param(
             f"{PROOF}\ndef Statement.extra : Prop := True\ntheorem extra : Statement.extra := ⟨⟩",
             "statement",
-            "extra is stated in Fibnim.Theorems",
+            "extra is stated in Fibnim.Generated",
             id="stated elsewhere",
         ),
     ],
 )
-def test_a_flawed_proof_is_refused(tmp_path, proof, gate, cause):
-    refusal = refusal_of(tmp_path, proof)
+def test_a_flawed_proof_is_refused(proof, gate, cause):
+    refusal = refusal_of(proof)
     assert refusal.gate == gate, refusal
     assert gate in str(refusal)
     assert cause in str(refusal)
 
 
 @pytest.mark.usefixtures("passed")
-def test_a_theorem_that_skipped_the_kernel_is_refused(tmp_path):
-    refusal = refusal_of(tmp_path, SMUGGLED)
+def test_a_theorem_that_skipped_the_kernel_is_refused():
+    refusal = refusal_of(SMUGGLED)
     assert refusal.gate == "leanchecker", refusal
     assert "smuggled" in refusal.cause
 
@@ -119,3 +116,14 @@ def test_a_project_that_states_nothing_is_refused(tmp_path):
     (tmp_path / "Fibnim.lean").write_text("theorem Fibnim.pair_rule : True := trivial\n")
     with pytest.raises(LeanRefused, match=r"there is no statement of .*pair_rule"):
         audit(tmp_path)
+
+
+def test_only_the_gates_make_an_audit():
+    with pytest.raises(TypeError):
+        Audit("4", {"pair_rule": frozenset()}, {}, (), None)
+
+
+@pytest.mark.usefixtures("passed")
+def test_a_generated_file_cannot_replace_a_statement():
+    with pytest.raises(LeanRefused, match="given twice"):
+        run_gates(bundled_project(), Generated("pair_rule", "", "Fibnim.Statement.TakeAway"))

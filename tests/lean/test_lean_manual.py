@@ -1,4 +1,4 @@
-"""docs/lean.md, the table of theorems, the catalogue and the statement file say the same."""
+"""docs/lean.md, the table of theorems, the catalogue and the statement files say the same."""
 
 import re
 from pathlib import Path
@@ -6,19 +6,21 @@ from pathlib import Path
 import pytest
 
 from fibnim import limits
-from fibnim.claims.files import catalogue_claim
-from fibnim.engines.lean import THEOREMS
-from fibnim.engines.lean.toolchain import SECONDS, VERSION
-from fibnim.language.statement import read_statement
+from fibnim.engines.lean.engine import BUDGET
+from fibnim.engines.lean.theorems import THEOREMS, catalogue_file, theorem_name
+from fibnim.kernel.lean.toolchain import SECONDS, VERSION
 
 ROOT = Path(__file__).parents[2]
 MANUAL = (ROOT / "docs" / "lean.md").read_text(encoding="utf-8")
-STATEMENTS = (ROOT / "proofs" / "Fibnim" / "Statement.lean").read_text(encoding="utf-8")
+STATEMENTS = {
+    path.stem: path.read_text(encoding="utf-8")
+    for path in (ROOT / "proofs" / "Fibnim" / "Statement").iterdir()
+}
 SCOPES = {
     "regular": "every regular rule",
     "factor": "every rational factor",
-    "factor 2": "factor 2",
-    "game": "its own game",
+    2: "factor 2",
+    None: "its own game",
 }
 
 
@@ -28,29 +30,38 @@ def table_under(heading):
     return [[cell.strip(" `") for cell in row] for row in rows]
 
 
+def stated_in(text):
+    return re.findall(r"^def (\w+)", text.partition("namespace Statement")[2], re.M)
+
+
 def test_the_manual_lists_each_claim_with_its_theorem():
     assert table_under("Claims and their theorems") == [
-        [theorem.claim, theorem.name, SCOPES[theorem.scope]] for theorem in THEOREMS
+        [claim, theorem_name(claim), SCOPES[rules]] for claim, rules in THEOREMS.items()
     ]
 
 
 def test_the_manual_lists_every_statement_once():
-    stated = re.findall(r"^def (\w+)", STATEMENTS.partition("namespace Statement")[2], re.M)
+    stated = [name for text in STATEMENTS.values() for name in stated_in(text)]
     others = [row[0] for row in table_under("Further theorems")]
-    assert sorted(stated) == sorted([theorem.name for theorem in THEOREMS] + others)
+    assert sorted(stated) == sorted([*map(theorem_name, THEOREMS), *others])
 
 
 def test_the_manual_gives_the_limits():
     assert f"factors up to {limits.LEAN_FACTOR:,}" in MANUAL
     assert f"{SECONDS // 60} minutes" in MANUAL
     assert f"lean4={VERSION}" in MANUAL
+    assert f"{BUDGET:,} moves" in MANUAL
 
 
-def test_the_statement_file_only_defines():
-    code = re.sub(r"/-.*?-/", "", STATEMENTS, flags=re.S)
-    assert set(re.findall(r"^\S+", code, re.M)) == {
-        "namespace",
-        "end",
+@pytest.mark.parametrize("name", STATEMENTS)
+def test_a_statement_file_only_defines(name):
+    code = re.sub(r"/-.*?-/", "", STATEMENTS[name], flags=re.S)
+    assert all(
+        module.startswith("Fibnim.Statement.")
+        for module in re.findall(r"^import (\S+)", code, re.M)
+    )
+    words = re.findall(r"^(?:noncomputable )?(\S+)", code, re.M)
+    assert set(words) - {"import", "namespace", "end", "open", "variable"} <= {
         "def",
         "structure",
         "termination_by",
@@ -58,8 +69,13 @@ def test_the_statement_file_only_defines():
     }
 
 
-@pytest.mark.parametrize("theorem", THEOREMS, ids=lambda theorem: theorem.claim)
-def test_each_theorem_has_the_text_of_its_catalogue_claim(theorem):
-    ranges = {name: (low, None) for name, low in theorem.least.items()}
-    ours = read_statement(theorem.holds, theorem.given, ranges)
-    assert ours.key == catalogue_claim(theorem.claim).statement.key
+def test_a_sceptic_of_the_take_away_theorems_reads_under_100_lines():
+    text = STATEMENTS["TakeAway"]
+    assert len(text.splitlines()) < 100
+    assert not re.search("^import", text, re.M)
+    regular = [theorem_name(claim) for claim, rules in THEOREMS.items() if rules == "regular"]
+    assert stated_in(text) == regular
+
+
+def test_the_printed_catalogue_is_current():
+    assert STATEMENTS["Catalogue"] == catalogue_file(), "run python -m fibnim.engines.lean"

@@ -7,10 +7,11 @@ from pathlib import Path
 
 import pytest
 
-from fibnim.engines.lean import THEOREMS
-from fibnim.engines.lean.toolchain import Lake
-from fibnim.engines.lean.workspace import bundled_project, workspace
+from fibnim.claims.files import catalogue_claim
+from fibnim.engines.lean.theorems import THEOREMS
 from fibnim.games.caps import Factor
+from fibnim.kernel.lean.toolchain import Lake
+from fibnim.kernel.lean.workspace import bundled_project, workspace
 from fibnim.language.functions import FUNCTIONS, Source
 from fibnim.language.model import ReferenceModel
 from fibnim.language.written_rule import read_written_rule
@@ -52,7 +53,7 @@ def test_lean_and_python_agree(lean_values):
 
 
 def test_every_function_in_a_theorem_is_compared(lean_values):
-    texts = " ".join(f"{theorem.given} {theorem.holds}" for theorem in THEOREMS)
+    texts = " ".join(str(catalogue_claim(claim).statement) for claim in THEOREMS)
     called = set(re.findall(r"(\w+)\(", texts))
     ours = {name for name in called if FUNCTIONS[name].source is not Source.ARITHMETIC}
     assert {"wins", "gap", "wythoff_wins"} <= ours <= {call[1] for call in lean_values}

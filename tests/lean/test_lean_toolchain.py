@@ -9,9 +9,10 @@ import time
 
 import pytest
 
-from fibnim.engines.lean import LeanRefused, audit, require_lean, toolchain
-from fibnim.engines.lean.workspace import bundled_project
+from fibnim.engines.lean import LeanRefused, audit, require_lean
 from fibnim.errors import Exit, InvalidInput, ToolMissing, Undecided
+from fibnim.kernel.lean import toolchain
+from fibnim.kernel.lean.workspace import bundled_project
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="the stand-in is a shell script")
 
@@ -113,3 +114,16 @@ def test_a_folder_that_is_no_project_is_bad_input(fake_lake, tmp_path):
 def test_a_refusal_can_cross_processes():
     copy = pickle.loads(pickle.dumps(LeanRefused("axioms", "why")))
     assert (copy.gate, str(copy)) == ("axioms", "Lean's axioms gate refused: why")
+
+
+def test_sigterm_to_the_command_ends_every_process_and_leaves_no_folder(heartbeat, tmp_path):
+    command = [sys.executable, "-m", "fibnim", "prove", "1", "--lean"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE) as python:
+        while not heartbeat.exists():
+            assert python.poll() is None, python.stderr.read()
+            time.sleep(0.05)
+        python.terminate()
+        assert b"Traceback" not in python.communicate(timeout=30)[1]
+    assert python.returncode != 0
+    assert has_stopped(heartbeat)
+    assert list((tmp_path / "cache" / "fibnim" / "lean").iterdir()) == []

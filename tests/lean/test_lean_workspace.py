@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from fibnim.engines.lean.workspace import bundled_project, cache_folder, workspace
+from fibnim.kernel.lean.workspace import bundled_project, cache_folder, workspace
 
 PRODUCT = ".lake/build/lib/lean/Fibnim/Statement.olean"
 

@@ -3,9 +3,9 @@
 from fractions import Fraction
 
 from fibnim import limits
-from fibnim.engines.lean.gates import Audit, Generated, LeanRefused, run_gates
-from fibnim.engines.lean.workspace import bundled_project
 from fibnim.errors import LimitExceeded
+from fibnim.kernel.lean.gates import Audit, Generated, LeanRefused, run_gates
+from fibnim.kernel.lean.workspace import bundled_project
 
 # A true window ends near index 2.8 c ln c. This bound keeps a false one from filling the memory.
 WINDOW_PER_FACTOR = 25
@@ -56,7 +56,7 @@ def render_certificate(
 
 
 def check_certificate(
-    factor: Fraction, lag: int, start: int, low: Fraction, high: Fraction
+    factor: Fraction, lag: int, start: int, low: Fraction, high: Fraction, *more: Generated
 ) -> Audit:
     """Audit the project with this certificate in it, or raise `LeanRefused`.
 
@@ -70,7 +70,7 @@ def check_certificate(
         )
     text = render_certificate(factor, lag, start, low, high)
     try:
-        return run_gates(bundled_project(), Generated("certificate", text))
+        return run_gates(bundled_project(), Generated("certificate", text), *more)
     except LeanRefused as refusal:
         # Lean's own account of a failed `decide` is about its evaluator, not about the figures.
         if "Generated.lean" in refusal.cause and "`decide`" in refusal.cause:

@@ -4,20 +4,18 @@ No one gate is enough. The build accepts a declared axiom, the list of axioms sa
 theorem that skipped the kernel, and the kernel does not care what a theorem is called.
 """
 
+import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import InitVar, dataclass, field
 from pathlib import Path
-from types import MappingProxyType
 
-from fibnim.engines.lean.theorems import THEOREMS
-from fibnim.engines.lean.toolchain import HOW_TO_INSTALL, VERSION, Lake, require_lean
-from fibnim.engines.lean.workspace import bundled_project, workspace
 from fibnim.errors import Refused, ToolMissing
+from fibnim.kernel.lean.toolchain import HOW_TO_INSTALL, VERSION, Lake, require_lean
+from fibnim.kernel.lean.workspace import Sources, bundled_project, read_sources, workspace
 
 STANDARD_AXIOMS = frozenset({"propext", "Classical.choice", "Quot.sound"})
 
-_STATEMENTS = "Fibnim.Statement"
-_GENERATED = "Fibnim.Generated"
+_PASSED = object()
 _INSPECT = Path(__file__).resolve().with_name("Inspect.lean")
 
 
@@ -34,49 +32,84 @@ class LeanRefused(Refused):
 
 
 @dataclass(frozen=True)
-class Audit:
-    """Every gate passed, just now. `axioms` has each theorem that was audited."""
-
-    version: str
-    axioms: Mapping[str, frozenset[str]]
-
-
-@dataclass(frozen=True)
 class Generated:
-    """A file to audit with the project. It states `Statement.<theorem>` and proves it."""
+    """A module to audit with the project, which proves `Statement.<theorem>`.
+
+    It states that too, unless `statement` gives the name and text of the module that does.
+    """
 
     theorem: str
     text: str
+    module: str = "Fibnim.Generated"
+    statement: tuple[str, str] | None = None
+
+    @property
+    def stated_in(self) -> str:
+        return self.statement[0] if self.statement else self.module
+
+    @property
+    def files(self) -> dict[str, str]:
+        modules = [(self.module, self.text), *([self.statement] if self.statement else [])]
+        return {f"{module.replace('.', '/')}.lean": text for module, text in modules}
+
+
+@dataclass(frozen=True)
+class Audit:
+    """These files passed every gate, just now. `axioms` has each theorem that was audited."""
+
+    version: str
+    axioms: Mapping[str, frozenset[str]]
+    sources: Sources = field(repr=False)
+    generated: tuple[Generated, ...] = field(repr=False)
+    seal: InitVar[object]
+
+    def __post_init__(self, seal: object) -> None:
+        if seal is not _PASSED:
+            raise TypeError("only the gates make an audit")
 
 
 def audit(project: Path | None = None) -> Audit:
     """Build the project (by default fibnim's own) and put it through every gate."""
-    return run_gates(project or bundled_project(), None)
+    return run_gates(project or bundled_project())
 
 
-def run_gates(project: Path, generated: Generated | None) -> Audit:
+def run_gates(project: Path, *generated: Generated) -> Audit:
     require_lean()
-    modules = ["Fibnim"]
-    stated_in = {theorem.name: _STATEMENTS for theorem in THEOREMS}
+    modules = [each.module for each in generated]
     with workspace(project) as space:
         lake = Lake(space.folder)
         version = lake.version()
         space.restore(version)
         _build_project(lake, version)
-        if generated is not None:
-            space.write("Fibnim/Generated.lean", generated.text.encode())
-            _pass(lake, "build", "build", "--wfail", _GENERATED)
-            modules.append(_GENERATED)
-            stated_in[generated.theorem] = _GENERATED
-        report = _pass(lake, "statement", "env", "lean", "--run", str(_INSPECT), *modules)
+        for path, text in (file for each in generated for file in each.files.items()):
+            if (space.folder / path).exists():
+                raise LeanRefused("statement", f"{path} is given twice")
+            space.write(path, text.encode())
+        if generated:
+            _pass(lake, "build", "build", "--wfail", *modules)
+        report = _pass(lake, "statement", "env", "lean", "--run", str(_INSPECT), "Fibnim", *modules)
         lines = [line.split() for line in report.splitlines() if line.strip()]
+        stated_in = _library_statements(read_sources(bundled_project()))
+        stated_in |= {each.theorem: each.stated_in for each in generated}
         axioms = _proved_statements(lines, stated_in)
         _require_standard_axioms(axioms, [line[1] for line in lines if line[0] == "axiom"])
         # leanchecker takes a name as a prefix, so the roots cover every module that was read.
         roots = {line[1].partition(".")[0] for line in lines if line[0] == "module"}
         _pass(lake, "leanchecker", "env", "leanchecker", *sorted(roots))
         space.save(version)
-    return Audit(version, MappingProxyType(axioms))
+    return Audit(version, axioms, space.sources, generated, _PASSED)
+
+
+def _library_statements(sources: Sources) -> dict[str, str]:
+    """The module that states each theorem of fibnim's own."""
+    stated_in = {}
+    for path, content in sources.items():
+        if path.startswith("Fibnim/Statement/"):
+            text = content.decode()
+            names = re.findall(r"^def Fibnim\.Statement\.(\w+)", text, re.M)
+            names += re.findall(r"^def (\w+)", text.partition("namespace Statement")[2], re.M)
+            stated_in |= dict.fromkeys(names, path.removesuffix(".lean").replace("/", "."))
+    return stated_in
 
 
 def _build_project(lake: Lake, version: str) -> None:
@@ -116,7 +149,7 @@ def _proved_statements(
 ) -> dict[str, frozenset[str]]:
     proved = {}
     for _, name, module, outcome, *axioms in (line for line in lines if line[0] == "statement"):
-        if module != (home := stated_in.get(name, _STATEMENTS)):
+        if module != (home := stated_in.get(name, "Fibnim.Statement")):
             raise LeanRefused("statement", f"{name} is stated in {module}, not in {home}")
         if outcome == "missing":
             raise LeanRefused("statement", f"no theorem proves Statement.{name}")

@@ -49,7 +49,7 @@ class Workspace:
 
     def __init__(self, folder: Path, sources: Sources, cache: Path | None) -> None:
         self.folder = folder
-        self._sources = sources
+        self.sources = sources
         self._cache = cache
         self._saved: Path | None = None
         for name, content in sources.items():
@@ -83,22 +83,23 @@ class Workspace:
         if archive == self._saved:
             return
         build, draft = self.folder / _BUILD, self.folder / "build.zip"
-        modules = {Path(name).stem for name in self._sources}
+        modules = tuple(f"/{name.removesuffix('lean')}" for name in self.sources)
         with suppress(OSError):
             with zipfile.ZipFile(draft, "w", strict_timestamps=False) as products:
                 for path in build.rglob("*"):
-                    if path.is_file() and path.name.partition(".")[0] in modules:
-                        products.write(path, path.relative_to(build))
+                    inside = path.relative_to(build).as_posix()
+                    if path.is_file() and any(module in inside for module in modules):
+                        products.write(path, inside)
             draft.replace(archive)
             for older in self._cache.glob(f"{self._layout(version)}-*.zip"):
                 if older != archive:
                     older.unlink()
 
     def _layout(self, version: str) -> str:
-        return _digest((version, sorted(self._sources)))
+        return _digest((version, sorted(self.sources)))
 
     def _archive_name(self, version: str) -> str:
-        return f"{self._layout(version)}-{_digest(sorted(self._sources.items()))}.zip"
+        return f"{self._layout(version)}-{_digest(sorted(self.sources.items()))}.zip"
 
 
 @contextmanager

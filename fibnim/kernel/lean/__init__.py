@@ -1,0 +1,1 @@
+"""What makes a Lean theorem: the printing of its statement, and the gates."""
