@@ -110,7 +110,7 @@ class _Search:
         tracks = tuple(variables(formula))
         one = self.decided(formula.args[0]).on(tracks)
         if formula.head == "∧" and not any(one.table.accepting):
-            return _Decided(Known(f"({one.text}.empty _ {KERNEL})", one.table), tracks)
+            return _Decided(Known(f"({one.text}.empty {KERNEL})", one.table), tracks)
         other = self.decided(formula.args[1]).on(tracks)
         word, op = _CONNECTIVES[formula.head]
         machine = tables.product(op, one.table, other.table)
