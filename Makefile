@@ -4,7 +4,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 READY := $(VENV)/.ready
 
-.PHONY: setup verify test lint report proofs bench fuzz mutants
+.PHONY: setup verify test lint report proofs bench fuzz mutants lean-claims
 
 verify: $(READY)
 	$(BIN)/fibnim verify $(ARGS)
@@ -22,6 +22,7 @@ report: $(READY)
 	$(BIN)/fibnim report --lean --out reports
 
 proofs: $(READY)
+	$(BIN)/python -m fibnim.engines.lean
 	$(BIN)/python proofs/generate.py
 
 bench: $(READY)
@@ -32,6 +33,9 @@ fuzz: $(READY)
 
 mutants: $(READY)
 	PYTHONPATH=tests $(BIN)/python -m mutation $(ARGS)
+
+lean-claims: $(READY)
+	FIBNIM_LEAN_CLAIMS=all $(BIN)/pytest tests/lean/test_lean_claims.py --durations=0 $(ARGS)
 
 setup: $(READY)
 

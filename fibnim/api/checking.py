@@ -150,7 +150,7 @@ def check_strategy(take: str, *, given: str | None = None, **options: Unpack[Che
     results = []
     for row, result in zip(rows, run.results, strict=True):
         if (at := result.witness) is not None:
-            game = beating_game(strategy, row.some_rule, int(at["heap"]), int(at["cap"]))
+            game = beating_game(strategy, row.subject.rule, int(at["heap"]), int(at["cap"]))
             result = replace(result, game=game)
         results.append(result)
     return replace(run, results=tuple(results))

@@ -27,7 +27,6 @@ def lineup(names: Sequence[str], *, named: bool, lean: bool) -> list[Engine]:
     from fibnim.engines.exhaustive.engine import ExhaustiveEngine, WideningEngine
     from fibnim.engines.induction.engine import InductionEngine
     from fibnim.engines.search.engine import SearchEngine
-    from fibnim.running import adapters
 
     deciding = [] if named else [_wants_deciding]
     searches: list[Engine] = [SearchEngine(), BoundedStepEngine()]
@@ -47,7 +46,9 @@ def lineup(names: Sequence[str], *, named: bool, lean: bool) -> list[Engine]:
     ]
     engines = [each for each in engines if each.name in names]
     if lean:
-        engines.append(adapters.Lean())
+        from fibnim.engines.lean.engine import LeanEngine
+
+        engines.append(LeanEngine())
     return engines
 
 

@@ -21,18 +21,6 @@ class Row:
     subject: Subject
     shown: bool = True
 
-    def __post_init__(self) -> None:
-        if isinstance(self.subject, Rule):
-            object.__setattr__(self, "subject", OneRule(self.subject))
-
-    @property
-    def rule(self) -> Rule | None:
-        return self.subject.rule if isinstance(self.subject, OneRule) else None
-
-    @property
-    def some_rule(self) -> Rule:
-        return self.subject.rule
-
     @property
     def over_factors(self) -> bool:
         return isinstance(self.subject, EveryFactor)
@@ -48,7 +36,7 @@ class Row:
         return self.claim.expected(self.subject.rule)
 
     def result(self, expected: Verdict, evidence: Sequence[Evidence]) -> Result:
-        claim, rule = self.claim, self.rule
+        claim, rule = self.claim, self.subject.rule if isinstance(self.subject, OneRule) else None
         return Result(
             claim=claim.name,
             about=claim.about,
