@@ -81,9 +81,18 @@ def test_a_bad_move_is_found_even_after_one_that_wins(bad, fault):
         WrittenSolver(broken, TWO).solve((5,))
 
 
-def test_a_bad_move_far_below_a_huge_position_is_found():
-    broken = game("n", "n - 1 if n > 0", "n if n == 3")
-    with pytest.raises(Undefined, match=r"\(3\).*does not descend"):
+@pytest.fixture
+def _small_budgets(monkeypatch):
+    monkeypatch.setattr("fibnim.engines.learning.guessing.LEARNING_CELLS", 10_000)
+    monkeypatch.setattr(written, "_QUICK_SEARCH", 1000)
+    monkeypatch.setattr(written, "_LONG_SEARCH", 1000)
+
+
+@pytest.mark.usefixtures("_small_budgets")
+@pytest.mark.parametrize("bad", ["n if n == 3", "n if n >= 3"])
+def test_a_bad_move_far_below_a_huge_position_is_found(bad):
+    broken = game("n", "n - 1 if n > 0", bad)
+    with pytest.raises(InvalidInput, match=r"has a move to.*does not descend"):
         WrittenSolver(broken, TWO).solve((10**30,))
 
 
@@ -127,6 +136,7 @@ def test_search_table_and_automaton_agree(monkeypatch):
             assert (found.mover_wins, found.moves) == expected
 
 
+@pytest.mark.usefixtures("_small_budgets")
 def test_a_huge_position_is_solved_by_a_proved_automaton():
     position = 10**100, 13 * 10**99
     found = solve_game(EXAMPLES / "larger-heap.toml", *position)
@@ -140,9 +150,8 @@ def test_a_list_of_moves_says_when_it_is_cut_short(monkeypatch):
     assert (found.mover_wins, len(found.moves), found.complete) == (True, 3, False)
 
 
-def test_a_huge_position_with_no_automaton_says_what_was_checked(monkeypatch):
-    monkeypatch.setattr("fibnim.engines.learning.guessing.LEARNING_CELLS", 10_000)
-    monkeypatch.setattr(written, "_LONG_SEARCH", 1000)
+@pytest.mark.usefixtures("_small_budgets")
+def test_a_huge_position_with_no_automaton_says_what_was_checked():
     with pytest.raises(LimitExceeded, match=r"tabulated for arguments below.*not evidence"):
         solve_game(EXAMPLES / "near.toml", 10**30, 1)
 

@@ -35,7 +35,7 @@ GAME_POSITIONS = 30_000_000
 GAME_STEPS = 3_000_000_000
 LISTED_MOVES = 10_000
 
-_QUICK_SEARCH, _LONG_SEARCH = 100_000, 5_000_000
+_QUICK_SEARCH, _LONG_SEARCH = 50_000, 1_000_000
 _QUICK_TABLE = 300_000_000
 _FEW_OPTIONS = 2_000
 _SMALL = 12
@@ -79,8 +79,8 @@ class WrittenSolver:
             return self._by_search(position, _LONG_SEARCH)
         raise LimitExceeded(
             f"{position_text(position)} is past what the rules of {self._game.name} solve alone "
-            f"({brief(GAME_POSITIONS)} positions and {brief(GAME_STEPS)} moves), and {reason}; "
-            "use a smaller position"
+            f"({brief(GAME_POSITIONS)} positions and {brief(GAME_STEPS)} moves), and {reason}"
+            + (self._bad_move() or "; use a smaller position")
         )
 
     def _by_search(self, position: Position, steps: int) -> Found:
@@ -93,7 +93,6 @@ class WrittenSolver:
         return _found(wins(position), (o for o in options if not wins(o)), "a search of the game")
 
     def _by_table(self, position: Position, steps: int) -> Found:
-        options = self.rules.options(position)
         # A move may raise any number but the first, so the box is widened until it is closed.
         room = 1
         while (mover_wins := self._table(position)) is None:
@@ -102,7 +101,7 @@ class WrittenSolver:
                 raise LimitExceeded("no table holds the position")
             self._table = self._tabulated(sizes, steps)
             room = max(16, 2 * min(sizes[1:], default=1))
-        lost = (option for option in options if not self._table(option))
+        lost = (option for option in self.rules.options(position) if not self._table(option))
         return _found(mover_wins, lost, "a table of every smaller position")
 
     def _tabulated(self, sizes: list[int], steps: int) -> Callable[[Position], bool | None]:
@@ -129,16 +128,21 @@ class WrittenSolver:
     def _require_value(self, position: Position) -> None:
         if self._relation(apply("not", self._wins), self._game.position).holds(position):
             return
-        example = ""
-        try:
-            for small in islice(product(range(_SMALL), repeat=len(position)), _FEW_OPTIONS):
-                self.rules.options(small)
-        except Undefined as error:
-            example = f"; for example, {error}"
         raise Undefined(
             f"position {position_text(position)} of the game {self._game.name} has no winner, "
-            f"since a line of play from it has a bad move{example}"
+            f"since a line of play from it has a bad move{self._bad_move()}"
         )
+
+    def _bad_move(self) -> str:
+        """One from a small position, to end a message with, or nothing."""
+        rules, count = PlayedGame(self._game, self._model, _FEW_OPTIONS), len(self._game.position)
+        for small in islice(product(range(_SMALL), repeat=count), _FEW_OPTIONS):
+            try:
+                with suppress(LimitExceeded):
+                    rules.options(small)
+            except Undefined as error:
+                return f"; {error}"
+        return ""
 
     def _lost(self, move: Tree, position: Position) -> Iterator[Position]:
         """The lost positions that one kind of move leads to, however long its ranges are."""

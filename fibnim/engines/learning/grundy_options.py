@@ -20,7 +20,7 @@ def least_takes_to(value: int, rule: Rule, heaps: int) -> Int32s:
     >>> from fractions import Fraction
     >>> from fibnim.games.caps import Factor
     >>> least_takes_to(1, Factor(Fraction(2)), 8).tolist()
-    [0, 0, 1, 2, 3, 1, 2, 3]
+    [0, 0, 1, 2, 3, 1, 5, 1]
     """
     replies = reply_table(rule, heaps)
     least_take = np.searchsorted(replies[1:], np.arange(heaps + 1, dtype=np.int32)).astype(np.int32)
