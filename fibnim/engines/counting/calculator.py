@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from contextlib import suppress
 from functools import lru_cache, partial
-from typing import Any
+from typing import Any, TypeGuard
 
 from fibnim import limits
 from fibnim.engines.counting.reach import out_of_reach
@@ -28,22 +28,31 @@ class OutOfReach(Undecided):
 
 
 class Calculator(Evaluation):
-    """`ways` lists the choices that were made, for the kernel to follow."""
+    """`ways` lists the choices that were made, for the kernel to follow.
+
+    `bases` says whose numerals may be used for a tree, and `automata_in` gives automata over them.
+    """
 
     def __init__(
-        self, rule: Rule, automata_for: Callable[[Tree], Automata], *, theorems: bool = False
+        self,
+        rule: Rule,
+        bases: Callable[[Tree], list[Rule]],
+        automata_in: Callable[[Rule], Automata],
+        *,
+        theorems: bool = False,
     ) -> None:
         self.quick = Model(rule, reach=_QUICK_STEPS, theorems=theorems)
         self.fresh_model = partial(Model, rule, theorems=theorems)
         self.model = self.fresh_model()
         self.ways: list[Way] = []
-        self._automata_for = automata_for
+        self._bases, self._automata_in, self._base = bases, automata_in, rule
         self._evaluator = lru_cache(maxsize=256)(partial(evaluator, model=self.quick))
         self._counted: set[Tree] = set()
         self._parts_left, self._in_loop = _PARTS, False
 
-    def automata_for(self, tree: Tree) -> Automata:
-        return self._automata_for(tree)
+    @property
+    def automata(self) -> Automata:
+        return self._automata_in(self._base)
 
     def start_afresh(self) -> None:
         self.ways, self._parts_left = [], _PARTS
@@ -64,14 +73,26 @@ class Calculator(Evaluation):
             if _has_parts(tree):
                 return self._taking(Way.BY_PARTS, tree, case)
         try:
-            value = self._taking(Way.BY_AUTOMATA, tree, case)
-        except Uncounted:
-            self._explain(tree, case)
-            raise
+            value = self._in_some_numerals(tree, case)
         except (Undecided, LimitExceeded) as error:
             return self._without_automata(tree, case, length, error)
         self._counted.add(tree)
         return value
+
+    def _in_some_numerals(self, tree: Tree, case: Case) -> Any:
+        outer, refusals = self._base, []
+        try:
+            for self._base in self._bases(tree.body if _is_sum(tree) else tree):
+                try:
+                    return self._taking(Way.BY_AUTOMATA, tree, case)
+                except Uncounted:
+                    self._explain(tree, case)
+                    raise
+                except Undecided as error:
+                    refusals.append(error)
+        finally:
+            self._base = outer
+        raise refusals[0]
 
     def _quickly(self, tree: Tree, case: Case, steps: int) -> Any:
         value = self._evaluator(tree, steps=steps)(case)
@@ -108,9 +129,8 @@ class Calculator(Evaluation):
                 self._in_loop = in_loop
         if in_loop:
             raise OutOfReach(str(why))
-        is_sum = isinstance(tree, Over) and tree.op == "sum"
         stopped = None
-        if length <= limits.CASE_STEPS or not (is_sum or isinstance(tree, Extreme)):
+        if length <= limits.CASE_STEPS or not (_is_sum(tree) or isinstance(tree, Extreme)):
             try:
                 return self._taking(Way.PLAINLY, tree, case)
             except LimitExceeded as error:
@@ -120,7 +140,7 @@ class Calculator(Evaluation):
 
     def _explain(self, tree: Tree, case: Case) -> None:
         """Raise the interpreter's own reason, at the first step of a sum that has no value."""
-        if not (isinstance(tree, Over) and tree.op == "sum"):
+        if not _is_sum(tree):
             return
         missing = apply("if", defined(tree.body), 0, 1)
         low, high = self._ends(tree, case)
@@ -128,11 +148,15 @@ class Calculator(Evaluation):
             middle = (low + high) // 2
             in_first_half = self.summed(missing, case, {tree.name: (low, middle - 1)})
             low, high = (low, middle) if in_first_half else (middle, high)
-            self.automata_for(missing).steps_left = limits.COUNTING_STEPS
+            self.automata.steps_left = limits.COUNTING_STEPS
         try:
             self.value(tree.body, {**case, tree.name: low})
         except Undefined as error:
             raise Uncounted(f"at {tree.name} = {brief(low)}, {error}") from None
+
+
+def _is_sum(tree: Tree) -> TypeGuard[Over]:
+    return isinstance(tree, Over) and tree.op == "sum"
 
 
 def _has_parts(tree: Tree) -> bool:

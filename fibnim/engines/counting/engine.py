@@ -9,6 +9,7 @@ from fibnim.claims.verdicts import Evidence, Verdict
 from fibnim.engines.engine import Attempt, Declined, Question, Task, example_in
 from fibnim.engines.replay import replay
 from fibnim.errors import InvalidInput, Undecided, Undefined
+from fibnim.games.caps import Rule
 from fibnim.kernel.check import check
 from fibnim.kernel.replay import STEPS_BESIDE_A_PROOF, denial
 from fibnim.kernel.theorem import Goal
@@ -32,20 +33,24 @@ class CountingEngine:
 
     def _decided(self, question: Question, example: Case | None) -> Evidence | Declined:
         from fibnim.engines.counting.calculator import OutOfReach
+        from fibnim.engines.counting.sources import numerals_for
 
-        try:
-            return self._evidence(question, example)
-        except OutOfReach as error:
-            return Evidence.of(self.name, Stuck(str(error)))
-        except (Undecided, InvalidInput) as error:
-            return Declined(getattr(error, "reason", str(error)))
+        statement, errors = question.statement, list[Exception]()
+        for base in numerals_for(question.rule, statement.given, statement.holds):
+            try:
+                return self._evidence(question, base, example)
+            except (Undecided, InvalidInput) as error:
+                errors.append(error)
+        if isinstance(errors[0], OutOfReach):
+            return Evidence.of(self.name, Stuck(str(errors[0])))
+        return Declined(getattr(errors[0], "reason", str(errors[0])))
 
-    def _evidence(self, question: Question, example: Case | None) -> Evidence:
+    def _evidence(self, question: Question, base: Rule, example: Case | None) -> Evidence:
         from fibnim.engines.counting.proving import Failure, Search
         from fibnim.kernel.counting.values import Uncounted, Way
 
         statement, rule = question.statement, question.rule
-        search = Search(statement, rule, question.effort.max_states)
+        search = Search(statement, rule, base, question.effort.max_states)
         outcome = search.decide(example)
         if not isinstance(outcome, Failure):
             theorem = check(question.goal, outcome, search.automata.prover.lemmas)

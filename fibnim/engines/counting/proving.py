@@ -9,7 +9,7 @@ from fibnim import limits
 from fibnim.engines.counting import openings
 from fibnim.engines.counting.calculator import Calculator
 from fibnim.engines.counting.reasons import Followed, examine
-from fibnim.engines.counting.sources import Found, base_for
+from fibnim.engines.counting.sources import Found
 from fibnim.errors import Undecided, Undefined
 from fibnim.games.caps import Rule
 from fibnim.integers import decimal
@@ -74,15 +74,15 @@ def approaches(statement: Statement) -> Iterator[Approach]:
 class Search:
     """Its methods raise `Undecided` where they cannot tell."""
 
-    def __init__(self, statement: Statement, rule: Rule, max_states: int | None) -> None:
-        self.statement, self.rule = statement, rule
-        self._max_states = max_states
-        self.calculator = Calculator(rule, lambda _: self.automata)
+    def __init__(
+        self, statement: Statement, rule: Rule, base: Rule, max_states: int | None
+    ) -> None:
+        self.statement, self._base, self._max_states = statement, base, max_states
+        self.calculator = Calculator(rule, lambda _: [base], lambda _: self.automata)
 
     @cached_property
     def automata(self) -> Found:
-        base = base_for(self.rule, self.statement.given, self.statement.holds)
-        return Found(base, self._max_states)
+        return Found(self._base, self._max_states)
 
     def decide(self, example: Case | None) -> Certificate | Failure:
         failures: list[Undecided] = []

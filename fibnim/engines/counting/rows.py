@@ -56,7 +56,7 @@ class Computation:
         self.by_theorem = False
         self._max_states = max_states
         self._automata: dict[Rule, Automata] = {}
-        self._calculator = Calculator(rule, self._automata_for, theorems=True)
+        self._calculator = Calculator(rule, self._bases, self._automata_in, theorems=True)
 
     def value(self) -> Value:
         """For a box with no variables."""
@@ -102,8 +102,9 @@ class Computation:
                 [each[met].tolist() for each in (*variables(self.box, first, count), values)], True
             )
             return
-        partial = ((met, decided), (values, known))
-        yield from self._slowly(first, *(np.where(ok, v.astype(object), None) for v, ok in partial))
+        meets, found = met.astype(object), values.astype(object)
+        meets[~decided], found[~known] = None, None
+        yield from self._slowly(first, meets, found)
 
     def _slowly(self, first: int, met: Any, values: Any) -> Iterator[Block]:
         """The cases from `first` on, where None stands for what is not known yet."""
@@ -145,10 +146,15 @@ class Computation:
             self.by_theorem = True
         return value
 
-    def _automata_for(self, tree: Tree) -> Automata:
-        from fibnim.engines.counting.sources import Verified, base_for
+    def _bases(self, tree: Tree) -> list[Rule]:
+        # Most expressions need no automata, which take a while to load.
+        from fibnim.engines.counting.sources import numerals_for
 
-        base = base_for(self.rule, tree)
+        return numerals_for(self.rule, tree)
+
+    def _automata_in(self, base: Rule) -> Automata:
+        from fibnim.engines.counting.sources import Verified
+
         if base not in self._automata:
             self._automata[base] = Verified(base, self._max_states)
         self._automata[base].steps_left = limits.COUNTING_STEPS

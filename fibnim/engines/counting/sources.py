@@ -10,12 +10,16 @@ from fibnim.kernel.automata.session import Session
 from fibnim.kernel.counting.checker import label_of
 from fibnim.kernel.counting.graphs import Automata, refusal
 from fibnim.language.kinds import sources
-from fibnim.language.tree import Source, Tree
+from fibnim.language.tree import Source, Tree, operations
 
 
-def base_for(rule: Rule, *trees: Tree) -> Rule:
-    """Whose numerals to count in."""
-    return rule if sources(*trees) - {Source.OTHER_GAME} else bases_for(rule, *trees)[0]
+def numerals_for(rule: Rule, *trees: Tree) -> list[Rule]:
+    """Whose numerals are worth counting in, the likeliest first."""
+    if sources(*trees) - {Source.OTHER_GAME}:
+        return [rule]
+    # A count can be set against `fib` in any numerals, but bits are regular only in binary.
+    bits = not operations(*trees).isdisjoint({"xor", "&", "|", "<<", ">>"})
+    return sorted(bases_for(rule, *trees), key=lambda base: bits and base.factor != 1)
 
 
 class Found(Automata):

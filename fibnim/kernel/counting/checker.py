@@ -130,7 +130,8 @@ class _Replayed(Evaluation):
     def __init__(self, rule: Rule, automata: Automata, ways: Iterator[Way]) -> None:
         self.model, self._automata, self._ways = Model(rule), automata, ways
 
-    def automata_for(self, tree: Tree) -> Automata:
+    @property
+    def automata(self) -> Automata:
         return self._automata
 
     def value(self, tree: Tree, case: Case) -> Any:

@@ -49,9 +49,10 @@ class Evaluation(ABC):
 
     model: Model
 
+    @property
     @abstractmethod
-    def automata_for(self, tree: Tree) -> Automata:
-        """They read `tree` as the model does."""
+    def automata(self) -> Automata:
+        """They read the tree in hand as the model does."""
 
     @abstractmethod
     def value(self, tree: Tree, case: Case) -> Any:
@@ -120,6 +121,6 @@ class Evaluation(ABC):
             raise refusal("it counts whole numbers, not fractions")
         written = {name: Number(value) for name, value in fixed.items() if value < _WRITTEN_IN}
         spans = {**spans, **{n: (value, value) for n, value in fixed.items() if n not in written}}
-        automata = self.automata_for(body)
+        automata = self.automata
         products = times(Product(tuple(spans), ()), inlined(substitute(body, written)), automata)
         return int(sum(total(product, spans, automata) for product in products))

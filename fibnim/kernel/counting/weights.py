@@ -72,6 +72,7 @@ def weighted(context: Product, trees: Sequence[Tree], automata: Automata) -> Wei
         amounts = {**dict(zip(counts, each, strict=True)), context: constant}
         return tuple(sum(by * amounts[count] for count, by in form.items()) for form in forms)
 
+    nodes: list[tuple[Any, ...]]
     nodes = list(combinations(range(not graph.empty), *(counter.starts for counter in counters)))
     numbers = {node: number for number, node in enumerate(nodes)}
     result = Weighted(len(nodes), [], [])

@@ -1,0 +1,207 @@
+"""The counting checker refuses certificates that were altered, or made for something else."""
+
+import json
+from dataclasses import replace
+from fractions import Fraction
+from functools import cache
+
+import pytest
+
+from fibnim.engines.counting.proving import Search
+from fibnim.engines.counting.sources import Found
+from fibnim.errors import InvalidInput
+from fibnim.games.caps import Factor
+from fibnim.kernel.check import check
+from fibnim.kernel.counting.certificate import Ceilings, Constant, Impossible
+from fibnim.kernel.counting.checker import label_of
+from fibnim.kernel.counting.paths import failing_paths
+from fibnim.kernel.counting.products import Product
+from fibnim.kernel.counting.totals import total
+from fibnim.kernel.counting.values import Way
+from fibnim.kernel.counting.weights import Weighted, check_ceilings
+from fibnim.kernel.theorem import Goal, NotProved, Scope
+from fibnim.language.parser import parse
+from fibnim.language.statement import read_statement
+from fibnim.language.theory import PRELUDE
+from fibnim.report.proof_folder.counting import explain, from_document, to_document
+
+ONE, TWO = Factor(Fraction(1)), Factor(Fraction(2))
+SUBADDITIVE = "terms(a + b) <= terms(a) + terms(b)"
+FOUR = "not terms(n) == terms(n + 1) == terms(n + 2) == terms(n + 3)"
+GAUSS = "2*sum(i for i in range(n)) == n*(n - 1)"
+TOTAL = "sum(terms(n) for n in range(1, 10**17)) == 2252639041804718029"
+RECORDS = "terms(fib(2*k + 1) - 1) == k"
+
+
+@cache
+def certified(holds, premise=None, base=TWO):
+    statement = read_statement(holds, premise)
+    return Goal("claim", statement, TWO), Search(statement, TWO, base, None).decide(None)
+
+
+def with_paths(certificate, **changes):
+    return replace(certificate, paths=replace(certificate.paths, **changes))
+
+
+def refused(goal, certificate):
+    with pytest.raises(NotProved):
+        check(goal, certificate)
+
+
+@pytest.mark.parametrize("holds", [SUBADDITIVE, FOUR, GAUSS, TOTAL, RECORDS])
+def test_a_certificate_survives_storage(holds):
+    goal, certificate = certified(holds)
+    document = json.loads(json.dumps(to_document(certificate)))
+    theorem = check(goal, from_document(document, PRELUDE))
+    assert to_document(theorem.certificate) == document
+    assert theorem.scope is (Scope.ARITHMETIC if holds == GAUSS else Scope.THIS_RULE)
+    assert all(str(size) in explain(theorem) for _, size in theorem.details.predicates)
+
+
+@pytest.mark.parametrize(
+    ("holds", "false"),
+    [
+        (SUBADDITIVE, "terms(a + b) < terms(a) + terms(b)"),
+        (SUBADDITIVE, "terms(a + b) >= terms(a) + terms(b)"),
+        (SUBADDITIVE, "terms(a + b) <= terms(a) + 0*terms(b)"),
+        (FOUR, "not terms(n) <= terms(n + 1) <= terms(n + 2) <= terms(n + 3)"),
+        (GAUSS, "2*sum(i for i in range(n)) == n*(n + 1)"),
+        (GAUSS, "2*sum(i for i in range(n)) == n*(n - 1) + 1"),
+        (TOTAL, TOTAL[:-1] + "8"),
+        (TOTAL, TOTAL.replace("10**17", "10**17 + 1")),
+        (RECORDS, RECORDS + " + 1"),
+    ],
+)
+def test_a_certificate_proves_no_false_neighbour(holds, false):
+    goal, certificate = certified(holds)
+    refused(replace(goal, statement=read_statement(false)), certificate)
+
+
+def test_another_rule_is_refused():
+    goal, certificate = certified(SUBADDITIVE)
+    refused(replace(goal, rule=Factor(Fraction(3))), certificate)
+    binary = Search(goal.statement, ONE, ONE, None).decide(None)
+    refused(replace(goal, rule=Factor(Fraction(3))), binary)
+    refused(replace(goal, every_factor=True), certificate)
+
+
+@pytest.mark.parametrize("holds", [SUBADDITIVE, FOUR])
+def test_each_ceiling_is_needed(holds):
+    goal, certificate = certified(holds)
+    *others, reason = certificate.paths.reasons
+    for node, here in enumerate(reason.ceilings):
+        lowered = tuple(tuple(-99 for _ in each) for each in here)
+        for altered in ((), lowered):
+            ceilings = (*reason.ceilings[:node], altered, *reason.ceilings[node + 1 :])
+            reasons = (*others, replace(reason, ceilings=ceilings))
+            refused(goal, with_paths(certificate, reasons=reasons))
+
+
+def test_other_reasons_are_refused():
+    goal, certificate = certified(SUBADDITIVE)
+    (reason,) = certificate.paths.reasons
+    nodes = len(reason.ceilings)
+    for reasons in [
+        (),
+        (reason, reason),
+        (Impossible(),),
+        (Constant(0, 0),),
+        (Constant(1, 0),),
+        (Constant(-1, 0),),
+        (Ceilings(((1,),), (((None,),),) * nodes),),
+        (Ceilings(((0,),), (((0,),),) * nodes),),
+        (Ceilings((), (((),),) * nodes),),
+        (replace(reason, blends=((-1,),)),),
+        (replace(reason, blends=((1, 0),)),),
+        (replace(reason, ceilings=reason.ceilings[1:]),),
+        (replace(reason, ceilings=(((),),) * nodes),),
+    ]:
+        refused(goal, with_paths(certificate, reasons=reasons))
+
+
+def test_a_positive_constant_closes_no_path():
+    goal, certificate = certified("2*sum(i for i in range(n)) >= n*(n - 1)")
+    false = replace(goal, statement=read_statement("2*sum(i for i in range(n)) > n*(n - 1)"))
+    refused(false, with_paths(certificate, reasons=(Constant(0, 1),)))
+
+
+def test_the_premise_needs_its_example():
+    goal, certificate = certified("terms(n + 1) <= terms(n)", "wins(n, 1)")
+    check(goal, certificate)
+    for example in ({"n": 2}, {"n": -1}, {}):
+        refused(goal, with_paths(certificate, example=example))
+
+
+def test_missing_parts_are_refused():
+    goal, certificate = certified(RECORDS)
+    for strides in ({}, {"k": 1}, {"k": 4}, {"k": 0}, {"j": 2}):
+        refused(goal, with_paths(certificate, strides=strides))
+    refused(goal, with_paths(certificate, opened=certificate.paths.opened[:-1]))
+    refused(goal, replace(certificate, decisions={}))
+    refused(goal, replace(certificate, paths=None))
+    goal, certificate = certified(TOTAL)
+    for ways in ((), certificate.ways[:-1], (Way.BY_PARTS,) * 9):
+        refused(goal, replace(certificate, ways=ways))
+
+
+def test_automata_cannot_be_swapped():
+    goal, certificate = certified(GAUSS)
+    labels = list(certificate.decisions)
+    swapped = dict(zip(labels, reversed(certificate.decisions.values()), strict=True))
+    refused(goal, replace(certificate, decisions=swapped))
+
+
+def test_a_name_held_as_an_index_is_refused():
+    """Its track would hold digit(k), and be counted as k."""
+    goal, certificate = certified("sum(n for n in range(10**9)) > 0")
+    tree, found = parse("is_digit(digit(n))"), Found(TWO, None)
+    strided = found.prover.automaton(tree, ["n"])[1]
+    label = label_of(parse("True"), ["n"])
+    assert strided.strides
+    plain = replace(certificate.decisions[label], strides=strided.strides)
+    refused(goal, replace(certificate, decisions={**certificate.decisions, label: plain}))
+
+
+def test_infinitely_many_things_are_not_counted():
+    with pytest.raises(NotProved):
+        total(Product(("n", "t"), (parse("t > n"),)), {"n": (1, 5)}, Found(TWO, None))
+
+
+def test_a_walk_may_end_at_zero_but_not_above():
+    automata = Found(TWO, None)
+    check_ceilings(Weighted(1, [[(0, 0, (0,))]], [(0,)]), [[(0,)]], 1, automata)
+    for graph, ceilings in [
+        (Weighted(1, [[(0, 0, (0,))]], [(1,)]), [[(0,)]]),
+        (Weighted(1, [[(0, 0, (1,))]], [(-9,)]), [[(5,)]]),
+        (Weighted(2, [[], []], [None, (1,)]), [[(0,)], [(-1,)]]),
+    ]:
+        with pytest.raises(NotProved):
+            check_ceilings(graph, ceilings, 1, automata)
+
+
+def test_too_many_paths_are_refused():
+    holds = " or ".join(f"terms(n + {step}) == terms(n)" for step in range(1, 10))
+    with pytest.raises(NotProved):
+        failing_paths(read_statement(holds), {}, lambda _: True, Found(TWO, None), eager=True)
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        {"ways": ["guessing"]},
+        {"paths": []},
+        {"automata": 3},
+        {"extra": 1},
+        {"reasons": [{"type": "ceilings", "blends": [[1]], "ceilings": "1;x"}]},
+        {"reasons": [{"type": "ceilings", "blends": [[-1]], "ceilings": "1"}]},
+        {"reasons": [{"type": "ceilings", "blends": [[1]], "ceilings": ";" * 2_000_000}]},
+        {"reasons": [{"type": "constant", "place": 0, "value": "1.5"}]},
+        {"example": {"a": "one"}},
+        {"opened": "012"},
+    ],
+)
+def test_a_damaged_document_is_bad_input(damage):
+    document = to_document(certified(SUBADDITIVE)[1])
+    (document["paths"] if set(damage) <= set(document["paths"]) else document).update(damage)
+    with pytest.raises(InvalidInput):
+        from_document(document, PRELUDE)
