@@ -82,7 +82,8 @@ class Calculator(Evaluation):
     def _in_some_numerals(self, tree: Tree, case: Case) -> Any:
         outer, refusals = self._base, []
         try:
-            for self._base in self._bases(tree.body if _is_sum(tree) else tree):
+            for base in self._bases(tree.body if _is_sum(tree) else tree):
+                self._base = base
                 try:
                     return self._taking(Way.BY_AUTOMATA, tree, case)
                 except Uncounted:

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from dataclasses import replace
 from enum import Enum
-from typing import Any
+from typing import Any, TypeAlias
 
 from fibnim.errors import Undefined
 from fibnim.kernel.counting.graphs import Automata, refusal
@@ -25,13 +25,17 @@ from fibnim.language.tree import (
     Over,
     Tree,
     Value,
+    all_of,
     apply,
     free_names,
+    operations,
     substitute,
 )
 
 # Smaller values are written in, where they may multiply. Larger ones are read like the bounds.
 _WRITTEN_IN = 1_000
+
+Spans: TypeAlias = dict[str, tuple[int, int]]
 
 
 class Way(Enum):
@@ -92,22 +96,47 @@ class Evaluation(ABC):
         if isinstance(tree, Over) and tree.op == "sum":
             span = self.value(tree.low, case), self.value(tree.high, case) - 1
             return self._checked_sum(tree, tree.body, case, {tree.name: span})
+        if isinstance(tree, Extreme) and operations(tree.body) & {"terms", "index"}:
+            return self._by_halving(tree, case)
         if kind_of(tree) is Kind.TRUTH:
             return self._checked_sum(tree, apply("if", tree, 1, 0), case, {}) == 1
         return self._checked_sum(tree, tree, case, {})
 
-    def _checked_sum(
-        self, whole: Tree, body: Tree, case: Case, spans: dict[str, tuple[int, int]]
-    ) -> int:
+    def _by_halving(self, loop: Extreme, case: Case) -> int:
+        """A small value, which no track can hold: count the steps that reach each trial value."""
+        spans = {loop.name: (self.value(loop.low, case), self.value(loop.high, case) - 1)}
+        self._require_value(loop, apply("if", loop.test, loop.body, 0), case, spans)
+        if not self.summed(apply("if", loop.test, 1, 0), case, spans):
+            raise Uncounted(f"{text_of(loop)} has no value")
+        sign = 1 if loop.op == "max" else -1
+
+        def reaches(value: int) -> bool:
+            far = all_of(loop.test, apply(">=", apply("*", sign, loop.body), value))
+            return self.summed(apply("if", far, 1, 0), case, spans) > 0
+
+        reached, beyond = -1, 1
+        while not reaches(reached):
+            reached, beyond = 2 * reached, reached
+        while reaches(beyond):
+            reached, beyond = beyond, 2 * beyond
+        while beyond - reached > 1:
+            middle = (reached + beyond) // 2
+            reached, beyond = (middle, beyond) if reaches(middle) else (reached, middle)
+        return sign * reached
+
+    def _checked_sum(self, whole: Tree, body: Tree, case: Case, spans: Spans) -> int:
+        self._require_value(whole, body, case, spans)
+        return self.summed(body, case, spans)
+
+    def _require_value(self, whole: Tree, body: Tree, case: Case, spans: Spans) -> None:
         body = without_roots(body, {name: low for name, (low, _) in spans.items()})
         tests = (defined(body, eager=eager) for eager in (True, False))
         if all(
             test != TRUE and self.summed(apply("if", test, 0, 1), case, spans) for test in tests
         ):
             raise Uncounted(f"{text_of(whole)} has no value")
-        return self.summed(body, case, spans)
 
-    def summed(self, body: Tree, case: Case, spans: dict[str, tuple[int, int]]) -> int:
+    def summed(self, body: Tree, case: Case, spans: Spans) -> int:
         """The sum of `body`, if it has a value throughout `spans`. Both ends are included."""
         for name, (low, high) in spans.items():
             if low > high:
@@ -122,5 +151,6 @@ class Evaluation(ABC):
         written = {name: Number(value) for name, value in fixed.items() if value < _WRITTEN_IN}
         spans = {**spans, **{n: (value, value) for n, value in fixed.items() if n not in written}}
         automata = self.automata
-        products = times(Product(tuple(spans), ()), inlined(substitute(body, written)), automata)
+        body = without_roots(substitute(body, written), dict.fromkeys(spans, 0))
+        products = times(Product(tuple(spans), ()), inlined(body), automata)
         return int(sum(total(product, spans, automata) for product in products))
