@@ -26,7 +26,7 @@ PARTS = {
     ),
     "gate": (
         "kernel.check kernel.theorem kernel.replay kernel.evaluation",
-        "kernel/test_theorems_and_refutations.py",
+        "kernel/test_theorems_and_refutations.py kernel/test_replayed_cases.py",
     ),
     "meaning": (
         "language.normal_form language.definedness language.bounds language.definitions",
@@ -37,6 +37,18 @@ PARTS = {
         "kernel.induction.unfolding kernel.smt.encoding",
         "induction/test_checker.py induction/test_theorems.py induction/test_goals.py "
         "induction/test_unfolding.py induction/test_encoded_values.py",
+    ),
+    "walks": (
+        "kernel.automata.automaton kernel.automata.walks",
+        "kernel/test_automata_walks.py",
+    ),
+    "machines": (
+        "kernel.automata.numeration kernel.automata.machines",
+        "kernel/test_automata_machines.py",
+    ),
+    "steps": (
+        "kernel.automata.steps kernel.automata.checker kernel.automata.session",
+        "kernel/test_automata_steps.py",
     ),
 }
 _PART_OF = {name: part for part in PARTS for name in (part, *PARTS[part][0].split())}

@@ -1,3 +1,4 @@
+import pickle
 from fractions import Fraction
 from itertools import pairwise
 
@@ -126,3 +127,8 @@ def test_equal_rules_share_a_system():
     shared = numerals_of(Factor(Fraction(2)))
     assert shared is numerals_of(Factor(Fraction(4, 2)))
     assert shared.first(4) == [1, 2, 3, 5]
+
+
+def test_a_system_can_be_sent_to_a_worker():
+    sent = pickle.loads(pickle.dumps(Numerals(Factor(Fraction(3)))))
+    assert sent.first(6) == [1, 2, 3, 4, 6, 8]
