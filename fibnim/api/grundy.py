@@ -69,7 +69,7 @@ def fixed_cap(rule: Rule, cap: SizeLike | None, after: SizeLike | None) -> int |
 def position_value(rule: Rule, heap: int, cap: int, progress: Progress) -> int:
     if heap <= REFERENCE_HEAP or (heap <= _KEPT_HEAP and _is_small_factor(rule)):
         return _values_to(rule, max(REFERENCE_HEAP, _rounded_up(heap)))(heap, cap)
-    return int(grundy_column(rule, heap, _caps(min(cap, heap)), progress)[heap])
+    return int(grundy_column(_quick(rule, heap), heap, _caps(min(cap, heap)), progress)[heap])
 
 
 def heap_values(rule: Rule, max_heap: int, cap: int | None, progress: Progress) -> list[int]:
@@ -77,7 +77,7 @@ def heap_values(rule: Rule, max_heap: int, cap: int | None, progress: Progress) 
         value = _values_to(rule, REFERENCE_HEAP)
         return [value(n, read_cap(rule, n, cap, None)) for n in range(max_heap + 1)]
     caps = _caps(None if cap is None else min(cap, max_heap))
-    values: list[int] = grundy_column(rule, max_heap, caps, progress).tolist()
+    values: list[int] = grundy_column(_quick(rule, max_heap), max_heap, caps, progress).tolist()
     return values
 
 
@@ -96,6 +96,14 @@ def _values_to(rule: Rule, max_heap: int) -> Callable[[int, int], int]:
     if max_heap <= REFERENCE_HEAP:
         return reference_grundy(rule)
     return grundy_table(rule, max_heap).value
+
+
+def _quick(rule: Rule, heap: int) -> Rule:
+    if rule.factor is not None:
+        return rule
+    from fibnim.engines.games.replies import quick_to
+
+    return quick_to(heap, rule)
 
 
 def _rounded_up(heap: int) -> int:

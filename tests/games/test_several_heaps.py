@@ -166,3 +166,11 @@ def test_threads_can_share_a_table_of_least_wins():
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(together.least, heaps)) == list(map(alone.least, heaps))
     assert together.table == alone.table
+
+
+def test_a_rule_with_a_loop_is_compiled_for_a_large_heap():
+    looped, plain = "sum(1 for i in range(300)) + t // 2", "300 + t // 2"
+    expected = solve(50_000, rule=plain).winning_takes
+    assert solve(50_000, rule=looped).winning_takes == expected != ()
+    with pytest.raises(InvalidInput, match="no value at t = 2,500"):
+        solve(3_000, rule="sum(1 for i in range(3)) + t // 2 + 0 // (t - 2500)")

@@ -49,7 +49,9 @@ class TakeAwayGame(Playable):
                 deciding = tuple(moves.deciding_numeral(rule, heap, misere=True))
             takes = tuple(moves.takes_in_numeral(rule, deciding, cap))
         else:
-            takes = tuple(moves.winning_takes(rule, heap, cap, misere=misere))
+            from fibnim.engines.games.replies import quick_to
+
+            takes = tuple(moves.winning_takes(quick_to(heap, rule), heap, cap, misere=misere))
         return Solution(
             heap=heap,
             cap=cap,

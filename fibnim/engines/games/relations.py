@@ -1,25 +1,50 @@
-"""Reading answers off an automaton that the kernel has checked, for numbers of any size."""
+"""Reading answers off automata that the kernel has checked, for numbers of any size."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
-from fibnim.engines.automata.predicates import checked_predicate
+from fibnim.engines.automata.prover import Prover
+from fibnim.engines.automata.settings import in_some_numerals
 from fibnim.errors import Undecided
 from fibnim.games.caps import Rule
-from fibnim.language.tree import Tree
+from fibnim.kernel.automata.automaton import Automaton
+from fibnim.kernel.automata.numeration import Numeration
+from fibnim.kernel.automata.session import Session
+from fibnim.language.definedness import defined
+from fibnim.language.tree import Tree, free_names
 
 
-class Relation:
-    """The values of `names` at which `tree` has a value and is true.
+class Relations:
+    """Relations in terms of one game's `winners`, whose automaton is learnt and checked once.
 
-    It raises `Undecided` if no automaton can be proved.
+    It raises `Undecided` if that cannot be done.
     """
 
-    def __init__(self, tree: Tree, names: Sequence[str], rule: Rule) -> None:
-        found = checked_predicate(tree, tuple(names), rule)
-        if found.strides:
-            raise Undecided("a number of the position is used as an index")
-        self._automaton, self._numeration = found.automaton, found.numeration
-        self.total = found.total
+    def __init__(self, winners: Tree, rule: Rule) -> None:
+        def learnt(prover: Prover) -> Prover:
+            for tree in (winners, defined(winners)):
+                prover.automaton(tree, free_names(winners))
+            return prover
+
+        self._prover = in_some_numerals(learnt, rule, None, winners)
+        self._session = Session(rule, self._prover.setting, self._prover.lemmas)
+        self._known: dict[Tree, Relation] = {}
+
+    def of(self, tree: Tree, names: Sequence[str]) -> "Relation":
+        """It is right wherever `tree` has a value."""
+        if tree not in self._known:
+            decision = self._prover.automaton(tree, names)[1]
+            if any(name in names and stride > 0 for name, stride in decision.strides):
+                raise Undecided("a number of the position is used as an index")
+            automaton = self._session.automaton(tree, names, decision)
+            self._known[tree] = Relation(automaton, self._session.numeration)
+        return self._known[tree]
+
+
+@dataclass(frozen=True)
+class Relation:
+    _automaton: Automaton
+    _numeration: Numeration
 
     def holds(self, values: Sequence[int]) -> bool:
         return self._automaton.accepts(self._numeration.word(values))

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from fibnim import limits
+from fibnim.engines.games.replies import quick_to
 from fibnim.errors import LimitExceeded, Undecided
 from fibnim.games import shared_table
 from fibnim.games.caps import Rule
@@ -41,11 +42,12 @@ class SharedSolver:
         """Yield (index of a heap, take), by heap and then by take."""
         cap, heaps = position[0], _stocked(position)
         places = [place for place, heap in enumerate(position[1:]) if heap]
+        rule = quick_to(max(heaps, default=0), self._rule)
         for order, place in enumerate(places if cap else ()):
             if len(heaps) == 1:
-                takes = moves.winning_takes(self._rule, heaps[0], cap, misere=self._misere)
+                takes = moves.winning_takes(rule, heaps[0], cap, misere=self._misere)
             elif self._is_tabled(heaps):
-                takes = self._takes_by_table(heaps, order, cap)
+                takes = self._takes_by_table(rule, heaps, order, cap)
             else:
                 takes = self._takes_by_automaton(heaps, order, cap)
             yield from ((place, take) for take in takes)
@@ -53,13 +55,13 @@ class SharedSolver:
     def _is_tabled(self, heaps: Position) -> bool:
         return len(heaps) not in self._relations and shared_table.in_reach(heaps)
 
-    def _takes_by_table(self, heaps: Position, order: int, cap: int) -> list[int]:
+    def _takes_by_table(self, rule: Rule, heaps: Position, order: int, cap: int) -> list[int]:
         shape = self._table.shape
         if len(shape) != len(heaps) or any(map(int.__ge__, heaps, shape)):
-            self._table = shared_table.least_shared_wins(self._rule, heaps, misere=self._misere)
+            self._table = shared_table.least_shared_wins(rule, heaps, misere=self._misere)
         takes = np.arange(1, min(heaps[order], cap) + 1)
         least = self._table[(*heaps[:order], heaps[order] - takes, *heaps[order + 1 :])]
-        lost = (least == NO_TAKE) | (least > reply_table(self._rule, max(heaps))[takes])
+        lost = (least == NO_TAKE) | (least > reply_table(rule, max(heaps))[takes])
         return [int(take) for take in takes[lost]]
 
     def _takes_by_automaton(self, heaps: Position, order: int, cap: int) -> list[int]:
@@ -71,7 +73,7 @@ class SharedSolver:
         return list(takewhile(cap.__ge__, found))
 
     def _proved_takes(self, count: int) -> "Relation":
-        from fibnim.engines.games.relations import Relation
+        from fibnim.engines.games.relations import Relations
         from fibnim.language.parser import parse
 
         limit = (
@@ -82,9 +84,10 @@ class SharedSolver:
         if self._misere or count > _AUTOMATON_HEAPS:
             raise LimitExceeded(f"{limit}; use smaller heaps")
         others = ["b", "c"][: count - 1]
+        winners = parse(f"shared_wins(cap, a, {', '.join(others)})")
         wins = parse(f"1 <= t <= a and not shared_wins(reply(t), a - t, {', '.join(others)})")
         try:
-            return Relation(wins, ["a", *others, "t"], self._rule)
+            return Relations(winners, self._rule).of(wins, ["a", *others, "t"])
         except Undecided as error:
             raise LimitExceeded(f"{limit}, and past that {error}; use smaller heaps") from None
 

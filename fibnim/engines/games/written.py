@@ -11,6 +11,7 @@ from fibnim.errors import LimitExceeded, Undecided, Undefined
 from fibnim.games.caps import Rule
 from fibnim.games.game import Position
 from fibnim.integers import brief
+from fibnim.language.definedness import defined
 from fibnim.language.games import WrittenGame
 from fibnim.language.interpreter import evaluate, evaluator
 from fibnim.language.kinds import sources
@@ -29,7 +30,7 @@ from fibnim.language.tree import (
 )
 
 if TYPE_CHECKING:
-    from fibnim.engines.games.relations import Relation
+    from fibnim.engines.games.relations import Relation, Relations
 
 GAME_POSITIONS = 30_000_000
 GAME_STEPS = 3_000_000_000
@@ -55,14 +56,14 @@ class WrittenSolver:
         self._wins = Call(game.wins, tuple(map(Name, game.position)))
         self.rules = PlayedGame(game, self._model)
         self.needs_rule = bool(sources(self._wins) - {Source.OTHER_GAME})
-        self._relations: dict[Tree, Relation] = {}
+        self._relations: Relations | None = None
         self._table: Callable[[Position], bool | None] = lambda _: None
 
     def solve(self, position: Position) -> Found:
         """The quick ways come first, and each longer one only if no automaton can be proved."""
         if self._table(position) is not None:
             return self._by_table(position, 0)
-        if self._relations:
+        if self._relations is not None:
             return self._by_automaton(position)
         with suppress(LimitExceeded):
             return self._by_search(position, _QUICK_SEARCH)
@@ -71,7 +72,7 @@ class WrittenSolver:
         try:
             return self._by_automaton(position)
         except Undecided as error:
-            self._relations.clear()
+            self._relations = None
             reason = str(error)
         with suppress(LimitExceeded):
             return self._by_table(position, GAME_STEPS)
@@ -114,8 +115,11 @@ class WrittenSolver:
 
     def _by_automaton(self, position: Position) -> Found:
         winners = self._relation(self._wins, self._game.position)
-        if not winners.total and not winners.holds(position):
-            self._require_value(position)
+        if not self._relation(defined(self._wins), self._game.position).holds(position):
+            raise Undefined(
+                f"position {position_text(position)} of the game {self._game.name} has no winner, "
+                f"since a line of play from it has a bad move{self._bad_move()}"
+            )
         lost: Iterator[Position]
         try:
             options = PlayedGame(self._game, self._model, _FEW_OPTIONS).options(position)
@@ -124,14 +128,6 @@ class WrittenSolver:
             lost = (option for move in self._game.moves for option in self._lost(move, position))
         method = "an automaton that is proved to follow the rules"
         return _found(winners.holds(position), lost, method)
-
-    def _require_value(self, position: Position) -> None:
-        if self._relation(apply("not", self._wins), self._game.position).holds(position):
-            return
-        raise Undefined(
-            f"position {position_text(position)} of the game {self._game.name} has no winner, "
-            f"since a line of play from it has a bad move{self._bad_move()}"
-        )
 
     def _bad_move(self) -> str:
         """One from a small position, to end a message with, or nothing."""
@@ -164,11 +160,10 @@ class WrittenSolver:
             yield tuple(int(evaluate(number, self._model, case)) for number in move.args)
 
     def _relation(self, tree: Tree, names: tuple[str, ...]) -> "Relation":
-        from fibnim.engines.games.relations import Relation
+        from fibnim.engines.games.relations import Relations
 
-        if tree not in self._relations:
-            self._relations[tree] = Relation(tree, names, self._rule)
-        return self._relations[tree]
+        self._relations = self._relations or Relations(self._wins, self._rule)
+        return self._relations.of(tree, names)
 
 
 def _found(mover_wins: bool, lost: Iterator[Position], method: str) -> Found:

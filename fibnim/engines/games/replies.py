@@ -1,0 +1,60 @@
+"""A written rule with a loop is slow to interpret, so its replies are listed by compiled code."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+from fibnim import limits
+from fibnim.errors import LimitExceeded
+from fibnim.games.caps import Rule
+from fibnim.integers import brief
+from fibnim.language.tree import has_loop
+from fibnim.language.written_rule import WrittenRule
+
+REPLY_STEPS = 1_000_000_000
+
+_INTERPRETED_TAKES = 2_000
+_UNLISTED = -1
+
+
+@dataclass(frozen=True, eq=False)
+class _Listed(Rule):
+    rule: Rule
+    replies: Sequence[int]
+
+    def reply(self, take: int) -> int:
+        cap = self.replies[take] if take < len(self.replies) else _UNLISTED
+        return self.rule.reply(take) if cap == _UNLISTED else cap
+
+    @property
+    def regular(self) -> bool:
+        return self.rule.regular
+
+    def __str__(self) -> str:
+        return str(self.rule)
+
+
+def quick_to(heap: int, rule: Rule) -> Rule:
+    """The same rule, for a solver that asks for the reply to every take up to `heap`."""
+    if not isinstance(rule, WrittenRule) or not has_loop(rule.tree):
+        return rule
+    if not _INTERPRETED_TAKES < heap <= limits.IRREGULAR_HEAP:
+        return rule
+    # The heaps of one game then share a list.
+    return _listed(rule, min(1 << heap.bit_length(), limits.IRREGULAR_HEAP))
+
+
+@lru_cache(maxsize=2)
+def _listed(rule: WrittenRule, last: int) -> Rule:
+    from fibnim.engines.exhaustive.tabulate import Tabulator
+
+    try:
+        caps, known = Tabulator(rule.tree, ["t"], rule, steps=REPLY_STEPS).values({"t": (0, last)})
+    except LimitExceeded:
+        raise LimitExceeded(
+            f"{rule.title} needs more than {brief(REPLY_STEPS)} steps for the takes of this heap; "
+            "use a smaller heap, or a rule with shorter loops"
+        ) from None
+    caps = caps.clip(min=0)
+    caps[~known] = _UNLISTED
+    return _Listed(rule, caps.tolist())
