@@ -49,13 +49,9 @@ class Certification:
 
     def with_lean(self) -> "Certification":
         """The same, once Lean's kernel has checked the theorems and this certificate."""
-        from fibnim.engines.lean import check_certificate
-        from fibnim.engines.lean.evidence import audited_evidence, lean_evidence
+        from fibnim.engines.lean.engine import certified
 
-        found = self.recurrence
-        audited = check_certificate(found.factor, found.lag, found.start, found.low, found.high)
-        more = lean_evidence(self.rows[:-1], audited)
-        more.append([audited_evidence("certificate", self.rows[-1].where, audited)])
+        more = certified(self.recurrence, [theorem.goal for theorem in self.theorems])
         results = (
             replace(result, evidence=(*result.evidence, *evidence))
             for result, evidence in zip(self.results, more, strict=True)

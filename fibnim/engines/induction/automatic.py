@@ -4,7 +4,7 @@ It tries the proved theorems first, and then strong induction: on an index, alon
 the split of a numeral.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import lru_cache
@@ -200,11 +200,16 @@ def _plans(prover: Prover, goal: Fact, problem: Problem) -> Iterator[Plan]:
 
 
 def _along_an_index(prover: Prover, goal: Fact, variable: Variable) -> Iterator[Plan]:
-    """Products of terms of a sequence follow a longer recurrence than the sequence does."""
-    lag = prover.recurrence.lag if prover.recurrence else 2
-    for back in ({1, 2, lag}, *[{1, 2, 3, 4, 5}] * is_nonlinear(goal.holds)):
+    def plan(back: Iterable[int], *, opaque: bool) -> Plan:
         smaller = (_with(goal, variable.name, plus(Name(variable.name), -n)) for n in sorted(back))
-        yield Plan(_BESIDE_WINDOWS, _measure(variable), tuple(smaller), windows=True)
+        return Plan(
+            _BESIDE_WINDOWS, _measure(variable), tuple(smaller), windows=True, opaque=opaque
+        )
+
+    if is_nonlinear(goal.holds):
+        # Products of terms of a sequence follow a longer recurrence than the sequence does.
+        yield from (plan(range(1, 1 + order), opaque=True) for order in (2, 5))
+    yield plan({1, 2, prover.recurrence.lag if prover.recurrence else 2}, opaque=False)
 
 
 def _along_a_numeral(prover: Prover, goal: Fact, variable: Variable) -> Iterator[Plan]:

@@ -57,6 +57,7 @@ class Instances:
     _met: dict[Hashable, dict[tuple[int, ...], Application]] = field(default_factory=dict)
     _offered: set[Offer] = field(default_factory=set)
     _witnesses: dict[int, None] = field(default_factory=dict)
+    _unfolded: set[Tree] = field(default_factory=set)
     _unread: list[Tree] = field(default_factory=list)
 
     def meet(self, *trees: Tree) -> None:
@@ -66,6 +67,8 @@ class Instances:
         self.found[use] = None
         self._offered.add((use.name, tuple(map(self.terms.number, use.args))))
         self.meet(self.formula(use))
+        if use.name == UNFOLD:
+            self._unfolded.update(map(self.terms.tidy, applications(self.formula(use))))
         match use:
             case Use("unfold", (Over("all" | "any") | Endless("all" | "any") as loop,)):
                 self._witnesses[self.terms.number(first_deciding(loop))] = None
@@ -116,7 +119,11 @@ class Instances:
             for picked in product(*(pools.get(head, ()) for head in heads)):
                 if len(picked) == 1 or picked[0] is not picked[1]:
                     args = tuple([picked[which].args[place] for which, place in wanted])
-                    yield (fact.name, args), sum([sizes[a] for a in args]) + 2 * len(picked) - 2
+                    cost = sum([sizes[arg] for arg in args]) + 2 * len(picked) - 2
+                    # What a definition or a loop speaks of is as good as in the goal.
+                    if self._unfolded and len(picked) == 1 and picked[0].tree in self._unfolded:
+                        cost = min(cost, 2)
+                    yield (fact.name, args), cost
 
     def _unfoldings(
         self, pools: Mapping[Hashable, list[Application]]

@@ -10,8 +10,9 @@ from functools import partial, reduce
 from typing import TypeAlias
 
 from fibnim.engines.induction.sequences import Member, at, member, weights_of
-from fibnim.engines.induction.terms import Terms, outside_loops, written
+from fibnim.engines.induction.terms import QuickEncoder, Terms, outside_loops, written
 from fibnim.kernel.induction.proof import Fact, Lemma, Proof, Use
+from fibnim.kernel.smt.encoding import Term
 from fibnim.language.kinds import kind_of
 from fibnim.language.tree import (
     Apply,
@@ -43,6 +44,15 @@ def is_product(tree: Tree) -> bool:
         case Apply("**", (_, Number(exponent))):
             return 2 <= exponent <= _HIGHEST_POWER
     return False
+
+
+class OpaqueProducts(QuickEncoder):
+    """It hides from z3 what a product means, so that the query is linear and soon answered."""
+
+    def _operation(self, tree: Apply) -> Term:
+        if is_product(tree) and kind_of(tree) is Kind.INTEGER:
+            return self._unknown("product" if tree.op == "*" else "raised", tree.args, Kind.INTEGER)
+        return super()._operation(tree)
 
 
 def is_nonlinear(*trees: Tree) -> bool:

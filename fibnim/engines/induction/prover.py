@@ -6,7 +6,7 @@ from itertools import takewhile
 
 from fibnim.engines.induction.instances import Instances
 from fibnim.engines.induction.library import fact_named, facts_within, scope_of, with_certificate
-from fibnim.engines.induction.products import is_nonlinear, multiplied_out
+from fibnim.engines.induction.products import OpaqueProducts, is_nonlinear, multiplied_out
 from fibnim.engines.induction.samples import Samples, value_of
 from fibnim.engines.induction.sequences import LONGEST_LAG, Windows, evaluated
 from fibnim.engines.induction.terms import (
@@ -85,6 +85,8 @@ class Plan:
     smaller: tuple[tuple[Tree, ...], ...] = ()
     matching: bool = False
     windows: bool = False
+    # z3 is not told what a product means: the step that multiplies them out must be enough.
+    opaque: bool = False
 
 
 @dataclass(frozen=True)
@@ -188,8 +190,10 @@ class Prover:
             **{tree: tree for tree in computed},
             **{place: implies(is_case(case), claim) for place, case in enumerate(cases)},
         }
-        shown, share = _shown(goal), _SHARE_FOR_WINDOWS if plan.windows else _SHARE_OF_EFFORT
-        answer = ask_z3(goal, list(offered.values()), shown, self._encoder, share)
+        is_linear = plan.opaque or (plan.windows and not is_nonlinear(goal.holds))
+        shown, share = _shown(goal), _SHARE_FOR_WINDOWS if is_linear else _SHARE_OF_EFFORT
+        encoder = OpaqueProducts() if plan.opaque else self._encoder
+        answer = ask_z3(goal, list(offered.values()), shown, encoder, share)
         if answer.status == "sat":
             return Gap(plan, dict(zip(shown, map(from_decimal, answer.values), strict=True)))
         if answer.status != "unsat":

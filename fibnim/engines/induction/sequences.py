@@ -92,7 +92,7 @@ def evaluated(call: Tree, value: object) -> Tree:
 
 @dataclass
 class Windows:
-    """`recurrence` is None unless the proof may use it. `sums` are those with a step of their own."""
+    """`recurrence` is None unless the proof may use it. `sums` have a step of their own."""
 
     terms: Terms
     samples: Samples
@@ -108,7 +108,7 @@ class Windows:
         self._note(goal, *hypotheses)
         for (_, stem), (low, high, example) in list(self._spans.items()):
             if isinstance(example, Over):
-                for offset in range(max(low - 1, high - _WIDEST_WINDOW), high + 1):
+                for offset in range(high, max(low - 2, high - _WIDEST_WINDOW), -1):
                     self._unfold(replace(example, high=at(stem, offset)))
         if self.recurrence is not None:
             self._spell_numerals(goal, hypotheses, self.recurrence)
@@ -126,8 +126,8 @@ class Windows:
 
     def _unfold(self, total: Over) -> None:
         self.uses.append(Use(UNFOLD, (total,)))
-        self.summands.insert(0, substitute(total.body, {total.name: plus(total.high, -1)}))
-        self._note(self.summands[0])
+        self.summands.append(substitute(total.body, {total.name: plus(total.high, -1)}))
+        self._note(self.summands[-1])
 
     def _about(self, example: Tree, index: Tree) -> Iterator[Use]:
         match example:

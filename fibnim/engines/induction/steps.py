@@ -1,4 +1,4 @@
-"""Lemmas that a claim needs of its own recursions and sums: guessed from tables, and then proved."""
+"""Lemmas that a claim needs of its own recursions and sums: guessed from tables, then proved."""
 
 from collections.abc import Iterator
 from dataclasses import replace

@@ -56,7 +56,9 @@ def not_found(statement: Statement, rule: Rule, outcome: NotFound) -> Stuck:
         step = f"showing that {name} has a value"
         reason = f"stuck at {step}: each of its recursive calls must be proved to descend"
         return Stuck(f"not proved: no proof was found; {reason}", {"stuck_at": step})
-    open_cases = [gap for gap in outcome.gaps if gap.values] or list(outcome.gaps)
+    open_cases = [gap for gap in outcome.gaps if gap.values and not gap.plan.opaque] or list(
+        outcome.gaps
+    )
     if not open_cases:
         return Stuck("not proved: it fails at some factor, so no proof covers them all")
     inductions = [gap for gap in open_cases if gap.plan.measure]

@@ -1,4 +1,4 @@
-"""The terms that a search has met, each in one spelling, so that k + 1 - 1 is not tried beside k."""
+"""The terms that a search has met, each in one spelling, so that k + 1 - 1 is just k."""
 
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, replace

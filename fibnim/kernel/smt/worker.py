@@ -15,11 +15,24 @@ _MEMORY_BYTES = 4 * 2**30
 def ask_z3(query: dict[str, Any]) -> dict[str, Any]:
     import z3
 
+    # z3's own way with products of integers switches method by the clock, so it comes second.
+    if re.search(r"^\(set-logic QF_(UF)?NIA\)$", query["text"], re.MULTILINE):
+        context = z3.Context()
+        expand = z3.With("simplify", som=True, som_blowup=10**6, ctx=context)
+        steps = z3.Then("simplify", "solve-eqs", expand, "smt", ctx=context)
+        if (answer := _answer_of(steps.solver(), context, query))["status"] != "unknown":
+            return answer
     # A context of its own makes the resource count repeat exactly.
     context = z3.Context()
     solver = z3.SimpleSolver(ctx=context) if query["labels"] else z3.Solver(ctx=context)
-    solver.set(rlimit=query["effort"])
     solver.set("core.minimize", bool(query["labels"]))
+    return _answer_of(solver, context, query)
+
+
+def _answer_of(solver: Any, context: Any, query: dict[str, Any]) -> dict[str, Any]:
+    import z3
+
+    solver.set(rlimit=query["effort"])
     solver.from_string(query["text"])
     status = str(solver.check(*(z3.Bool(label, context) for label in query["labels"])))
     answer: dict[str, Any] = {"status": status, "version": z3.get_version_string()}

@@ -7,9 +7,11 @@ from fibnim.kernel.axioms import definitions
 from fibnim.kernel.induction.checker import Certificate, CheckedProof, fact_of
 from fibnim.kernel.induction.obligations import instance_of, meaning, rule_definition, use_text
 from fibnim.kernel.induction.proof import EACH, HYPOTHESIS, THIS_RULE, UNFOLD, Fact, Proof
+from fibnim.kernel.induction.unfolding import inlined
 from fibnim.kernel.theorem import Theorem
+from fibnim.language.definitions import body_at, with_calls
 from fibnim.language.printing import text_of
-from fibnim.language.tree import TRUE, Apply, Tree, functions_of
+from fibnim.language.tree import TRUE, Apply, Call, Tree, all_of, apply, functions_of, implies
 
 LEMMA_FILE = "lemmas.md"
 
@@ -68,8 +70,12 @@ def _argument(goal: Fact, proof: Proof, facts: dict[str, Fact]) -> Iterator[str]
         yield f"Strong induction on `{', '.join(map(text_of, proof.measure))}`{order}."
     lines = []
     for use in proof.uses:
-        if use.name in (UNFOLD, EACH):
-            source, said = "by the meaning of the loop or the definition", meaning(goal, use)[1]
+        if use.name == UNFOLD and isinstance(call := use.args[0], Call):
+            source = "by definition, with 0 or False for a call that does not descend"
+            body = with_calls(body_at(call.function, call.args), call.function)
+            said: Tree = apply("==", call, inlined(body))
+        elif use.name in (UNFOLD, EACH):
+            source, said = "by the meaning of the loop", meaning(goal, use)[1]
         else:
             fact = goal if use.name == HYPOTHESIS else facts[use.name]
             source, said = use_text(use), instance_of(fact, use)
@@ -87,8 +93,10 @@ def _argument(goal: Fact, proof: Proof, facts: dict[str, Fact]) -> Iterator[str]
 
 def _in_words(tree: Tree) -> str:
     match tree:
+        case Apply("or", (Apply("not", (one,)), Apply("or", (Apply("not", (other,)), rest)))):
+            return _in_words(implies(all_of(one, other), rest))
         case Apply("or", (Apply("not", (premise,)), conclusion)):
-            return f"if {text_of(premise)}: {_in_words(conclusion)}"
+            return f"if {text_of(premise)}: {text_of(conclusion)}"
     return text_of(tree)
 
 
