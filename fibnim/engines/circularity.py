@@ -48,7 +48,7 @@ def _holds_for_any_digits(tree: Tree, statement: Statement, rule: Rule) -> bool:
     # A narrow range has too few cases to tell by.
     unbounded = statement.with_ranges({v.name: (v.low, None) for v in statement.variables})
     for factor in _OTHER_FACTORS:
-        model = Model(rule, reach=0, theorems=True)
+        model = Model(rule, reach=1, theorems=True)
         model.numerals = Numerals(Factor(factor))
         holds = evaluator(tree, model, steps=_STEPS)
         for case in small_cases(unbounded, _CASES):

@@ -5,6 +5,7 @@ from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache
 
+from fibnim.engines.faster_forms import with_faster_forms
 from fibnim.errors import LimitExceeded, Undefined
 from fibnim.games.caps import Rule
 from fibnim.language.definitions import unfolded
@@ -41,7 +42,7 @@ def specialise(tree: Tree, model: Model) -> Tree:
     a fraction that only a call can give.
     """
     try:
-        return _specialise(unfolded(tree), model)
+        return _specialise(with_faster_forms(unfolded(tree)), model)
     except _OpaqueFraction:
         return tree
 

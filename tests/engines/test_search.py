@@ -5,10 +5,13 @@ from fractions import Fraction
 
 import pytest
 from faults import forget_tables
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from fibnim.api.checking import check, verify
 from fibnim.engines.search.shapes import drawn
 from fibnim.games.caps import Factor
+from fibnim.language.functions import fibonacci
 from fibnim.numerals.system import Numerals, numerals_of
 
 FIBONACCI = Numerals(Factor(Fraction(2)))
@@ -105,3 +108,46 @@ def test_no_files_are_left(tmp_path):
     )
     assert (ran.stdout, ran.stderr) == ("refuted\n", "")
     assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.parametrize(
+    ("holds", "witness"),
+    [
+        ("terms(n) <= 20", {"n": 433_494_436}),
+        ("opener_wins(100*n)", {"n": fibonacci(150) // 100}),
+        ("opener_wins(1000*n)", {"n": fibonacci(750) // 1000}),
+        ("digit(k) < 10**60", {"k": 287}),
+        ("7*n + 3 != 10**20 + 1", {"n": (10**20 - 2) // 7}),
+        ("bits(n) <= 70", {"n": 2**70}),
+        ("opener_wins(n) == (not is_digit(n) or index(n) == 100)", {"n": FIBONACCI.digit(100)}),
+    ],
+)
+def test_arguments_are_aimed_at_and_witnesses_shrink_to_the_least(holds, witness):
+    bits = {"bits(n)": "0 if n == 0 else bits(n // 2) + 1"}
+    assert searched(holds, define=bits).witness == witness
+
+
+def test_variables_shrink_together():
+    witness = searched("terms(m) + terms(n) <= terms(m + n) + 14").witness
+    assert sum(witness.values()) <= 1_346_269
+
+
+def test_a_callers_hypothesis_test_or_profile_changes_nothing():
+    def evidence():
+        drawn.cache_clear()
+        return searched("n + q > 0", ranges={"n": "10^40.."}, samples=30).evidence
+
+    outside = evidence()
+
+    @settings(max_examples=1, suppress_health_check=[])
+    @given(st.none())
+    def inside(_):
+        assert evidence() == outside
+
+    inside()
+    settings.register_profile("other", backend="hypothesis-urandom", max_examples=1)
+    settings.load_profile("other")
+    try:
+        assert evidence() == outside
+    finally:
+        settings.load_profile("seeded")

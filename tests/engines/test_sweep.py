@@ -179,7 +179,7 @@ def test_a_refutation_shows_each_side_and_its_command_shows_it_again(cli):
 
 
 @pytest.mark.parametrize(
-    ("case", "cause"), [(9, "does not replay"), (4, "does not replay"), (0, "left the claim's")]
+    ("case", "cause"), [(9, "does not replay"), (4, "does not replay"), (0, "outside the claim's")]
 )
 def test_a_suspect_case_that_does_not_replay_is_an_internal_error(case, cause):
     statement = read_statement("n > 5", given="n != 4")

@@ -7,7 +7,7 @@ from fibnim.claims.grounds_exhaustive import LeftOpen, Swept
 from fibnim.claims.verdicts import Evidence, Verdict
 from fibnim.engines.engine import Question, Task, settled
 from fibnim.engines.exhaustive.pair_rule import is_pair_rule, plan_pair_rule
-from fibnim.engines.exhaustive.planning import plan_reference_sweep, plan_sweep
+from fibnim.engines.exhaustive.planning import Width, plan_reference_sweep, plan_sweep
 from fibnim.engines.exhaustive.sweep import ENGINE
 from fibnim.errors import LimitExceeded
 
@@ -18,13 +18,12 @@ class ExhaustiveEngine:
     def plan(self, question: Question, earlier: Sequence[Evidence]) -> list[Task]:
         """The task that goes furthest comes first."""
         statement, rule, effort = question.statement, question.rule, question.effort
-        widen = effort.widen and not _widens_later(question)
         if question.every_factor:
             return []
         try:
             if is_pair_rule(statement):
                 return plan_pair_rule(statement, rule, effort.max_heap)
-            furthest = plan_sweep(statement, rule, effort.max_heap, widen=widen)
+            furthest = plan_sweep(statement, rule, effort.max_heap, _first_width(question))
         except LimitExceeded as error:
             ended = any(variable.high is not None for variable in statement.variables)
             remedy = "narrow or lower its ranges" if ended else "use smaller numbers"
@@ -43,15 +42,17 @@ class WideningEngine:
     def plan(self, question: Question, earlier: Sequence[Evidence]) -> list[Task]:
         sweeps = (n for n, each in enumerate(earlier) if isinstance(each.grounds, Swept | LeftOpen))
         place = next(sweeps, None)
-        if place is None or settled(earlier) or not _widens_later(question):
+        if place is None or settled(earlier) or _first_width(question) is not Width.MODEST:
             return []
         asked = question.statement, question.rule, question.effort.max_heap
-        wider, first = plan_sweep(*asked), plan_sweep(*asked, widen=False)
+        wider, first = plan_sweep(*asked), plan_sweep(*asked, Width.MODEST)
         grounds = earlier[place].grounds
         finished = first.widening and isinstance(grounds, Swept) and not grounds.held_back
         return [] if wider == first or finished else [replace(wider, supersedes=place)]
 
 
-def _widens_later(question: Question) -> bool:
+def _first_width(question: Question) -> Width:
     """A file has many claims, and those that are proved need only a cross-check."""
-    return bool(question.claim.origin) and question.effort.widen and not question.effort.thorough
+    if not question.effort.widen:
+        return Width.ESTIMATED
+    return Width.MODEST if question.claim.origin and not question.effort.thorough else Width.FULL

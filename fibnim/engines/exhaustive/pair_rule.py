@@ -8,7 +8,7 @@ from fibnim.claims.files import catalogue_claim
 from fibnim.claims.grounds_exhaustive import SweptEveryCap
 from fibnim.claims.verdicts import Evidence
 from fibnim.engines.estimate import listed_top
-from fibnim.engines.exhaustive.planning import plan_sweep
+from fibnim.engines.exhaustive.planning import Width, plan_sweep
 from fibnim.engines.exhaustive.positions import REFERENCE_HEAP, compare_positions
 from fibnim.engines.exhaustive.sweep import ENGINE, Sweep
 from fibnim.engines.replay import replay
@@ -39,7 +39,7 @@ def plan_pair_rule(statement: Statement, rule: Rule, max_heap: int) -> list[Task
     positions = _Positions(statement, rule, min(max_heap, REFERENCE_HEAP))
     if max_heap > NUMBA_FROM and _flat_sweep_fits(rule, max_heap):
         return [_EveryCap(statement, rule, max_heap, None), positions]
-    generic = plan_sweep(read_statement(_EVERY_CAP), rule, max_heap, widen=False)
+    generic = plan_sweep(read_statement(_EVERY_CAP), rule, max_heap, Width.ESTIMATED)
     return [_EveryCap(statement, rule, generic.plan.bound, generic), positions]
 
 

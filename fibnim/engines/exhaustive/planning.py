@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from enum import Enum, auto
 from math import prod
 
 from fibnim import limits
@@ -44,18 +45,29 @@ _LEAST_BUDGET = 1_000_000
 _REFERENCE_STEPS = 4_000
 _SWEPT_DIGITS = 1_000_000
 _UNPROVED_SPARE = 20_000
-# Where the work cannot be estimated, every sweep widens: with so many steps, or so many a case.
+# Steps for less than the full width, and for each case asked for where there is no estimate.
 _FIRST_STEPS, _STEPS_A_CASE = 30_000_000, 30
 _MOST_PRICE = 4
 
 
-def plan_sweep(statement: Statement, rule: Rule, max_heap: int, *, widen: bool = True) -> Sweep:
+class Width(Enum):
+    """Which sweeps are widened. One whose work cannot be estimated always is."""
+
+    ESTIMATED = auto()
+    # Those of indices too, which is quick.
+    MODEST = auto()
+    FULL = auto()
+
+
+def plan_sweep(statement: Statement, rule: Rule, max_heap: int, width: Width = Width.FULL) -> Sweep:
     """As far as `max_heap`, or as the work allows. Raises `LimitExceeded` if that is nowhere."""
     reach = _reach(statement, rule, max_heap)
     if statement.variables and all(v.low == v.high for v in statement.variables):
         return _one_case(statement, rule, reach)
     if not can_estimate(*specialised(statement, rule)):
-        steps = max(WIDENING_STEPS if widen else _FIRST_STEPS, _STEPS_A_CASE * max_heap)
+        steps = max(
+            WIDENING_STEPS if width is Width.FULL else _FIRST_STEPS, _STEPS_A_CASE * max_heap
+        )
         return _widened(_unestimated(statement, rule, reach), max_heap, steps)
     try:
         sweep = _estimated(statement, rule, max_heap, reach)
@@ -63,7 +75,9 @@ def plan_sweep(statement: Statement, rule: Rule, max_heap: int, *, widen: bool =
         if not _may_read_numerals(statement, rule):
             raise
         sweep = _estimated(statement, rule, max_heap, _by_theorems(statement, reach))
-    return _widened(sweep, max_heap, WIDENING_STEPS) if widen else sweep
+    if width is Width.MODEST and all(v.is_index for v in statement.variables):
+        return _widened(sweep, max_heap, _FIRST_STEPS)
+    return _widened(sweep, max_heap, WIDENING_STEPS) if width is Width.FULL else sweep
 
 
 def _winners(statement: Statement) -> set[str]:

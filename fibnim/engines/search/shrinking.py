@@ -12,6 +12,9 @@ from fibnim.numerals.system import Numerals
 _COUNTED = 32
 _COUNTED_INDICES = 5_000
 _DIGITS = 5_000
+_MOVED_TERMS = 200
+# The length of all the candidates together.
+_MOST_WORDS = 300_000
 
 
 def shrink(
@@ -21,11 +24,14 @@ def shrink(
     numerals: Numerals,
     aims: Sequence[Aim],
 ) -> dict[str, int]:
-    """`fails` may give up, by always saying no. The result need not be the least there is."""
+    """The result need not be the least there is."""
     passed: set[tuple[int, ...]] = set()
+    words = 0
     while True:
         for candidate in _changes(statement, case, numerals, aims):
             key = tuple(candidate.values())
+            if (words := words + 1 + max(key).bit_length() // 64) > _MOST_WORDS:
+                return case
             if key in passed or _size(candidate) >= _size(case):
                 continue
             if all(v.admits(candidate[v.name]) for v in statement.variables) and fails(candidate):
@@ -89,7 +95,7 @@ def _nearby_values(value: int, variable: Variable, numerals: Numerals) -> Iterat
     if variable.is_index or not 0 < value <= numerals.last_listed:
         return
     indices = numerals.indices(value)
-    for place, index in enumerate(indices):
+    for place, index in enumerate(indices if len(indices) <= _MOVED_TERMS else []):
         upper, lower = indices[: place + 1], indices[place + 1 :]
         yield value - numerals.digit(index)
         for fall in _halvings(index - (lower[0] if lower else 0)):
