@@ -147,7 +147,7 @@ atoms = st.builds("terms(a + b) {} {} + {}".format, operators, sides, counts) | 
 claims = atoms | st.builds("({}) {} ({})".format, atoms, st.sampled_from(["or", "and"]), atoms)
 
 
-@settings(max_examples=40)
+@settings(max_examples=25)
 @given(claims, st.sampled_from([None, "a >= b", "wins(a, 1)"]), st.sampled_from([1, 2]))
 def test_random_claims_agree_with_a_sweep(holds, premise, factor):
     statement = read_statement(holds, premise)

@@ -126,7 +126,7 @@ def test_no_value_is_exit_3(cli, arguments):
 
 @pytest.mark.parametrize("summand", ["isqrt(n)", "sum(isqrt(i) for i in range(n))", "gcd(n, 7*n)"])
 def test_the_largest_range_that_is_offered_does_work(monkeypatch, summand):
-    monkeypatch.setattr(limits, "CASE_STEPS", 150_000)
+    monkeypatch.setattr(limits, "CASE_STEPS", 60_000)
     with pytest.raises(Undecided) as refusal:
         fibnim.evaluate(f"sum({summand} for n in range(5, 10**18))")
     high = int(re.findall(r"range\(5, (\d+)\)", str(refusal.value))[-1])

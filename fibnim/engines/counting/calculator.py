@@ -15,9 +15,21 @@ from fibnim.kernel.counting.values import Evaluation, Uncounted, Way
 from fibnim.language.definedness import defined
 from fibnim.language.interpreter import Case, evaluator
 from fibnim.language.model import Model
-from fibnim.language.tree import Apply, Call, Extreme, Name, Over, Tree, apply, has_loop
+from fibnim.language.tree import (
+    Apply,
+    Call,
+    Extreme,
+    Loop,
+    Name,
+    Over,
+    Tree,
+    apply,
+    ends_of,
+    has_loop,
+)
 
-_QUICK_STEPS = 100_000
+_QUICK_STEPS = 50_000
+_SHORT_NUMBER = 2**32
 _GLANCE_STEPS = 1_000
 _FEW_STEPS = 200
 _PARTS = 5_000
@@ -65,9 +77,11 @@ class Calculator(Evaluation):
             with suppress(LimitExceeded):
                 return self._quickly(tree, case, _GLANCE_STEPS)
             return self._taking(Way.BY_PARTS, tree, case)
-        length = self._length(tree, case)
+        low, high = self._ends(tree, case)
+        length = high - low
         try:
-            glance = length > _QUICK_STEPS or tree in self._counted or self._in_loop
+            slow = length > _QUICK_STEPS or abs(low) > _SHORT_NUMBER
+            glance = slow or tree in self._counted or self._in_loop
             return self._quickly(tree, case, _GLANCE_STEPS if glance else _QUICK_STEPS)
         except LimitExceeded:
             if _has_parts(tree):
@@ -109,15 +123,12 @@ class Calculator(Evaluation):
             del self.ways[before:]
             raise
 
-    def _ends(self, loop: Over | Extreme, case: Case) -> tuple[int, int]:
+    def _ends(self, tree: Tree, case: Case) -> tuple[int, int]:
+        """A range's. They are equal for anything else, and for a `count()` they are its start."""
         before = len(self.ways)
-        ends = self.value(loop.low, case), self.value(loop.high, case)
+        ends = [self.value(end, case) for end in ends_of(tree)] if isinstance(tree, Loop) else [0]
         del self.ways[before:]
-        return ends
-
-    def _length(self, tree: Tree, case: Case) -> int:
-        low, high = self._ends(tree, case) if isinstance(tree, Over | Extreme) else (0, 0)
-        return high - low
+        return ends[0], ends[-1]
 
     def _without_automata(self, tree: Tree, case: Case, length: int, why: Exception) -> Any:
         in_loop = self._in_loop
@@ -136,7 +147,7 @@ class Calculator(Evaluation):
                 return self._taking(Way.PLAINLY, tree, case)
             except LimitExceeded as error:
                 stopped = error
-        low = self._ends(tree, case)[0] if isinstance(tree, Over | Extreme) else 0
+        low = self._ends(tree, case)[0]
         raise OutOfReach(out_of_reach(tree, case, low, self.fresh_model(), why, stopped))
 
     def _explain(self, tree: Tree, case: Case) -> None:

@@ -1,22 +1,23 @@
 """The search for a proof of a claim about counts, or for its least counterexample."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import TypeVar
 
 from fibnim import limits
 from fibnim.engines.counting import openings
 from fibnim.engines.counting.calculator import Calculator
-from fibnim.engines.counting.reasons import Followed, examine
+from fibnim.engines.counting.reasons import Followed, Outcome, examine
 from fibnim.engines.counting.sources import Found
 from fibnim.errors import Undecided, Undefined
 from fibnim.games.caps import Rule
 from fibnim.integers import decimal
-from fibnim.kernel.counting.certificate import ByPaths, Certificate, Reason
+from fibnim.kernel.counting.certificate import ByPaths, Certificate
 from fibnim.kernel.counting.checker import check_argument, every_case
-from fibnim.kernel.counting.graphs import refusal
-from fibnim.kernel.counting.paths import failing_paths, over_naturals
+from fibnim.kernel.counting.graphs import Spent, refusal
+from fibnim.kernel.counting.paths import Path, failing_paths, over_naturals
 from fibnim.kernel.counting.products import inlined, without_roots
 from fibnim.language.definedness import defined
 from fibnim.language.interpreter import Case
@@ -25,6 +26,10 @@ from fibnim.language.statement import Statement
 from fibnim.language.tree import FALSE, Name, Tree, all_of, apply, children, conjuncts
 
 _LESSER_ROUNDS = 12
+# Every path is tried briefly before any is tried at length.
+_BRIEFLY, _AT_LENGTH = limits.COUNTING_STEPS // 200, limits.COUNTING_STEPS // 8
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -157,28 +162,30 @@ class Search:
             self.automata.steps_left = steps_left
             return False
 
-        reasons: list[Reason] = []
-        followed: list[Followed] = []
-        stuck: list[Undecided] = []
-        for path in paths:
-            self._afresh()
-            try:
-                outcome = examine(path, self.automata, fails)
-            except Undecided as error:
-                stuck.append(error)
-            else:
-                if isinstance(outcome, Followed):
-                    followed.append(outcome)
-                else:
-                    reasons.append(outcome)
+        outcomes = [self._examined(path, fails, _BRIEFLY) for path in paths]
+        for place, path in enumerate(paths):
+            if isinstance(outcomes[place], Spent) and not _only(Followed, outcomes):
+                outcomes[place] = self._examined(path, fails, _AT_LENGTH)
+                if isinstance(outcomes[place], Undecided):
+                    break
+        followed, stuck = _only(Followed, outcomes), _only(Undecided, outcomes)
+        reasons = [each for each in outcomes if not isinstance(each, Followed | Undecided)]
         if followed:
             least = min(each.values for each in followed)
             return Failure(case_of(least), not stuck and all(each.least for each in followed))
-        if stuck and approach.eager and _has_early_stop(statement):
+        if stuck and approach.eager and _has_early_stop(statement) and not _only(Spent, stuck):
             return self._along_paths(statement, replace(approach, eager=False))
         if stuck:
             raise stuck[0]
         return ByPaths(approach.strides, approach.eager, tuple(answers), tuple(reasons), {})
+
+    def _examined(
+        self, path: Path, fails: Callable[[list[int]], bool], steps: int
+    ) -> Outcome | Undecided:
+        try:
+            return examine(path, self.automata, fails, steps)
+        except Undecided as error:
+            return error
 
     def _case(self, statement: Statement, strides: Mapping[str, int], values: list[int]) -> Case:
         """What the values on the tracks stand for."""
@@ -194,6 +201,8 @@ class Search:
         """Ask for an earlier failure until it is shown that there is none."""
         statement = self.statement
         for _ in range(_LESSER_ROUNDS):
+            if all(case[variable.name] == variable.low for variable in statement.variables):
+                return Failure(case, least=True)
             earlier: Tree = FALSE
             for name in reversed(statement.names):
                 tied = apply("and", apply("==", Name(name), case[name]), earlier)
@@ -221,6 +230,10 @@ class Search:
         if isinstance(outcome, ByPaths):
             raise refusal("no case meets the premise")
         return outcome.case
+
+
+def _only(kind: type[T], outcomes: Sequence[object]) -> list[T]:
+    return [each for each in outcomes if isinstance(each, kind)]
 
 
 def _has_early_stop(statement: Statement) -> bool:

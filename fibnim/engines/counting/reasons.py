@@ -7,7 +7,6 @@ from functools import partial
 from itertools import combinations, islice
 from typing import TypeAlias
 
-from fibnim import limits
 from fibnim.engines.counting.potentials import Potentials
 from fibnim.engines.counting.walks import Walks, find_ceilings, scale_of
 from fibnim.errors import Undecided
@@ -20,8 +19,6 @@ from fibnim.kernel.counting.weights import Weighted, weighted
 
 _BLENDS = 24
 _CLAMPS = (1, 4, 16)
-# Every method is tried briefly before any is tried at length.
-_BUDGETS = (limits.COUNTING_STEPS // 100, limits.COUNTING_STEPS // 4)
 
 
 @dataclass(frozen=True)
@@ -35,27 +32,22 @@ class Followed:
 Outcome: TypeAlias = Reason | Followed
 
 
-def examine(path: Path, automata: Automata, fails: Callable[[list[int]], bool]) -> Outcome:
-    """`fails` confirms a suspect. Raises `Undecided` if nothing is found either way."""
+def examine(
+    path: Path, automata: Automata, fails: Callable[[list[int]], bool], steps: int
+) -> Outcome:
+    """`fails` confirms a suspect. Raises `Undecided`, or `Spent` if more `steps` might help."""
     if automata.graph(*path.context.conditions, names=path.context.names).empty:
         return Impossible()
-    methods, errors = _Methods(path, automata, fails).in_order(), list[Undecided]()
-    for budget in _BUDGETS:
-        unfinished = []
-        for method in methods:
-            automata.steps_left = budget
-            try:
-                if outcome := method():
-                    return outcome
-            except Spent as error:
-                unfinished.append(method)
-                errors += [error] * (budget == _BUDGETS[-1])
-            except Undecided as error:
-                errors.append(error)
-        methods = unfinished
-    raise (
-        errors[0] if errors else refusal("no bound on its counts was found, and no counterexample")
-    )
+    errors: list[Undecided] = []
+    for method in _Methods(path, automata, fails).in_order():
+        automata.steps_left = steps
+        try:
+            if outcome := method():
+                return outcome
+        except Undecided as error:
+            errors.append(error)
+    errors.append(refusal("no bound on its counts was found, and no counterexample"))
+    raise min(errors, key=lambda error: not isinstance(error, Spent))
 
 
 @dataclass(frozen=True)
