@@ -35,7 +35,7 @@ def figures(quick):
             before, earlier = checked(claims, release)
             sides = {"release": summary(before, earlier), "fibnim": summary(verdicts, seconds)}
             title = f"{claims.name} against {RELEASE}"
-            yield Figure(title, seconds / earlier, "times as long", sides, at_most=TIME_RATIO)
+            yield Figure(title, seconds / earlier, "times as long", sides, at_most=0.5)
         yield rate(more, *checked(more, HERE.parent))
 
 
