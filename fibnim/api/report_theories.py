@@ -8,6 +8,7 @@ from fibnim.api.automaton import diagram_of
 from fibnim.api.inputs import DEFAULT_FACTOR
 from fibnim.api.report_claims import ClaimFile, distinct
 from fibnim.claims.files import theory_in
+from fibnim.engines.automata.settings import bases_for
 from fibnim.errors import InvalidInput, Undecided
 from fibnim.games.caps import Factor, Rule
 from fibnim.language.printing import definition_text
@@ -68,11 +69,14 @@ def _small_automata(
 ) -> Iterator[Json]:
     for done, function in enumerate(functions):
         progress(f"finding the automaton of {function.name}", done, len(functions))
-        # Many a definition has no automaton, and the report is whole without it.
-        with suppress(Undecided, InvalidInput):
-            diagram = diagram_of(_predicate(function), rule, _WORKING_STATES)
-            if diagram.states <= MOST_STATES:
-                yield asdict(diagram)
+        predicate = _predicate(function)
+        for base in bases_for(rule, predicate):
+            # Many a definition has no automaton, and the report is whole without it.
+            with suppress(Undecided, InvalidInput):
+                diagram = diagram_of(predicate, rule, _WORKING_STATES, [base])
+                if diagram.states <= MOST_STATES:
+                    yield asdict(diagram)
+                    break
 
 
 def _predicate(function: Function) -> Tree:

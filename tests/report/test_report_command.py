@@ -4,6 +4,7 @@ import errno
 import json
 import shlex
 from fractions import Fraction
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -18,16 +19,19 @@ from fibnim.claims.files import read_claims
 from fibnim.errors import InvalidInput, Refused
 from fibnim.games.caps import Factor
 from fibnim.report.written import charts
+from fibnim.report.written.charts import draw_figures
 from fibnim.report.written.pictures import pictures
 
 QUICK = ("--factor", 2, "--max-heap", 30, "--engine", "exhaustive", "--jobs", 1)
+CERTIFIED = cache(report_survey.certify)
 
 
 @pytest.fixture(autouse=True)
 def quick(monkeypatch, tmp_path):
-    """The figures and the cutoffs are tested elsewhere, and are most of a small report's time."""
+    """The figures, cutoffs and certificates are most of a small report's time."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(report_survey, "_CUTOFFS_UP_TO", 2)
+    monkeypatch.setattr(report_survey, "certify", lambda found, library: CERTIFIED(found))
     monkeypatch.setattr(
         charts,
         "draw_figures",
@@ -97,6 +101,52 @@ def test_the_suggested_condition_holds_at_just_the_failing_factors(fails):
     fails[Fraction(7, 5)] = False
     (claim,) = read_claims(claims(mine="n > 0") + f'refuted_when = "{_condition(fails)}"')
     assert {factor: claim.expected(Factor(factor)) == "refuted" for factor in fails} == fails
+
+
+WITH_A_THEORY = """
+format = 1
+
+[define]
+"odd(n)" = "n % 2 == 1"
+"square(n)" = "n * n"
+"twice(value)" = "2 * value"
+
+[[game]]
+name = "few"
+position = ["heap"]
+moves = ["heap - t for t in (1, 2) if t <= heap"]
+
+[[claim]]
+name = "odd-squares"
+holds = "odd(square(n)) or n < 4"
+expect = "refuted"
+
+[[claim]]
+name = "few-wins"
+holds = "few_wins(n)"
+expect = "refuted"
+"""
+
+
+def test_definitions_are_shown_and_drawn_and_their_commands_replay(cli, monkeypatch):
+    monkeypatch.setattr(charts, "draw_figures", draw_figures)
+    Path("mine.toml").write_text(WITH_A_THEORY)
+    command = ("report", "mine.toml", "--claim", "odd-squares", "--claim", "few-wins", *QUICK)
+    assert cli(*command, "--factor", 3, "--max-states", 9000).code == 0
+    (theory,) = json.loads(Path("reports/report.json").read_text())["theories"]
+    drawn = {each["expression"]: each["states"] for each in theory["automata"]}
+    assert drawn == {"few_wins(heap)": 3, "odd(n)": 2, "twice(value) == value_": 2}
+    lines = Path("reports/README.md").read_text(encoding="utf-8").splitlines()
+    assert lines.count("square(n) = n * n") == 2
+    assert "heap - t for t in (1, 2) if t <= heap" in lines
+    assert "odd(n)" in Path("reports/figures/automaton-2.svg").read_text(encoding="utf-8")
+    *checks, again = (shlex.split(line)[1:] for line in lines if line.startswith("fibnim "))
+    replays = [cli(*check, "--jobs", 1, "--json").json["results"][0] for check in checks]
+    found = [(each["factor"], each["witness"]["n"]) for each in replays]
+    assert found == [("2", "4"), ("3", "4"), ("2", "3"), ("3", "3")]
+    assert cli(*again, "--check", "--jobs", 1).code == 0
+    assert report_on(cli, "n >= 1").code == 0
+    assert not list(Path("reports/figures").glob("automaton-*"))
 
 
 def test_a_census_that_refuses_stops_the_report(cli, copy, monkeypatch):

@@ -41,7 +41,7 @@ def make_own(document, name):
 
 
 def section(document, name):
-    return list(claim_section(next(c for c in claims_of(document) if c.name == name)))
+    return list(claim_section(document, next(c for c in claims_of(document) if c.name == name)))
 
 
 def test_the_answer_comes_first_and_every_claim_has_a_linked_sentence(committed):
@@ -85,7 +85,7 @@ def test_a_narrowed_claim_is_only_quoted_with_its_domain(committed):
     committed["results"][0]["domain"] = "heap in 1..5"
     (line,) = sentences(committed)
     assert line.startswith("“")
-    assert "(heap in 1..5) is **proved**" in line
+    assert "(heap in 1..5), is **proved**" in line
 
 
 def test_only_what_is_proved_in_general_is_stated_as_a_fact(committed):
@@ -149,7 +149,7 @@ def test_no_evidence_is_given_twice(committed):
     for result in committed["results"]:
         result["evidence"] *= 2
     for claim in claims_of(committed):
-        brief, *folded = (b for b in claim_section(claim) if isinstance(b, Table))
+        brief, *folded = (b for b in claim_section(committed, claim) if isinstance(b, Table))
         assert len({tuple(row[:2]) for row in brief.rows}) == len(brief.rows)
         rows = [tuple(row) for table in (brief, *folded) for row in table.rows]
         assert len(set(rows)) == len(rows)

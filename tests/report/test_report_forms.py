@@ -70,8 +70,10 @@ def test_the_matrix_has_each_verdict_and_bound(page):
     assert headings == ["Claim, by factor", "2", "3", "all factors"]
     assert re.fullmatch("proved;? swept to 60", pair_rule[1])
     assert lag[2] == "refuted at heap=5"
-    assert " ".join(page.rows[1][1].split()) == "checked for n ≤ 40"
-    assert "Of 4 claims, 1 is proved, 1 is only checked to a bound" in page.text
+    assert re.fullmatch(r"proved;? swept for n\s≤ 40", page.rows[1][1])
+    assert (
+        "Of 4 claims, 2 are proved, 1 is false at some factors and 1 is false at every" in page.text
+    )
 
 
 def test_a_counterexample_is_worked_through(page):
@@ -132,6 +134,9 @@ def unestablished(document):
 
 
 def test_what_is_not_established_follows_the_results(document):
+    for result in document["results"][4:6]:
+        result["verdict"] = "checked"
+        result["evidence"] = [each for each in result["evidence"] if each["verdict"] != "proved"]
     section = unestablished(document)
     assert "is not proved, only checked for n ≤ 40 at factors 2, 3." in section
     assert " and gap-equals-lag at a factor that the matrix does not show" in section

@@ -13,6 +13,7 @@ from fibnim.report.written.blocks import (
     Table,
     badge,
     code,
+    link,
     listed,
     strong,
 )
@@ -28,6 +29,7 @@ from fibnim.report.written.claim_results import (
 )
 from fibnim.report.written.document import Json
 from fibnim.report.written.findings import outcome
+from fibnim.report.written.theories import TITLE as THEORIES
 
 _HEADINGS = ("Engine", "Verdict", "Factors", "Evidence")
 _NAMED_FACTORS = 3
@@ -36,7 +38,7 @@ _LONG_NUMBER = re.compile(r"\d{41,}")
 Placed = tuple[str, Json]
 
 
-def claim_section(claim: ClaimResults) -> Iterator[Block]:
+def claim_section(document: Json, claim: ClaimResults) -> Iterator[Block]:
     first = claim.results[0]
     yield Heading(3, claim.title)
     if claim.file is not None:
@@ -44,14 +46,24 @@ def claim_section(claim: ClaimResults) -> Iterator[Block]:
     if first["about"]:
         yield Paragraph(first["about"])
     yield Listing(first["statement"])
-    if definitions := first.get("definitions"):
-        yield Paragraph("It uses these definitions:", "aside")
-        yield Listing("\n".join(definitions))
+    yield from _definitions(document, claim)
     yield Paragraph(["Domain: ", code(first["domain"]), ". It is ", outcome(claim), "."])
     yield from _evidence(claim)
     refuted = grouped(claim.having("refuted"), _likeness)
     for results in refuted.values():
         yield from _counterexample(claim, results)
+
+
+def _definitions(document: Json, claim: ClaimResults) -> Iterator[Block]:
+    used = claim.results[0].get("definitions", [])
+    own = [each for each in document.get("theories", ()) if each["file"] == claim.file]
+    # A game's functions are written out by the program, and its moves say the same more plainly.
+    written = [text for text in used if not own or any(text in t["definitions"] for t in own)]
+    if written:
+        yield Paragraph("It uses these definitions:", "aside")
+        yield Listing("\n".join(written))
+    if written != used:
+        yield Paragraph(["It uses a game from ", link(THEORIES, THEORIES.lower()), "."], "aside")
 
 
 def _evidence(claim: ClaimResults) -> Iterator[Block]:
@@ -88,7 +100,9 @@ def _by_summary(group: Sequence[Placed]) -> dict[str, list[Placed]]:
 
 
 def _at(group: Sequence[Placed]) -> str:
-    label = group[0][0]
+    label, evidence = group[0]
+    if evidence["scope"].get("holds_for") and not general_scope(evidence):
+        return "for example, "
     return {ALL: f"over {ALL}: ", NO_FACTOR: ""}.get(label, f"at factor {label}: ")
 
 
@@ -107,8 +121,8 @@ def _likeness(result: Json) -> str:
 
 def _counterexample(claim: ClaimResults, results: Sequence[Json]) -> Iterator[Block]:
     witness, found = results[0]["witness"], results[0]["counterexample"]
-    refuting = (each["scope"] for each in results[0]["evidence"] if each["verdict"] == "refuted")
-    least = "the smallest" + " in the sweep" * ("ranges" in next(refuting, {}))
+    scopes = (each["scope"] for each in results[0]["evidence"] if each.get("witness") == witness)
+    least = "the smallest" + " in the sweep" * any("ranges" in scope for scope in scopes)
     order = least if found["smallest"] else "not known to be the smallest"
     case = f" Take {case_text(witness)}, which is {order}." if witness else ""
     steps = [code(_short(f"{call} = {value}")) for call, value in found["working"]]
@@ -116,7 +130,7 @@ def _counterexample(claim: ClaimResults, results: Sequence[Json]) -> Iterator[Bl
         [
             strong(f"False{claim.where(results)}."),
             case,
-            [" Then ", listed(steps), "."] if steps else "",
+            [" Then " if witness else " Here ", listed(steps), "."] if steps else "",
             [" So it fails: ", _sides(found["sides"]), "."] if found["sides"] else "",
         ]
     )

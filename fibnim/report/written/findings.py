@@ -54,9 +54,12 @@ def _sentence(claim: ClaimResults, as_written: bool) -> Line:
     about, general = first["about"], claim.proved_for
     if as_written and about and claim.standing == "proved" and (general or not claim.has_factors):
         return [about, " ", strong("Proved"), f" for {general}" if general else "", source]
-    subject = f"“{about.removesuffix('.')}”" if about else code(first["statement"])
-    domain = "" if as_written else f" ({first['domain']})"
-    return [subject, domain, " is ", outcome(claim), source]
+    quote = f"“{about.removesuffix('.')}”"
+    subject: Line = [code(first["statement"]), f" ({first['domain']})"]
+    if about:
+        # Nothing has checked that these words mean the statement, so the statement stands too.
+        subject = quote if as_written else [quote, ", stated as ", subject, ","]
+    return [subject, " is ", outcome(claim), source]
 
 
 def outcome(claim: ClaimResults) -> Line:

@@ -50,7 +50,7 @@ def outline(document: Json) -> Iterator[Block]:
         ]
     )
     for claim in claims:
-        yield from claim_section(claim)
+        yield from claim_section(document, claim)
     yield from _census(document, figures)
     yield from _recurrences(document, claims, figures)
     yield from _grundy(document, figures)

@@ -37,7 +37,7 @@ def trusted(document: Json) -> Iterator[Line]:
         yield [
             strong("Lean:"),
             " its kernel, the statements in ",
-            code("proofs/Fibnim/Statement.lean"),
+            code("proofs/Fibnim/Statement/"),
             *([", and the axioms ", listed(axioms)] if axioms else []),
             ".",
         ]

@@ -17,13 +17,14 @@ from fibnim.report.written.blocks import (
 from fibnim.report.written.document import Json
 from fibnim.report.written.pictures import Automaton, Pictures
 
+TITLE = "Your definitions"
 MOST_DRAWN, MOST_STATES = 24, 16
 
 
 def theories(document: Json, figures: Pictures) -> Iterator[Block]:
     if not document.get("theories"):
         return
-    yield Heading(2, "Your definitions")
+    yield Heading(2, TITLE)
     for theory, automata in zip(document["theories"], figures.automata, strict=True):
         if theory["definitions"]:
             yield Paragraph(["From ", code(theory["file"]), ":"], "label")
