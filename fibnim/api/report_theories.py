@@ -9,6 +9,7 @@ from fibnim.api.inputs import DEFAULT_FACTOR
 from fibnim.api.report_claims import ClaimFile, distinct
 from fibnim.claims.files import theory_in
 from fibnim.engines.automata.settings import bases_for
+from fibnim.engines.engine import OneRule
 from fibnim.errors import InvalidInput, Undecided
 from fibnim.games.caps import Factor, Rule
 from fibnim.language.printing import definition_text
@@ -31,7 +32,8 @@ def describe_theories(
 
 
 def _rule_of(file: ClaimFile, rows: Sequence[Row]) -> Rule:
-    rules = [row.rule for row in rows if row.rule and row.claim.origin == file.label]
+    subjects = (row.subject for row in rows if row.claim.origin == file.label)
+    rules = [subject.rule for subject in subjects if isinstance(subject, OneRule)]
     usual = Factor(DEFAULT_FACTOR)
     return rules[0] if rules and usual not in rules else usual
 
