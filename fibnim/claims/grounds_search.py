@@ -13,7 +13,8 @@ class Sampled:
     """No sample failed. `factors` is how many were drawn, if the search drew them.
 
     Besides the `samples`, some were `too_large` to evaluate, and some `unsettled`: a `count()` was
-    searched in vain. Any of those may be false, so the rest then give no support.
+    searched in vain. Any of those may be false, so the rest then give no support. Nor do they if
+    they are `doubted`, because a sweep has left a case open.
     """
 
     seed: int
@@ -24,11 +25,12 @@ class Sampled:
     factors: int | None = None
     too_large: int = 0
     unsettled: int = 0
+    doubted: bool = False
     by_theorem: bool = False
 
     @property
     def verdict(self) -> Verdict:
-        if self.unsettled or not self.samples:
+        if self.unsettled or self.doubted or not self.samples:
             return Verdict.UNKNOWN
         return Verdict.SAMPLED if self.met else Verdict.VACUOUS
 
@@ -46,6 +48,8 @@ class Sampled:
             words += f"; {self.too_large} more were too large to evaluate"
         if self.unsettled:
             words += f"; in {counted(self.unsettled, 'other case')} a count() was searched in vain"
+        elif self.doubted:
+            words += "; they say nothing of the case that the sweep left open"
         return words + f"; {BY_THEOREM}" * self.by_theorem
 
     def scope(self) -> Mapping[str, object]:

@@ -2,6 +2,7 @@
 
 import pytest
 
+from fibnim import limits
 from fibnim.api.checking import check, check_file
 from fibnim.engines.exhaustive import planning
 from fibnim.engines.exhaustive.cases import boxes_between, cases_from, leading_box, size_of
@@ -124,3 +125,9 @@ def test_a_files_open_claim_is_widened_and_keeps_one_sweep(tmp_path, monkeypatch
     monkeypatch.setattr(runner, "lineup", lambda *_, **__: bounded)
     (result,) = check_file(path, jobs=1).results
     assert [each.counterexample.witness for each in result.evidence] == [{"a": 1997, "b": 1999}]
+
+
+def test_a_suspect_that_cannot_be_replayed_is_not_sampled_over(monkeypatch):
+    monkeypatch.setattr(limits, "CASE_STEPS", 3000)
+    (result,) = check("G(n) != 6000", define=G, engines=["exhaustive", "search"], jobs=1).results
+    assert [each.verdict for each in result.evidence] == ["unknown", "unknown"]

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from fibnim.claims.grounds_exhaustive import LeftOpen
+from fibnim.claims.grounds_exhaustive import LeftOpen, Unconfirmed
 from fibnim.claims.verdicts import Evidence, Verdict
 from fibnim.engines.engine import Declined, Question, Task, settled
 from fibnim.engines.estimate import can_estimate
@@ -23,5 +23,5 @@ class SearchEngine:
             if plays and not can_estimate(Apply(op)):
                 return Declined(f"the solver for {op} goes no further than a sweep does")
         rule = None if question.every_factor else question.rule
-        left_open = sum(e.grounds.count for e in earlier if isinstance(e.grounds, LeftOpen))
-        return [Search(statement, rule, effort.samples, effort.seed, effort.widen, left_open)]
+        doubted = any(isinstance(each.grounds, LeftOpen | Unconfirmed) for each in earlier)
+        return [Search(statement, rule, effort.samples, effort.seed, effort.widen, doubted)]

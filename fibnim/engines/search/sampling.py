@@ -32,14 +32,14 @@ _SIMPLE_FACTORS = sorted(
 
 @dataclass(frozen=True)
 class Search(Task):
-    """With no `rule`, the factor is drawn too. `left_open` counts cases that a sweep left so."""
+    """With no `rule`, the factor is drawn too. If `doubted`, a sweep has left a case open."""
 
     statement: Statement
     rule: Rule | None
     samples: int
     seed: int
     aiming: bool = True
-    left_open: int = 0
+    doubted: bool = False
 
     def label(self, unit: int) -> str:
         return f"search of {self.samples} shapes, seed {self.seed}"
@@ -116,7 +116,8 @@ class Search(Task):
             largest=from_decimal(details["largest"]) if self.statement.variables else None,
             factors=int(details["rules"]) if drew_factor else None,
             too_large=int(details["beyond"]),
-            unsettled=int(details.get("unsettled", 0)) or self.left_open,
+            unsettled=int(details.get("unsettled", 0)),
+            doubted=self.doubted,
             by_theorem="theorems" in details,
         )
         return Evidence.of(ENGINE, grounds)
