@@ -16,6 +16,9 @@ BENCHMARKS = [
     "conjecture",
     "grundy",
     "cutoffs",
+    "game-tables",
+    "computing",
+    "literature",
     "start-up",
     "commands",
 ]

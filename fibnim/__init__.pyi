@@ -24,10 +24,12 @@ from .api.reporting import Report as Report
 from .api.reporting import ReportRefused as ReportRefused
 from .api.reporting import check_report as check_report
 from .api.reporting import write_report as write_report
+from .api.solving import GameSolution as GameSolution
 from .api.solving import HeapsSolution as HeapsSolution
 from .api.solving import Move as Move
 from .api.solving import Solution as Solution
 from .api.solving import solve as solve
+from .api.solving import solve_game as solve_game
 from .api.solving import solve_nim as solve_nim
 from .api.solving import solve_wythoff as solve_wythoff
 from .claims.verdicts import Counterexample as Counterexample
