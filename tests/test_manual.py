@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+import fibnim
 from fibnim import limits
 from fibnim.claims.files import catalogue, read_claims
 from fibnim.kernel.axioms import definitions
@@ -25,7 +26,10 @@ SHOWN = {
 def rows(page):
     """The table rows that start with code, by that code."""
     found = re.findall(r"^\| `([^`]+)` \|(.*)\|$", PAGES[ROOT / "docs" / page], re.MULTILINE)
-    return {first: [cell.strip(" `") for cell in rest.split("|")] for first, rest in found}
+    return {
+        first: [cell.strip().replace("\\|", "|") for cell in re.split(r"(?<!\\)\|", rest)]
+        for first, rest in found
+    }
 
 
 def test_the_manual_shows_commands():
@@ -61,7 +65,7 @@ def test_every_function_is_listed_with_its_domain():
     for function in FUNCTIONS.values():
         arguments = f"({', '.join(function.parameters)})" if function.parameters else ""
         if not function.helper:
-            assert (listed[function.name + arguments][1] or "True") == function.domain
+            assert (listed[function.name + arguments][1].strip("`") or "True") == function.domain
 
 
 def test_every_claim_is_listed():
@@ -75,6 +79,13 @@ def test_every_axiom_is_listed():
     }
     assert listed.pop("this_rule")
     assert listed == {name: definition.fact.about for name, definition in definitions().items()}
+
+
+def test_the_tutorials_claim_file_is_proved(tmp_path):
+    (example,) = re.findall(r"```toml\n(.*?)```", PAGES[ROOT / "docs/tutorial.md"], re.DOTALL)
+    (tmp_path / "mine.toml").write_text(example)
+    run = fibnim.check_file(tmp_path / "mine.toml", max_heap=100, jobs=1)
+    assert [result.verdict for result in run.results] == ["proved", "proved"]
 
 
 def test_the_example_claim_file_is_valid():
