@@ -4,56 +4,38 @@ from dataclasses import replace
 from fractions import Fraction
 
 import pytest
+from induction_proofs import LIBRARY, claim, library_with
 
 from fibnim.claims.files import catalogue_claim
-from fibnim.engines.induction.library import (
-    checker,
-    definitions,
-    lemmas,
-    read_lemmas,
-    with_certificate,
-    written_proof,
-)
+from fibnim.engines.induction.library import lemmas, read_lemmas, with_certificate, written_proof
 from fibnim.errors import Undecided
 from fibnim.games.caps import Factor
-from fibnim.kernel.induction.checker import Checker, NotProved, Theorem
-from fibnim.kernel.induction.proof import Definition, Fact, Lemma, Proof, Scope, Use
+from fibnim.kernel.axioms import definitions, prerequisites
+from fibnim.kernel.induction import checker
+from fibnim.kernel.induction.checker import BrokeDown, Library
+from fibnim.kernel.induction.proof import Definition, Fact, Lemma, Proof, Use
 from fibnim.kernel.smt.solvers import Answer, ask
+from fibnim.kernel.theorem import NoAnswer, NotProved, Scope
 from fibnim.language.parser import parse
 from fibnim.language.statement import read_statement
 from fibnim.language.tree import Name, Number
 from fibnim.language.written_rule import WrittenRule
 
-TWO = Factor(Fraction(2))
 REGULAR_RULE = WrittenRule(parse("2*t + 1"), proved_regular=True)
-
-
-def checker_with(table):
-    return Checker(definitions(), lemmas() | read_lemmas(table))
-
-
-def claim(holds, proof=(), *, given=None, rule=TWO, example=None, ranges=None, **more):
-    statement = read_statement(holds, given, ranges)
-    if not isinstance(proof, Proof):
-        proof = Proof(tuple(Use(name, tuple(map(parse, args))) for name, *args in proof), **more)
-    example = dict.fromkeys(statement.names, 1) if example is None else example
-    return checker().claim(
-        "it", statement, proof, written_for=statement, rule=rule, example=example
-    )
 
 
 def test_every_written_lemma_is_proved_by_both_solvers():
     for name in lemmas():
-        theorem = checker().lemma(name)
+        theorem = LIBRARY.lemma(name)
         assert [each.split()[0] for each in theorem.checkers] == ["z3", "cvc5"]
         assert name in theorem.obligations
-    assert checker().lemma("pair_rule").scope is Scope.REGULAR
-    assert checker().lemma("certificate_is_sound").scope is Scope.FACTOR
-    assert checker().lemma("cancel").scope is Scope.ARITHMETIC
+    assert LIBRARY.lemma("pair_rule").scope is Scope.REGULAR
+    assert LIBRARY.lemma("certificate_is_sound").scope is Scope.FACTOR
+    assert LIBRARY.lemma("cancel").scope is Scope.ARITHMETIC
 
 
 def test_a_theorem_lists_its_lemmas_before_itself():
-    names = [each.fact.name for each in checker().lemma("below_source").with_lemmas()]
+    names = [each.fact.name for each in LIBRARY.lemma("below_source").with_lemmas()]
     assert names == ["digit_exceeds_index", "digits_increase", "reply_never_falls", "below_source"]
 
 
@@ -61,7 +43,7 @@ def test_a_theorem_lists_its_lemmas_before_itself():
 def test_hypothesis_at_the_same_or_a_larger_argument_is_refused(argument):
     cheat = {"given": "n >= 1", "holds": "n < 5", "induct": "n", "use": [f"hypothesis({argument})"]}
     with pytest.raises(NotProved) as refusal:
-        checker_with({"cheat(n)": cheat}).lemma("cheat")
+        library_with({"cheat(n)": cheat}).lemma("cheat")
     assert refusal.value.step == "cheat.descent"
     assert "(check-sat)" in refusal.value.query
 
@@ -70,13 +52,13 @@ def test_one_bad_use_of_the_hypothesis_is_refused_beside_a_good_one():
     uses = ["hypothesis(n - 1) when n > 1", "hypothesis(n)"]
     cheat = {"given": "n >= 1", "holds": "n < 5", "induct": "n", "use": uses}
     with pytest.raises(NotProved, match=r"cheat\.descent"):
-        checker_with({"cheat(n)": cheat}).lemma("cheat")
+        library_with({"cheat(n)": cheat}).lemma("cheat")
 
 
 def test_descent_below_zero_is_refused():
     cheat = {"holds": "n > 5", "induct": "n", "use": ["hypothesis(n - 1)"]}
     with pytest.raises(NotProved, match=r"cheat\.descent"):
-        checker_with({"cheat(n)": cheat}).lemma("cheat")
+        library_with({"cheat(n)": cheat}).lemma("cheat")
 
 
 def test_descent_to_minus_one_is_refused_and_to_zero_is_not():
@@ -85,9 +67,9 @@ def test_descent_to_minus_one_is_refused_and_to_zero_is_not():
         "low(n)": {**lemma, "use": ["hypothesis(n - 1)"]},
         "fine(n)": {**lemma, "use": ["hypothesis(n - 1) when n >= 1"]},
     }
-    assert set(checker_with(table).lemma("fine").obligations) == {"fine", "fine.descent"}
+    assert set(library_with(table).lemma("fine").obligations) == {"fine", "fine.descent"}
     with pytest.raises(NotProved, match=r"low\.descent"):
-        checker_with(table).lemma("low")
+        library_with(table).lemma("low")
 
 
 def test_hypothesis_is_not_available_where_its_condition_fails():
@@ -98,13 +80,13 @@ def test_hypothesis_is_not_available_where_its_condition_fails():
         "use": ["hypothesis(n) when n < 0"],
     }
     with pytest.raises(NotProved, match="`cheat`: z3 says sat"):
-        checker_with({"cheat(n)": cheat}).lemma("cheat")
+        library_with({"cheat(n)": cheat}).lemma("cheat")
 
 
 def test_hypothesis_cannot_justify_its_own_descent():
     cheat = {"holds": "False", "induct": "n", "use": ["hypothesis(n)"]}
     with pytest.raises(NotProved, match=r"cheat\.descent"):
-        checker_with({"cheat(n)": cheat}).lemma("cheat")
+        library_with({"cheat(n)": cheat}).lemma("cheat")
 
 
 @pytest.mark.parametrize("measure", [None, "factor * n", "n > 0"])
@@ -112,7 +94,7 @@ def test_induction_needs_an_integer_measure(measure):
     cheat = {"given": "n >= 1", "holds": "n > 0", "use": ["hypothesis(n - 1) when n > 1"]}
     cheat |= {} if measure is None else {"induct": measure}
     with pytest.raises(NotProved, match="no integer measure"):
-        checker_with({"cheat(n)": cheat}).lemma("cheat")
+        library_with({"cheat(n)": cheat}).lemma("cheat")
 
 
 def test_circular_lemmas_are_refused():
@@ -122,15 +104,24 @@ def test_circular_lemmas_are_refused():
         "itself(n)": {"holds": "n < 5", "use": ["itself(n)"]},
     }
     with pytest.raises(NotProved, match="circular: hen -> egg -> hen"):
-        checker_with(table).lemma("hen")
+        library_with(table).lemma("hen")
     with pytest.raises(NotProved, match="circular"):
-        checker_with(table).lemma("itself")
+        library_with(table).lemma("itself")
 
 
 def test_a_definition_waits_for_the_lemma_that_it_needs():
-    uses = {"given": "k >= 0", "holds": "k - source(k) < lag", "use": ["final_lag(k)"]}
+    holds = "k - source(k) < reply(1) * (reply(1) + 1)"
+    uses = {"given": "k >= 0", "holds": holds, "use": ["final_lag(k)"]}
     with pytest.raises(NotProved, match="circular"):
-        checker_with({"lag_is_bounded(k)": uses}).lemma("lag_is_bounded")
+        library_with({"lag_is_bounded(k)": uses}).lemma("lag_is_bounded")
+
+
+@pytest.mark.parametrize("name", prerequisites())
+def test_a_lemma_that_the_definitions_need_cannot_be_swapped_for_an_easy_one(name):
+    (variable,) = prerequisites()[name].names
+    easy = {f"{name}({variable})": {"holds": "True", "use": []}}
+    with pytest.raises(NotProved, match="what the definitions need"):
+        library_with(easy).lemma(name)
 
 
 def test_a_refused_lemma_stays_refused_and_takes_its_users_with_it():
@@ -138,7 +129,7 @@ def test_a_refused_lemma_stays_refused_and_takes_its_users_with_it():
         "wrong(n)": {"holds": "n < 5", "use": []},
         "user(n)": {"holds": "n < 6", "use": ["wrong(n)"]},
     }
-    one = checker_with(table)
+    one = library_with(table)
     for name in ("wrong", "user", "wrong"):
         with pytest.raises(NotProved, match="`wrong`: z3 says sat"):
             one.lemma(name)
@@ -152,21 +143,23 @@ def test_a_lemmas_premise_must_be_met_where_it_is_used():
 def test_contradictory_premise_is_refused():
     table = {"empty(n)": {"given": "n > 0 and n < 0", "holds": "n == 7", "use": []}}
     with pytest.raises(NotProved, match="contradictory"):
-        checker_with(table).lemma("empty")
+        library_with(table).lemma("empty")
 
 
-def test_contradictory_definitions_are_refused():
+def test_contradictory_definitions_are_refused(monkeypatch):
     clash = Definition(Fact("clash", (), parse("True"), parse("digit(0) == 2")), Scope.REGULAR)
     table = read_lemmas({"anything(n)": {"holds": "n == 7", "use": ["first_digit()", "clash()"]}})
+    monkeypatch.setattr(checker, "definitions", lambda: definitions() | {"clash": clash})
     with pytest.raises(NotProved, match="contradictory"):
-        Checker(definitions() | {"clash": clash}, table).lemma("anything")
+        Library(table).lemma("anything")
 
 
-def test_pair_rule_without_monotonicity_is_refused():
+def test_pair_rule_without_monotonicity_is_refused(monkeypatch):
     regular = definitions()["rule_is_regular"]
     weaker = replace(regular, fact=replace(regular.fact, holds=parse("t <= reply(t)")))
+    monkeypatch.setattr(checker, "definitions", lambda: definitions() | {"rule_is_regular": weaker})
     with pytest.raises(NotProved, match="says sat"):
-        Checker(definitions() | {"rule_is_regular": weaker}, lemmas()).lemma("pair_rule")
+        library_with({}).lemma("pair_rule")
 
 
 def test_the_step_that_needs_monotonicity_fails_without_it():
@@ -174,7 +167,7 @@ def test_the_step_that_needs_monotonicity_fails_without_it():
     uses = tuple(use for use in lemma.proof.uses if use.name != "reply_never_falls")
     table = lemmas() | {lemma.fact.name: Lemma(lemma.fact, replace(lemma.proof, uses=uses))}
     with pytest.raises(NotProved) as refusal:
-        Checker(definitions(), table).lemma("pair_rule")
+        Library(table, LIBRARY).lemma("pair_rule")
     assert refusal.value.step == "smaller_take_is_answered"
 
 
@@ -183,7 +176,7 @@ def test_a_window_one_index_short_is_not_proved_to_last():
     short = "0 <= i <= k and i + 1 - source(i) == j and i + j - source(i + j - 1) == j"
     wrong = Lemma(replace(lemma.fact, given=parse(short, helpers=True)), lemma.proof)
     with pytest.raises(NotProved):
-        Checker(definitions(), lemmas() | {lemma.fact.name: wrong}).lemma(lemma.fact.name)
+        Library(lemmas() | {lemma.fact.name: wrong}, LIBRARY).lemma(lemma.fact.name)
 
 
 @pytest.mark.parametrize(
@@ -193,15 +186,8 @@ def test_proof_of_a_claim_whose_text_changed_is_refused(changed):
     written = written_proof(catalogue_claim("pair-rule").statement)
     statement = read_statement(changed)
     assert written_proof(statement) is None
-    with pytest.raises(NotProved, match="another statement"):
-        checker().claim(
-            "pair-rule",
-            statement,
-            written.proof,
-            written_for=written.statement,
-            rule=TWO,
-            example={"heap": 1, "cap": 1},
-        )
+    with pytest.raises(NotProved, match="says sat"):
+        claim(changed, written.proof)
 
 
 def test_the_goal_comes_from_the_claim_even_if_the_proof_lies_about_itself():
@@ -217,8 +203,9 @@ def test_a_proof_does_not_cover_a_wider_range():
     assert claim("n >= 1").scope is Scope.ARITHMETIC
     with pytest.raises(NotProved):
         claim("n >= 1", ranges={"n": (0, None)})
+    assert claim("n <= 9", ranges={"n": (1, 9)}).scope is Scope.ARITHMETIC
     with pytest.raises(NotProved):
-        claim("n <= 9", ranges={"n": (1, 9)})
+        claim("n <= 9", ranges={"n": (1, 10)})
 
 
 @pytest.mark.parametrize(
@@ -306,10 +293,10 @@ def test_a_computed_fact_makes_the_theorem_one_rules_own():
 def test_a_lemma_cannot_depend_on_one_rule():
     table = {"doubles(t)": {"given": "t >= 1", "holds": "reply(t) == 2*t", "use": ["this_rule(t)"]}}
     with pytest.raises(NotProved, match="one rule"):
-        checker_with(table).lemma("doubles")
+        library_with(table).lemma("doubles")
     fact = Fact("fifth", (), parse("True"), parse("digit(5) == 13"))
     with pytest.raises(NotProved, match="does not evaluate"):
-        Checker({}, {"fifth": Lemma(fact, Proof((), computed=(fact.holds,)))}).lemma("fifth")
+        Library({"fifth": Lemma(fact, Proof((), computed=(fact.holds,)))}).lemma("fifth")
 
 
 @pytest.mark.parametrize(("lag", "start"), [(4, 5), (5, 8), (5, 10), (6, 9)])
@@ -337,7 +324,7 @@ def test_theorems_reach_only_the_rules_that_they_are_for():
 
 def test_a_theorem_used_at_a_factor_rests_on_factors_being_regular():
     theorem = claim("reply(t) >= t", [("rule_is_regular", "t")])
-    assert [lemma.fact.name for lemma in theorem.lemmas] == ["factor_is_regular"]
+    assert [lemma.fact.name for lemma in theorem.details.lemmas] == ["factor_is_regular"]
 
 
 @pytest.mark.parametrize(
@@ -360,42 +347,40 @@ def test_a_fact_must_quantify_all_of_its_names():
         "user(m)": {"holds": "m == m", "use": ["loose(1)"]},
     }
     with pytest.raises(NotProved, match="does not quantify"):
-        checker_with(table).lemma("user")
+        library_with(table).lemma("user")
 
 
 @pytest.mark.parametrize("solver", ["z3", "cvc5"])
 @pytest.mark.parametrize("status", ["sat", "unknown", "", None])
-def test_one_solver_is_never_enough(solver, status):
+def test_one_solver_is_never_enough(solver, status, monkeypatch):
     def dissenting(query, solvers):
         answers = [a if a.solver != solver else Answer(solver, status) for a in ask(query, solvers)]
         return [answer for answer in answers if answer.status is not None]
 
-    with pytest.raises(NotProved):
-        Checker(definitions(), lemmas(), dissenting).lemma("scale")
+    monkeypatch.setattr(checker, "ask", dissenting)
+    with pytest.raises(NoAnswer) as refusal:
+        Library(lemmas()).lemma("scale")
+    assert isinstance(refusal.value, BrokeDown) == (status == "sat")
 
 
-def test_an_unknown_model_check_is_not_a_pass():
+def test_an_unknown_model_check_is_not_a_pass(monkeypatch):
     def unsure(query, solvers):
         return ask(query, solvers) if len(solvers) == 2 else [Answer("z3", "unknown")]
 
-    with pytest.raises(NotProved, match="contradictory"):
-        Checker(definitions(), lemmas(), unsure).lemma("reply_never_falls")
+    monkeypatch.setattr(checker, "ask", unsure)
+    with pytest.raises(NoAnswer, match="contradictory"):
+        Library(lemmas()).lemma("reply_never_falls")
 
 
-def test_a_solver_that_gave_up_is_asked_again():
+def test_a_solver_that_gave_up_is_asked_again(monkeypatch):
     moods = iter(["unknown"])
 
     def moody(query, solvers):
         mood = next(moods, None)
         return [Answer(solver, mood) for solver in solvers] if mood else ask(query, solvers)
 
-    patient = Checker(definitions(), lemmas(), moody)
+    monkeypatch.setattr(checker, "ask", moody)
+    patient = Library(lemmas())
     with pytest.raises(NotProved):
         patient.lemma("scale")
     assert patient.lemma("scale").fact.name == "scale"
-
-
-def test_only_the_checker_makes_a_theorem():
-    real = checker().lemma("scale")
-    with pytest.raises(TypeError, match="only the checker"):
-        Theorem(real.fact, real.proof, real.scope, {}, (), ("z3",), object())

@@ -6,10 +6,10 @@ from itertools import product
 
 import pytest
 
-from fibnim.engines.induction.library import definitions
 from fibnim.games.caps import Factor
-from fibnim.kernel.induction.checker import rule_definition
-from fibnim.kernel.induction.proof import Scope
+from fibnim.kernel.axioms import definitions
+from fibnim.kernel.induction.obligations import rule_definition
+from fibnim.kernel.theorem import Scope
 from fibnim.language.interpreter import evaluator
 from fibnim.language.model import ReferenceModel
 from fibnim.language.parser import parse

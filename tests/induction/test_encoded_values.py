@@ -12,7 +12,8 @@ from fibnim.kernel.smt.solvers import Query, ask
 from fibnim.language.interpreter import evaluate
 from fibnim.language.model import Model
 from fibnim.language.parser import parse
-from fibnim.language.tree import Number, Truth, all_of, apply, substitute
+from fibnim.language.theory import PRELUDE
+from fibnim.language.tree import Name, Number, Truth, all_of, apply, substitute
 
 MODEL = Model(Factor(Fraction(5, 2)))
 PAIRS = list(product([-7, -1, 0, 1, 3], [-3, -1, 1, 3]))
@@ -58,6 +59,9 @@ def test_arithmetic_has_pythons_meaning(text):
         "wins(0, 0) and not is_digit(1)",
         "nim_wins(0) and nim_wins(0, 0) and not misere_nim_wins(0)",
         "2**n == 7 and 2**17 == 5 and 2**-1 == 3",
+        "(1 & 1) == 7 and (1 | 1) == 8 and 1 << 1 == 9 and 1 >> 1 == 10 and gcd(1, 1) == 11",
+        "shared_wins(1, 0) and shared_wins(1, 0, 0) and has_term(0, 0)",
+        "floor_phi(0) == term(0, 0) == 5",
         "mod + exp == div and 2 * factor == 5",
     ],
 )
@@ -75,14 +79,59 @@ def test_integers_are_made_real_only_beside_a_fraction():
     assert "(< (to_real (+ $n 0)) (* factor (to_real (div $n 1))))" in text
 
 
-def test_a_loop_is_never_encoded():
+@pytest.mark.parametrize(
+    ("one", "other", "same"),
+    [
+        ("sum(t * n for t in range(m))", "sum(s * (n + 0) for s in range(0, m + 0))", True),
+        ("sum(t * n for t in range(m))", "sum(t * m for t in range(m))", False),
+        ("sum(t * n for t in range(m))", "sum(t + n for t in range(m))", False),
+        ("sum(t * n for t in range(m))", "sum(t * n for t in range(1, m))", False),
+        ("sum(t for t in range(m))", "sum(t for s in range(m))", False),
+        ("min(t for t in range(m))", "max(t for t in range(m))", False),
+        ("min(t for t in range(m) if t > n)", "min(t for t in count() if t > n)", False),
+        ("all(t > n for t in range(m))", "any(t > n for t in range(m))", False),
+        (
+            "sum(s - t for s in range(m) for t in range(s))",
+            "sum(t - s for s in range(m) for t in range(s))",
+            False,
+        ),
+    ],
+)
+def test_two_loops_are_one_term_only_if_they_mean_the_same(one, other, same):
+    assert answers(parse(f"({one}) != ({other})")) == {"unsat" if same else "sat"}
+
+
+@pytest.mark.parametrize("name", ["gcd", "term", "mod", "ite", "top", "int_fib"])
+def test_a_definition_shares_nothing_with_another_of_its_name(name):
+    one, other = (parse(f"{name}(n)", theory=PRELUDE.define(f"{name}(x)", b)) for b in "12")
+    built_in = parse("gcd(n, n) + top(n) + fib(n) + term(n, 0)", helpers=True)
+    assert answers(apply("<", one, other), apply("<", other, built_in)) == {"sat"}
+
+
+def test_a_name_that_is_no_identifier_is_never_written():
     with pytest.raises(InternalError):
-        script("t", [("o", parse("all(t > 0 for t in range(n))"))])
+        script("t", [("o", apply("<", Name("n 0)) (assert false"), 1))])
+
+
+@pytest.mark.parametrize(
+    ("text", "logic"),
+    [
+        ("2 * n < n // 3 + m % 2 + lag", "QF_LIA"),
+        ("fib(n) > 2**n", "QF_UFLIA"),
+        *((text, "QF_NIA") for text in ("m * n > 0", "n**2 > 0", "n // m > 0", "n % -2 > 0")),
+        ("digit(n) * n > 0", "QF_UFNIA"),
+        ("floor(2 * factor) > n", "QF_LIRA"),
+        ("reply(1) > factor", "QF_UFLIRA"),
+        ("reply(n) > factor * n", "QF_UFNIRA"),
+    ],
+)
+def test_a_script_names_the_narrowest_logic(text, logic):
+    assert script("t", [("o", parse(text))]).splitlines()[1] == f"(set-logic {logic})"
 
 
 def test_a_script_is_standard_smt_lib_and_says_where_each_assertion_is_from():
     assert script("the title", [("the origin", parse("nim_wins(min(n, -1))"))]) == (
-        "; the title\n(set-logic ALL)\n"
-        "(declare-fun nim_wins_1 (Int) Bool)\n(declare-const $n Int)\n; the origin\n"
+        "; the title\n(set-logic QF_UFLIA)\n"
+        "(declare-fun $n () Int)\n(declare-fun nim_wins_1 (Int) Bool)\n; the origin\n"
         "(assert (nim_wins_1 (let ((x $n) (y (- 1))) (ite (< x y) x y))))\n(check-sat)\n"
     )

@@ -6,7 +6,6 @@ from itertools import product
 import pytest
 from oracle import UNDEFINED, oracle_for
 
-from fibnim.errors import Undecided
 from fibnim.games.caps import Factor
 from fibnim.kernel.induction.goals import goal_of
 from fibnim.language.definedness import defined
@@ -102,15 +101,30 @@ def test_a_goal_means_what_its_claim_means(holds, given):
         "sum(n for t in range(9, 0)) + sum(n for t in range(13)) > sum(n for t in range(12))",
     ],
 )
-def test_a_loop_that_cannot_be_stated_is_refused(holds):
-    with pytest.raises(Undecided, match="without a loop"):
-        goal_of("it", read_statement(holds))
+def test_any_other_loop_stays_in_the_goal(holds):
+    assert has_loop(goal_of("it", read_statement(holds)).holds)
 
 
-def test_a_goal_keeps_every_name_and_only_the_lower_ends_of_ranges():
+def test_a_goal_keeps_every_name_and_its_range():
     statement = read_statement("sum(m for t in range(0)) < n", None, {"m": (-2, 5), "n": (3, None)})
     goal = goal_of("it", statement)
-    assert (goal.names, goal.given) == (("m", "n"), parse("m >= -2 and n >= 3"))
+    assert (goal.names, goal.given) == (("m", "n"), parse("m >= -2 and n >= 3 and m <= 5"))
+
+
+def test_an_endless_all_becomes_a_name():
+    goal = goal_of("it", read_statement("all(t != 3 for t in count(n))"))
+    met = [
+        all(evaluate(goal.holds, MODEL, dict(zip(goal.names, (n, t), strict=True))) for t in VALUES)
+        for n in (3, 4)
+    ]
+    assert met == [False, True]
+
+
+def test_only_the_eager_goal_asks_for_values_after_a_loop_has_stopped():
+    statement = read_statement("any(1 // (1 - t) > 0 for t in range(n + 1))")
+    exact, eager = (goal_of("it", statement, eager=each) for each in (False, True))
+    assert evaluate(exact.holds, MODEL, dict.fromkeys(exact.names, 1)) is True
+    assert evaluate(eager.holds, MODEL, dict.fromkeys(eager.names, 1)) is False
 
 
 def test_constants_are_worked_out():

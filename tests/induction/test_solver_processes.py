@@ -5,7 +5,6 @@ import sys
 import pytest
 
 from fibnim import limits
-from fibnim.engines.induction import library
 from fibnim.kernel.smt import solvers
 from fibnim.kernel.smt.solvers import Query, ask
 
@@ -31,11 +30,9 @@ def break_solver(monkeypatch):
         monkeypatch.setattr(solvers, "worker_command", lambda s: fake if s == solver else real(s))
         monkeypatch.setattr(limits, "SOLVER_SECONDS", 1 if how == "hangs" else 30)
         solvers.stop_solvers()
-        library.checker.cache_clear()
 
     yield broken
     solvers.stop_solvers()
-    library.checker.cache_clear()
 
 
 def test_both_solvers_answer_and_name_their_versions():

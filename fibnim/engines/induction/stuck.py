@@ -39,7 +39,7 @@ def refused(failure: NotProved) -> Stuck:
     """The checker did not accept a proof."""
     advice = "a step that fails refutes nothing; a larger bound may find a counterexample"
     if isinstance(failure, BrokeDown):
-        advice = "the solver did not finish; try again, and reinstall it if that happens again"
+        advice = "a solver failed; try again, and reinstall it if that happens again"
     elif isinstance(failure, NoAnswer):
         advice = (
             "a solver's budget is a count of steps, so another run will end the same way; "
@@ -56,9 +56,8 @@ def not_found(statement: Statement, rule: Rule, outcome: NotFound) -> Stuck:
         step = f"showing that {name} has a value"
         reason = f"stuck at {step}: each of its recursive calls must be proved to descend"
         return Stuck(f"not proved: no proof was found; {reason}", {"stuck_at": step})
-    open_cases = [gap for gap in outcome.gaps if gap.values and not gap.plan.opaque] or list(
-        outcome.gaps
-    )
+    with_case = [gap for gap in outcome.gaps if gap.values and not gap.plan.opaque]
+    open_cases = with_case or [gap for gap in outcome.gaps if gap.gave_up] or list(outcome.gaps)
     if not open_cases:
         return Stuck("not proved: it fails at some factor, so no proof covers them all")
     inductions = [gap for gap in open_cases if gap.plan.measure]
@@ -74,10 +73,10 @@ def not_found(statement: Statement, rule: Rule, outcome: NotFound) -> Stuck:
         _users_name(name): value for name, value in case.items() if _users_name(name) in spoken
     }
     more = {"stuck_at": step, "case": {name: decimal(value) for name, value in shown.items()}}
-    if gap.values:
+    if not gap.gave_up:
         terms = _terms(statement, rule, gap, case)[:_TERMS_SHOWN]
         where = " with ".join(filter(None, [case_text(shown), ", ".join(terms)]))
-        why = f"nothing proved so far rules out {where}"
+        why = f"nothing proved so far rules out {where or 'its failure'}"
     else:
         why = f"{gap.gave_up}, and its budget is a count of steps"
     return Stuck(f"not proved: no proof was found; stuck at {step}: {why}; {_HINTS}", more)

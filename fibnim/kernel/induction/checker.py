@@ -34,7 +34,7 @@ from fibnim.language.tree import Source, Tree
 
 
 class BrokeDown(NoAnswer):
-    """A solver crashed or hung. Unlike a spent budget, that may not happen again."""
+    """A solver crashed, hung or contradicted the other. That is a fault, and no spent budget."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -196,13 +196,15 @@ class _Checker:
         answers = self.library.ask(text, solvers)
         if [(a.solver, a.status) for a in answers] != [(solver, status) for solver in solvers]:
             doubt = "its hypotheses may be contradictory: " if status == "sat" else ""
-            failure: type[NotProved] = NoAnswer
-            if any(answer.broke_down for answer in answers):
-                failure = BrokeDown
-            if {answer.status for answer in answers} & {"sat", "unsat"} - {status}:
-                failure = NotProved
-            raise failure(step, doubt + " and ".join(map(str, answers)), text)
+            raise _failure(status, answers)(step, doubt + " and ".join(map(str, answers)), text)
         return answers
+
+
+def _failure(wanted: str, answers: Sequence[Answer]) -> type[NotProved]:
+    decided = {answer.status for answer in answers} & {"sat", "unsat"}
+    if decided and wanted not in decided:
+        return NotProved
+    return BrokeDown if len(decided) > 1 or any(a.broke_down for a in answers) else NoAnswer
 
 
 def _scope_of(*trees: Tree) -> Scope:

@@ -5,11 +5,11 @@ from typing import Annotated, Any
 
 import msgspec
 
-from fibnim.errors import InvalidInput
+from fibnim.errors import InvalidInput, LimitExceeded
 from fibnim.integers import decimal
 from fibnim.kernel.axioms import definitions
 from fibnim.kernel.induction.checker import Certificate, Library
-from fibnim.kernel.induction.proof import Fact, Lemma, Proof, Use
+from fibnim.kernel.induction.proof import HYPOTHESIS, Fact, Lemma, Proof, Use
 from fibnim.kernel.theorem import Theorem
 from fibnim.language.interpreter import Case
 from fibnim.language.theory import Theory
@@ -20,6 +20,7 @@ from fibnim.report.proof_folder.induction_prose import explain as explain
 from fibnim.report.proof_folder.induction_trees import NAME, read_tree, tree_text
 
 _MOST_LEMMAS, _MOST_PARTS = 150, 1_000
+_MOST_WRITTEN_OUT, _USUAL_FACT = 3_000_000, 300
 _Name = Annotated[str, msgspec.Meta(pattern=rf"\A{NAME.pattern}\Z")]
 _Few = msgspec.Meta(max_length=_MOST_LEMMAS)
 _Many = msgspec.Meta(max_length=_MOST_PARTS)
@@ -80,6 +81,7 @@ def from_document(
     except msgspec.ValidationError as error:
         cause = printable(str(error)[:200])
         raise InvalidInput(f"a proof by induction is damaged ({cause})") from None
+    _require_modest(stored)
     lemmas = {each.name: _lemma(each, theory) for each in stored.library}
     beside = None if shared is None else shared.setdefault(Certificate.method, Library({}))
     steps = tuple(_lemma(each, theory) for each in stored.steps)
@@ -90,6 +92,29 @@ def from_document(
 def files(theorems: Sequence[Theorem]) -> dict[str, str]:
     """The library's lemmas are written out once for the whole folder."""
     return {LEMMA_FILE: folder_lemmas(theorems)}
+
+
+def _require_modest(stored: _Certificate) -> None:
+    """An instance puts its arguments in many places, so a short proof can stand for a vast one."""
+    lemmas = [*stored.library, *stored.steps]
+    sizes = dict.fromkeys((lemma.name for lemma in lemmas), 0)
+    for lemma in lemmas:
+        sizes[lemma.name] += _size(lemma.given) + _size(lemma.holds)
+    total = 0
+    for name, proof in [("", stored.proof), *((lemma.name, lemma.proof) for lemma in lemmas)]:
+        for use in proof.uses:
+            size = sizes.get(name if use.name == HYPOTHESIS else use.name, _USUAL_FACT)
+            total += (size + sum(map(_size, proof.measure))) * max(map(_size, use.args), default=1)
+        # Each of these is evaluated, which may take thousands of steps.
+        total += (len(proof.computed) + len(proof.cases)) * (1_000 + _size(proof.in_each_case))
+    if total > _MOST_WRITTEN_OUT:
+        raise LimitExceeded(
+            f"a proof by induction, written out, has at most {_MOST_WRITTEN_OUT:,} parts"
+        )
+
+
+def _size(text: str) -> int:
+    return len(text.replace("(", " ").replace(")", " ").split())
 
 
 def _rests_on(certificate: Certificate) -> list[Lemma]:

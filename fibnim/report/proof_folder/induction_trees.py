@@ -63,7 +63,7 @@ def tree_text(tree: Tree) -> str:
 
 
 def read_tree(text: str, theory: Theory, kind: Kind | None = None) -> Tree:
-    """Only a tree that has a meaning: each operation has as many parts as it needs, of its kinds."""
+    """Only a tree that has a meaning: each operation has the parts that it needs."""
     if len(text) > _LONGEST:
         raise LimitExceeded(f"a term of a proof has at most {_LONGEST:,} characters")
     tokens = iter(text.replace("(", " ( ").replace(")", " ) ").split())
