@@ -124,14 +124,37 @@ def test_only_the_true_language_is_accepted(operation):
     assert refused > 300
 
 
-@pytest.mark.parametrize(
-    ("operation", "limit"), [(a_meet, "WALK_STATES"), (a_projection, "WALK_SUBSET_ENTRIES")]
-)
-def test_a_walk_that_would_fill_the_memory_is_refused(operation, limit, monkeypatch):
-    monkeypatch.setattr(walks, limit, 2)
-    cases = [operation(Random(seed)) for seed in range(10)]
+def cycle(size):
+    """It accepts every word, in as many states as one likes."""
+    moves = tuple({0: state, 1: (state + 1) % size} for state in range(size))
+    return Automaton(1, moves, frozenset(range(size)))
+
+
+def test_a_walk_that_would_fill_the_memory_is_refused(monkeypatch):
+    monkeypatch.setattr(walks, "WALK_STATES", 20)
+    assert walks.is_meet(cycle(4), cycle(5), (0,), cycle(1))
     with pytest.raises(walks.TooLargeToCheck):
-        all(check(true) for true, check in cases)
+        walks.is_meet(cycle(3), cycle(7), (0,), cycle(1))
+
+
+@pytest.mark.parametrize("other_half", ["_accepts_all", "_accepts_no_more"])
+def test_each_half_of_a_projection_minds_the_memory(monkeypatch, other_half):
+    monkeypatch.setattr(walks, "WALK_SUBSET_ENTRIES", 160)
+    monkeypatch.setattr(walks, other_half, lambda *_: True)
+    assert walks.is_projection(cycle(5), (0,), cycle(1))
+    with pytest.raises(walks.TooLargeToCheck):
+        walks.is_projection(cycle(50), (0,), cycle(1))
+
+
+def test_the_projection_of_nothing_is_empty():
+    assert walks.is_projection(empty(2), (0,), empty(1)) is True
+    assert walks.is_projection(empty(2), (0,), cycle(1)) is False
+
+
+def test_a_word_is_read_from_state_0_and_rejected_where_there_is_no_move():
+    one_one = Automaton(1, ({0: 0, 1: 1}, {0: 1}, {}), frozenset({1}))
+    answers = [one_one.accepts(word) for word in ([], [0, 1, 0], [1, 1], [0])]
+    assert answers == [False, True, False, False]
 
 
 @pytest.mark.parametrize(

@@ -85,7 +85,7 @@ def _places(module):
         match node:
             case ast.FunctionDef(name):
                 yield name, node
-            case ast.Assign([ast.Name(name)]):
+            case ast.Assign([ast.Name(name)], value) if not isinstance(value, ast.Subscript):
                 yield name, node.value
             case ast.ClassDef(name):
                 methods = (each for each in node.body if isinstance(each, ast.FunctionDef))

@@ -54,6 +54,9 @@ class Trial:
             self._report(name, [(each, self._try(each, module, tests)) for each in mutants])
         return True
 
+    def pytest_keyboard_interrupt(self, excinfo):
+        print(excinfo.value, file=sys.stderr)
+
     def _try(self, mutant, module, tests):
         lines = {(module.__file__, line) for line in mutant.lines or ()}
         meeting = [test for test in tests if not lines or lines & self._lines_run[test]]
