@@ -54,7 +54,7 @@ def report_rows(
     names: Sequence[str] | None,
     rules: list[Rule] | None,
     spans: Mapping[str, Span],
-    engines: Iterable[str] = ENGINES,
+    engines: Sequence[str] = ENGINES,
 ) -> tuple[list[Row], list[str]]:
     """The rows, and notes on what was left out."""
     built_in = [claim.name for claim in catalogue()]
