@@ -14,9 +14,12 @@ from threading import Lock
 from fibnim import limits
 from fibnim.errors import LimitExceeded
 from fibnim.games.caps import Rule
-from fibnim.games.least_win import LeastWins
+from fibnim.games.least_win import NO_TAKE, LeastWins
 from fibnim.integers import brief
 from fibnim.numerals.system import numerals_of
+
+# Up to this heap plain Python is quicker than loading numba.
+_PLAIN_HEAP = 200_000
 
 
 def winning_takes(rule: Rule, heap: int, cap: int, *, misere: bool = False) -> list[int]:
@@ -56,6 +59,8 @@ def _takes_by_the_rules(rule: Rule, heap: int, cap: int, misere: bool) -> list[i
             f"the {rule.title} is not proved regular, and such a rule is solved up to heap "
             f"{brief(limits.IRREGULAR_HEAP)}, not {brief(heap)}; use a smaller heap"
         )
+    if heap > _PLAIN_HEAP and all(rule.reply(t) <= rule.reply(t + 1) for t in range(1, 1_000)):
+        return _takes_by_compiled_table(rule, heap, cap, misere)
     tabulated, table = _tables(rule, misere)
     # Asking for the top heap first refuses a falling rule before any long work.
     table.least(heap)
@@ -64,6 +69,16 @@ def _takes_by_the_rules(rule: Rule, heap: int, cap: int, misere: bool) -> list[i
         for take in range(1, min(heap, cap) + 1)
         if not table.wins(heap - take, tabulated.reply(take))
     ]
+
+
+def _takes_by_compiled_table(rule: Rule, heap: int, cap: int, misere: bool) -> list[int]:
+    from fibnim.games.compiled import least_win_table
+    from fibnim.games.grundy import reply_table
+
+    replies, most = reply_table(rule, heap), min(heap - misere, cap)
+    left = least_win_table(replies.astype("int64"), heap, misere=misere)[::-1][1 : most + 1]
+    lost = (left == NO_TAKE) | (left > replies[1 : most + 1])
+    return [int(take) + 1 for take in lost.nonzero()[0]]
 
 
 @lru_cache(maxsize=4)

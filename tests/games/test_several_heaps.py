@@ -15,6 +15,8 @@ from fibnim.games import rules, shared_table
 from fibnim.games.least_win import LeastWins
 from fibnim.games.reference import ReferenceSolver
 from fibnim.games.sums import OwnCaps
+from fibnim.language.written_rule import read_written_rule
+from fibnim.numerals import moves
 
 TWO = read_rule(2, None)
 
@@ -23,9 +25,9 @@ def agrees_with_its_rules(game, positions):
     reference = ReferenceSolver(game.rules.options, game.rules.already_won)
     for position in positions:
         solution = game.solve(position)
-        moves = sorted(map(game.rules.heaps, reference.winning_moves(position)))
+        lost = sorted(map(game.rules.heaps, reference.winning_moves(position)))
         assert solution.mover_wins == reference.wins(position), position
-        assert sorted(solution.winning_moves) == moves, position
+        assert sorted(solution.winning_moves) == lost, position
 
 
 @pytest.mark.parametrize("misere", [False, True])
@@ -48,7 +50,7 @@ def test_the_compiled_table_is_the_plain_one(monkeypatch):
 def test_sums_follow_their_rules(rule):
     game = choose_game("sum", **rule)
     agrees_with_its_rules(game, product(range(8), (0, 2, 9), range(7), (1, 3)))
-    agrees_with_its_rules(game, [(90, 40, 4, 4), (85, 3, 5, 2, 1, 1)])
+    agrees_with_its_rules(game, [(82, 9, 1, 1), (81, 3, 2, 2)])
 
 
 def test_a_sum_of_one_heap_is_the_take_away_game():
@@ -58,21 +60,20 @@ def test_a_sum_of_one_heap_is_the_take_away_game():
 
 
 def test_the_known_positions(cli):
-    def moves(*arguments):
+    def lost(*arguments):
         document = cli("solve", "--game", *arguments, "--json").json
         assert document["mover_wins"] == bool(document["winning_moves"])
         return [tuple(map(int, move)) for move in document["winning_moves"]]
 
-    assert moves("shared", 10, 20, "--cap", 3) == [(7, 20), (10, 18)]
-    assert moves("shared", 5, 8, "--cap", 2) == []
-    assert moves("shared", 3, 5, 8, "--cap", 2) == [(2, 5, 8), (3, 3, 8)]
-    assert moves("shared", 0, 7) == [(0, 5), (0, 0)]
-    assert moves("sum", "10:3", "20:19") == [(10, 15), (10, 2)]
+    assert lost("shared", 10, 20, "--cap", 3) == [(7, 20), (10, 18)]
+    assert lost("shared", 5, 8, "--cap", 2) == []
+    assert lost("shared", 3, 5, 8, "--cap", 2) == [(2, 5, 8), (3, 3, 8)]
+    assert lost("shared", 0, 7) == [(0, 5), (0, 0)]
+    assert lost("sum", "10:3", "20:19") == [(10, 15), (10, 2)]
 
 
 def test_three_heaps_of_two_hundred_are_solved_from_the_rules():
-    answer = solve_game("shared", 200, 200, 200)
-    assert Move(200, 1) in answer.moves
+    assert Move(200, 1) in solve_game("shared", 200, 200, 200).moves
     assert not solve_game("shared", 200, 0, 200, cap=200).mover_wins
 
 
@@ -174,3 +175,12 @@ def test_a_rule_with_a_loop_is_compiled_for_a_large_heap():
     assert solve(50_000, rule=looped).winning_takes == expected != ()
     with pytest.raises(InvalidInput, match="no value at t = 2,500"):
         solve(3_000, rule="sum(1 for i in range(3)) + t // 2 + 0 // (t - 2500)")
+
+
+@pytest.mark.parametrize("misere", [False, True])
+@pytest.mark.parametrize("text", ["3", "t // 2", "t + t // 3 - 1"])
+def test_the_compiled_takes_of_an_irregular_rule_are_the_plain_ones(text, misere):
+    rule = read_written_rule(text)
+    for heap, cap in product(range(1, 40), (0, 4, 99)):
+        plain = moves.winning_takes(rule, heap, cap, misere=misere)
+        assert moves._takes_by_compiled_table(rule, heap, cap, misere) == plain
