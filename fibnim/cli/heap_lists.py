@@ -5,10 +5,9 @@ import re
 import sys
 from collections.abc import Sequence
 
+from fibnim import limits
 from fibnim.errors import InvalidInput, LimitExceeded
 from fibnim.reading import printable, quoted, read_text
-
-HEAPS_BYTES = 20_000_000
 
 _THOUSANDS = re.compile(r"[0-9]{1,3}(,[0-9]{3})+")
 _FILE_NAME = re.compile(r"[\w./\\:~ -]*\.[A-Za-z]{2,4}")
@@ -20,7 +19,7 @@ def heaps_in(words: Sequence[str]) -> Sequence[str | int]:
     if list(words) == ["-"]:
         return _listed(_standard_input(), "standard input")
     if len(words) == 1 and _is_file(words[0]):
-        return _listed(read_text(words[0], limit=HEAPS_BYTES), printable(words[0]))
+        return _listed(read_text(words[0], limit=limits.HEAPS_BYTES), printable(words[0]))
     return words
 
 
@@ -30,11 +29,11 @@ def _is_file(word: str) -> bool:
 
 def _standard_input() -> str:
     try:
-        text = "" if sys.stdin is None else sys.stdin.read(HEAPS_BYTES + 1)
+        text = "" if sys.stdin is None else sys.stdin.read(limits.HEAPS_BYTES + 1)
     except UnicodeDecodeError:
         raise InvalidInput("standard input is not UTF-8 text; name the file instead") from None
-    if len(text) > HEAPS_BYTES:
-        raise LimitExceeded(f"standard input is past the limit of {HEAPS_BYTES:,} bytes")
+    if len(text) > limits.HEAPS_BYTES:
+        raise LimitExceeded(f"standard input is past the limit of {limits.HEAPS_BYTES:,} bytes")
     return text.lstrip("\ufeff")
 
 

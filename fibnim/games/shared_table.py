@@ -13,9 +13,6 @@ from fibnim.games.grundy import reply_table
 from fibnim.games.least_win import NO_TAKE
 from fibnim.integers import brief
 
-SHARED_POSITIONS = 30_000_000
-SHARED_TRIES = 3_000_000_000
-
 # Below this many positions, plain Python is quicker than loading numba.
 _PLAIN_POSITIONS = 20_000
 _TRIES_AT_A_TIME = 1 << 25
@@ -25,7 +22,7 @@ def in_reach(heaps: Sequence[int]) -> bool:
     positions = 1
     for heap in heaps:
         positions *= heap + 1
-        if positions > SHARED_POSITIONS:
+        if positions > limits.SHARED_POSITIONS:
             return False
     return max(heaps) <= limits.IRREGULAR_HEAP
 
@@ -45,9 +42,9 @@ def least_shared_wins(rule: Rule, heaps: Sequence[int], *, misere: bool = False)
     fill = _fill.py_func if len(least) < _PLAIN_POSITIONS else _fill
     done, tries = 1, 0
     while done < len(least):
-        if tries > SHARED_TRIES:
+        if tries > limits.SHARED_TRIES:
             raise LimitExceeded(
-                f"under {rule.title} these heaps need more than {brief(SHARED_TRIES)} moves to be "
+                f"under {rule.title} these heaps need more than {brief(limits.SHARED_TRIES)} moves to be "
                 "tried; use smaller heaps"
             )
         done = fill(*table, done, _TRIES_AT_A_TIME)

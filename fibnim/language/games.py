@@ -15,6 +15,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from fibnim import limits
 from fibnim.errors import InvalidInput, LimitExceeded
 from fibnim.language.parser import parse
 from fibnim.language.syntax import read_syntax
@@ -24,7 +25,6 @@ from fibnim.reading import did_you_mean, quoted
 
 _KEYS = ("name", "about", "position", "moves", "misere")
 _EXAMPLE = '"(heap - t, t) for t in range(1, heap + 1)"'
-_MOST_MOVES = 32
 
 
 @dataclass(frozen=True)
@@ -82,7 +82,7 @@ def read_game(entry: Mapping[str, object], theory: Theory) -> WrittenGame:
                 trees.append(_tree_of(move.over("any", mark + "({})"), position, marked))
         except InvalidInput as error:
             raise type(error)(f"the move {quoted(text)}: {error}") from None
-        if len(moves) > _MOST_MOVES:
+        if len(moves) > limits.GAME_MOVES:
             raise _too_many()
     wins, grundy = _definitions(name, position, moves, misere, theory)
     return WrittenGame(name, position, misere, tuple(trees), written, wins, grundy)
@@ -143,7 +143,7 @@ def _read_moves(text: str, position: tuple[str, ...]) -> list[_Move]:
     spellings = [""]
     for loop in syntax.generators:
         spellings = [before + clause for before in spellings for clause in _clauses(loop)]
-        if len(spellings) > _MOST_MOVES:
+        if len(spellings) > limits.GAME_MOVES:
             raise _too_many()
     return [_Move(", ".join(map(ast.unparse, numbers)), clauses.strip()) for clauses in spellings]
 
@@ -192,4 +192,6 @@ def _fresh(name: str, *texts: str) -> str:
 
 
 def _too_many() -> LimitExceeded:
-    return LimitExceeded(f"a game lists at most {_MOST_MOVES} kinds of move; use a range and an if")
+    return LimitExceeded(
+        f"a game lists at most {limits.GAME_MOVES} kinds of move; use a range and an if"
+    )

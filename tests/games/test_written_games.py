@@ -83,7 +83,7 @@ def test_a_bad_move_is_found_even_after_one_that_wins(bad, fault):
 
 @pytest.fixture
 def _small_budgets(monkeypatch):
-    monkeypatch.setattr("fibnim.engines.learning.guessing.LEARNING_CELLS", 10_000)
+    monkeypatch.setattr("fibnim.limits.LEARNING_CELLS", 10_000)
     monkeypatch.setattr(written, "_QUICK_SEARCH", 1000)
     monkeypatch.setattr(written, "_LONG_SEARCH", 1000)
 
@@ -145,7 +145,7 @@ def test_a_huge_position_is_solved_by_a_proved_automaton():
 
 
 def test_a_list_of_moves_says_when_it_is_cut_short(monkeypatch):
-    monkeypatch.setattr(written, "LISTED_MOVES", 3)
+    monkeypatch.setattr("fibnim.limits.LISTED_MOVES", 3)
     found = WrittenSolver(game("n m", "(0, t) for t in range(n)"), TWO).solve((9, 0))
     assert (found.mover_wins, len(found.moves), found.complete) == (True, 3, False)
 

@@ -11,8 +11,6 @@ from fibnim.integers import brief
 from fibnim.language.tree import has_loop
 from fibnim.language.written_rule import WrittenRule
 
-REPLY_STEPS = 1_000_000_000
-
 _INTERPRETED_TAKES = 2_000
 _UNLISTED = -1
 
@@ -49,10 +47,12 @@ def _listed(rule: WrittenRule, last: int) -> Rule:
     from fibnim.engines.exhaustive.tabulate import Tabulator
 
     try:
-        caps, known = Tabulator(rule.tree, ["t"], rule, steps=REPLY_STEPS).values({"t": (0, last)})
+        caps, known = Tabulator(rule.tree, ["t"], rule, steps=limits.REPLY_STEPS).values(
+            {"t": (0, last)}
+        )
     except LimitExceeded:
         raise LimitExceeded(
-            f"{rule.title} needs more than {brief(REPLY_STEPS)} steps for the takes of this heap; "
+            f"{rule.title} needs more than {brief(limits.REPLY_STEPS)} steps for the takes of this heap; "
             "use a smaller heap, or a rule with shorter loops"
         ) from None
     caps = caps.clip(min=0)

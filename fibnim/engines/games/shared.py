@@ -78,7 +78,7 @@ class SharedSolver:
 
         limit = (
             f"heaps that share a cap are solved from the rules up to "
-            f"{brief(shared_table.SHARED_POSITIONS)} smaller positions (three heaps of 309), with "
+            f"{brief(limits.SHARED_POSITIONS)} smaller positions (three heaps of 309), with "
             f"no heap past {brief(limits.IRREGULAR_HEAP)}"
         )
         if self._misere or count > _AUTOMATON_HEAPS:

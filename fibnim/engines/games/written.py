@@ -7,6 +7,7 @@ from itertools import islice, product
 from math import prod
 from typing import TYPE_CHECKING
 
+from fibnim import limits
 from fibnim.errors import LimitExceeded, Undecided, Undefined
 from fibnim.games.caps import Rule
 from fibnim.games.game import Position
@@ -32,9 +33,6 @@ from fibnim.language.tree import (
 if TYPE_CHECKING:
     from fibnim.engines.games.relations import Relation, Relations
 
-GAME_POSITIONS = 30_000_000
-GAME_STEPS = 3_000_000_000
-LISTED_MOVES = 10_000
 
 _QUICK_SEARCH, _LONG_SEARCH = 50_000, 1_000_000
 _QUICK_TABLE = 300_000_000
@@ -75,12 +73,12 @@ class WrittenSolver:
             self._relations = None
             reason = str(error)
         with suppress(LimitExceeded):
-            return self._by_table(position, GAME_STEPS)
+            return self._by_table(position, limits.GAME_STEPS)
         with suppress(LimitExceeded):
             return self._by_search(position, _LONG_SEARCH)
         raise LimitExceeded(
             f"{position_text(position)} is past what the rules of {self._game.name} solve alone "
-            f"({brief(GAME_POSITIONS)} positions and {brief(GAME_STEPS)} moves), and {reason}"
+            f"({brief(limits.GAME_POSITIONS)} positions and {brief(limits.GAME_STEPS)} moves), and {reason}"
             + (self._bad_move() or "; use a smaller position")
         )
 
@@ -98,7 +96,7 @@ class WrittenSolver:
         room = 1
         while (mover_wins := self._table(position)) is None:
             sizes = [position[0] + 1, *(max(number + 1, room) for number in position[1:])]
-            if prod(sizes) > GAME_POSITIONS or (room > 1 and len(sizes) == 1):
+            if prod(sizes) > limits.GAME_POSITIONS or (room > 1 and len(sizes) == 1):
                 raise LimitExceeded("no table holds the position")
             self._table = self._tabulated(sizes, steps)
             room = max(16, 2 * min(sizes[1:], default=1))
@@ -142,7 +140,7 @@ class WrittenSolver:
 
     def _lost(self, move: Tree, position: Position) -> Iterator[Position]:
         """The lost positions that one kind of move leads to, however long its ranges are."""
-        names, conditions = list(self._game.position), []
+        names, conditions = list(self._game.position), list[Tree]()
         while not isinstance(move, Call):
             if isinstance(move, Over):
                 # A track holds no negative number, so it counts from the start of the range.
@@ -167,6 +165,6 @@ class WrittenSolver:
 
 
 def _found(mover_wins: bool, lost: Iterator[Position], method: str) -> Found:
-    listed = list(islice(lost, LISTED_MOVES + 1))
-    moves = tuple(sorted(set(listed[:LISTED_MOVES])))
-    return Found(mover_wins, moves, len(listed) <= LISTED_MOVES, method)
+    listed = list(islice(lost, limits.LISTED_MOVES + 1))
+    moves = tuple(sorted(set(listed[: limits.LISTED_MOVES])))
+    return Found(mover_wins, moves, len(listed) <= limits.LISTED_MOVES, method)

@@ -45,7 +45,7 @@ def _next_value(replies: Int32s, least_take: Int32s, reaches: Int32s, takes: Int
     for heap in range(heaps):
         waking = int(first_waking[heap])
         while waking != _NOBODY:
-            heapq.heappush(serving, -np.int64(waking))
+            heapq.heappush(serving, -waking)
             waking = int(next_waking[waking])
         while serving and reaches[-serving[0]] <= min(replies[heap + serving[0]], heaps - 1):
             heapq.heappop(serving)

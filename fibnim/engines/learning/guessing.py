@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from fibnim import limits
 from fibnim.engines.learning.failure import NoGuess
 from fibnim.engines.learning.merging import merged
 from fibnim.engines.learning.sample import Integers, slices_of
@@ -28,7 +29,6 @@ from fibnim.language.parser import parse
 if TYPE_CHECKING:
     from fibnim.engines.automata.prover import Prover
 
-LEARNING_CELLS = 16_000_000
 
 _STEPS_PER_CELL = 400
 _FIRST_CELLS = 100
@@ -88,7 +88,7 @@ def _lowering(prover: "Prover") -> Lowering:
 class _Search:
     def __init__(self, unknown: Unknown, prover: "Prover") -> None:
         self._unknown, self._prover = unknown, prover
-        self._cells = min(prover.operations.budget.states, LEARNING_CELLS)
+        self._cells = min(prover.operations.budget.states, limits.LEARNING_CELLS)
         self._table = table_for(unknown, prover.rule, _STEPS_PER_CELL * self._cells)
 
     def run(self) -> None:
@@ -101,7 +101,7 @@ class _Search:
                 entries = self._table.to(digits[-1])
             except LimitExceeded:
                 break
-            side, mostly = digits[-1], 2 * np.count_nonzero(entries) > entries.size
+            side, mostly = digits[-1], 2 * int(np.count_nonzero(entries)) > entries.size
             if entries.min() < 0:
                 outcome = "it has negative values, which no track holds"
                 break
