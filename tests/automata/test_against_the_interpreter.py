@@ -82,7 +82,7 @@ def test_numerals_with_irregular_digits(factor, rule, text):
     [
         "fib(2*k + 1) - 1 == n",
         "fib(k) + fib(k + 3) > n",
-        "digit(k // 2) < n and k % 3 == 1",
+        "digit(min(k, 4)) < n and k // 2 % 3 == 1",
         "any(digit(i) == n for i in range(k, k + 3)) and digit(k) > 1",
         "all(n * i != 12 for i in range(-3, 5))",
         "terms(n) >= 3 and any(term(n, i) == 8 for i in range(3))",

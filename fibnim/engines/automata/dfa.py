@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain, pairwise
+from itertools import chain, islice
 from typing import TypeAlias
 
 import numpy as np
@@ -53,11 +53,13 @@ class Dfa:
 
     @cached_property
     def plain(self) -> Automaton:
-        moves = list(zip(self.letters.tolist(), self.targets.tolist(), strict=True))
-        rows = tuple(dict(moves[first:last]) for first, last in pairwise(self.offsets.tolist()))
+        # One object for each state's number, rather than for each move.
+        targets = np.arange(self.states).astype(object)[self.targets].tolist()
+        moves = zip(self.letters.tolist(), targets, strict=True)
+        rows = tuple(dict(islice(moves, size)) for size in np.diff(self.offsets).tolist())
         return Automaton(self.width, rows, frozenset(np.flatnonzero(self.accepting).tolist()))
 
-    @property
+    @cached_property
     def key(self) -> tuple[object, ...]:
         """Equal for minimal automata of the same language."""
         arrays = self.offsets, self.letters, self.targets, self.accepting

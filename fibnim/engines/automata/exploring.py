@@ -13,10 +13,10 @@ from fibnim.engines.automata import loops
 from fibnim.engines.automata.dfa import Dfa, Flags, TooLarge
 from fibnim.games.compiled import Kernel
 
-AUTOMATON_STATES = 1_500_000
+AUTOMATON_STATES = 1_000_000
 
 # The budget is in states. It also bounds what those states may hold.
-_MOVES_A_STATE, _POOL_BYTES_A_STATE = 12, 320
+_MOVES_A_STATE, _POOL_BYTES_A_STATE, _KEPT_A_STATE = 10, 160, 12
 # Plain Python does about this much in the time that numba takes to start.
 _PLAIN_WORK, _PLAIN_CHUNK, _COMPILED_CHUNK = 2_000_000, 50_000, 20_000_000
 
@@ -27,6 +27,16 @@ class Budget:
 
     states: int = AUTOMATON_STATES
     work: int = 0
+    kept: int = 0
+
+    def keep(self, result: Dfa) -> None:
+        """The results stay in memory together, and go to the kernel together."""
+        size, most = result.states * 4 + len(result.letters), max(self.states, AUTOMATON_STATES)
+        if self.kept + size > most * _KEPT_A_STATE:
+            raise TooLarge(
+                f"outgrew, with those before it, the memory that goes with {most:,} states"
+            )
+        self.kept += size
 
     @contextmanager
     def cut_to(self, states: int) -> Iterator[None]:

@@ -49,6 +49,8 @@ class Operations:
     def _once(self, key: Hashable, build: Callable[[], Dfa]) -> Dfa:
         if key not in self._results:
             result = minimised(build())
+            if result.key not in self._distinct:
+                self.budget.keep(result)
             self._results[key] = self._distinct.setdefault(result.key, result)
         return self._results[key]
 
@@ -93,7 +95,7 @@ class Operations:
         return self._once(("satisfying", table, atom.shape, places, keep), build)
 
     def project(self, table: Dfa, kept: Places) -> Dfa:
-        return self._once(("project", table, kept), lambda: self._subsets(table, kept))
+        return self._once(("project", table, kept), lambda: self._projected(table, kept))
 
     def _pairs(
         self,
@@ -152,12 +154,15 @@ class Operations:
         in_table = table.accepting[np.where(states < 0, ~states, states)]
         return found.automaton(in_table & ((states < 0) | (holds == keep)))
 
-    def _subsets(self, table: Dfa, kept: Places) -> Dfa:
-        read, spread = _gather(table.width, kept)[table.letters], 1 << len(kept)
-        start, codes = (
-            _after_zeros(table, read),
-            (scrambled(table.states) >> np.uint64(2)).view(np.int64),
+    def _projected(self, table: Dfa, kept: Places) -> Dfa:
+        return self.subsets(
+            table, kept, _after_zeros(table, _gather(table.width, kept)[table.letters])
         )
+
+    def subsets(self, table: Dfa, kept: Places, start: Int32s) -> Dfa:
+        """The subset construction from these states, reading only the kept tracks."""
+        read, spread = _gather(table.width, kept)[table.letters], 1 << len(kept)
+        codes = (scrambled(table.states) >> np.uint64(2)).view(np.int64)
         starts = np.cumsum([0, *np.bincount(read, minlength=spread)], dtype=np.int32)
         code = int(np.bitwise_xor.reduce(codes[start]))
         found = Exploration(self.budget, len(kept), spread, code, start)

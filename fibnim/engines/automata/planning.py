@@ -241,7 +241,9 @@ class _Conjunction:
         tracks, dfa = self.tables.pop(number)
         kept = tuple(track for track in tracks if track not in dropped)
         places, move = tuple(map(tracks.index, kept)), _Move("project", number, tracks=dropped)
-        self._record(move, kept, dropped, lambda: self.operations.project(dfa, places))
+        self._record(
+            move, kept, (*dropped, *self.block.bound), lambda: self.operations.project(dfa, places)
+        )
 
     def _record(
         self, move: _Move, tracks: Tracks, about: Iterable[str | Linear], build: Callable[[], Dfa]

@@ -86,24 +86,24 @@ class Prover:
     def find(self, lower: Callable[[Lowering], Formula], tracks: Tracks | None = None) -> Found:
         """Learn what the formula needs, and hold its variables in a way that makes it regular."""
         ways: list[dict[str, int]] = [{}]
-        first_refusal = None
+        refusal: Exception | None = None
         for _ in range(_WAYS_TO_HOLD_VARIABLES):
             strides = ways[-1]
             lowering = Lowering(self.rule, self.numeration, self.known, strides, self.lemmas)
             try:
                 formula = lower(lowering)
+                return Found(self.solve(formula, tracks, lowering.arithmetic.origins), strides)
             except Missing as missing:
                 self.learn(missing.unknown)
-            except Irregular as error:
-                ways[-1:] = [strides | choice for choice in reversed(error.choices)]
+            except (Irregular, TooLarge) as error:
+                choices = error.choices if isinstance(error, Irregular) else []
+                ways[-1:] = [strides | choice for choice in reversed(choices)]
                 # A variable that may become an index is no obstacle yet.
-                riding = any(stride > 0 for way in error.choices for stride in way.values())
-                first_refusal = first_refusal or (None if riding else error)
-                if not ways:
-                    raise first_refusal or error from None
-            else:
-                return Found(self.solve(formula, tracks, lowering.arithmetic.origins), strides)
-        raise first_refusal or Irregular("no way was found to hold its variables")
+                if not any(stride > 0 for choice in choices for stride in choice.values()):
+                    refusal = refusal or error
+                if not ways or (isinstance(error, TooLarge) and error.may_fit):
+                    raise refusal or error from None
+        raise refusal or Irregular("no way was found to hold its variables")
 
     def solve(
         self, formula: Formula, tracks: Tracks | None, origins: Mapping[str | Linear, Tree] = {}

@@ -52,20 +52,22 @@ def verify(goal: Goal, certificate: Certificate, lemmas: Sequence[Theorem]) -> A
     if goal.every_factor and needs_rule(statement):
         raise NotProved("the goal", "automata decide a claim for one rule at a time")
 
-    def has_a_case(formula: Formula, decision: Decision) -> bool:
+    def may_have_a_case(formula: Formula, decision: Decision) -> bool:
         return bool(session.decide(formula, formula.tracks, decision.steps).accepting)
 
     try:
         session = Session(goal.rule, certificate.setting, lemmas)
         decision = certificate.undefined
         lowering = session.lowering(decision.strides)
-        if has_a_case(undefined(statement, lowering, certificate.eager), decision):
+        if may_have_a_case(undefined(statement, lowering, certificate.eager), decision):
             raise NotProved("definedness", "some case has no value")
         decision = certificate.failures
-        if has_a_case(failures(statement, session.lowering(decision.strides)), decision):
+        if may_have_a_case(failures(statement, session.lowering(decision.strides)), decision):
             raise NotProved("the claim", "some case fails")
         decision = certificate.premise
-        if not has_a_case(premise(statement, session.lowering(decision.strides)), decision):
+        met = premise(statement, session.lowering(decision.strides))
+        # An accepting state would not do: it might be out of reach.
+        if not session.decide(met, (), decision.steps).accepts([]):
             raise NotProved("the premise", "no case meets it")
     except NotFirstOrder as error:
         raise NotProved("the first-order form", str(error)) from None

@@ -1,21 +1,19 @@
 """Each walk compares a claimed automaton with what an operation should give, on every word.
 
-Nothing here trusts that the claimed automaton is minimal, or knows how it was found.
+Nothing here knows how the claimed automaton was found. One that is not minimal may be refused.
 """
 
-from collections.abc import Callable, Hashable, Iterable, Sequence
-from functools import cache
-from heapq import heappop, heappush
-from itertools import chain
-from typing import Any
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Sequence
+from operator import itemgetter
 
 from fibnim.kernel.automata.automaton import Automaton, picked
 from fibnim.kernel.automata.machines import NO, YES, Machine
 from fibnim.kernel.theorem import NotProved
 
 # What one walk may hold, so that a forged certificate cannot fill the memory.
-WALK_STATES = 6_000_000
-WALK_SUBSET_ENTRIES = 150_000_000
+WALK_STATES = 4_000_000
+WALK_SET_ENTRIES = 120_000_000
 
 
 class TooLargeToCheck(NotProved):
@@ -28,25 +26,27 @@ def _require_room(held: int, limit: int) -> None:
 
 
 def _agrees(
-    start: Hashable,
-    moves: Callable[[Any], dict[int, Any]],
-    accepts: Callable[[Any], bool],
+    moves: Callable[[int], list[tuple[int, int]]],
+    accepts: Callable[[int], bool],
     claimed: Automaton,
 ) -> bool:
-    """Follow both side by side. None is where the claimed automaton has had no move."""
-    waiting: list[tuple[Hashable, int | None]] = [(start, 0)]
-    seen = set(waiting)
-    while waiting:
-        state, at = waiting.pop()
-        row, options = {} if at is None else claimed.moves[at], moves(state)
-        if accepts(state) != (at in claimed.accepting):
+    """Follow both from state 0. Each of our states must go with just one claimed state, or None."""
+    partner: dict[int, int | None] = {0: 0}
+    waiting, rows, accepting = [0], claimed.moves, claimed.accepting
+    for state in waiting:
+        at = partner[state]
+        row, matched = {} if at is None else rows[at], 0
+        for letter, after in moves(state):
+            to = row.get(letter)
+            matched += to is not None
+            if after not in partner:
+                partner[after] = to
+                waiting.append(after)
+            elif partner[after] != to and accepting:
+                return False
+        if matched != len(row) or accepts(state) != (at in accepting):
             return False
-        if claimed.accepting and not row.keys() <= options.keys():
-            return False
-        new = set(zip(options.values(), map(row.get, options), strict=True)) - seen
-        seen |= new
-        waiting += new
-        _require_room(len(seen), WALK_STATES)
+        _require_room(len(waiting), WALK_STATES)
     return True
 
 
@@ -55,127 +55,89 @@ def is_filter(
 ) -> bool:
     """It accepts the words of `table` at whose `places` the machine's answer is `keep`."""
     kept, dropped = (YES, NO) if keep else (NO, YES)
-    read = picked(table.width, places)
-    # The machine's states are numbered as they are met, as small numbers are quick to compare.
-    states: list[Hashable] = [dropped, kept, machine.start]
-    numbers = {state: number for number, state in enumerate(states)}
+    read, size = picked(table.width, places), len(table.moves)
+    # The machine's states are numbered as they are met, and a pair is number * size + state.
+    states: list[Hashable] = [machine.start]
+    numbers = {machine.start: 0, dropped: -1}
+    steps: list[dict[int, int]] = [{}]
 
-    @cache
-    def step(number: int, letter: int) -> int:
-        after = kept if number == 1 else machine.step(states[number], letter)
-        if numbers.setdefault(after, len(states)) == len(states):
-            states.append(after)
-        return numbers[after]
+    def moves(pair: int) -> list[tuple[int, int]]:
+        number, at = divmod(pair, size)
+        state, known, found = states[number], steps[number], []
+        for letter, to in table.moves[at].items():
+            column = read[letter]
+            if column not in known:
+                after = kept if state == kept else machine.step(state, column)
+                known[column] = numbers.setdefault(after, len(states))
+                if known[column] == len(states):
+                    states.append(after)
+                    steps.append({})
+            if known[column] >= 0:
+                found.append((letter, known[column] * size + to))
+        return found
 
-    def moves(pair: tuple[int, int]) -> dict[int, tuple[int, int]]:
-        row, number = table.moves[pair[0]].items(), pair[1]
-        return {letter: (to, after) for letter, to in row if (after := step(number, read[letter]))}
+    def accepts(pair: int) -> bool:
+        state = states[pair // size]
+        return pair % size in table.accepting and (state == kept or machine.accepts(state) == keep)
 
-    def accepts(pair: tuple[int, int]) -> bool:
-        at, number = pair
-        return at in table.accepting and (number == 1 or machine.accepts(states[number]) == keep)
-
-    return _agrees((0, 2), moves, accepts, claimed)
+    return _agrees(moves, accepts, claimed)
 
 
 def is_meet(left: Automaton, right: Automaton, places: Sequence[int], claimed: Automaton) -> bool:
     """It accepts what both do. Its first tracks are the left's, and `places` are the right's."""
-    shared = sum(1 << place for place in places if place < left.width)
+    size, shared = len(left.moves), sum(1 << place for place in places if place < left.width)
     spread = [
         sum(1 << place for bit, place in enumerate(places) if letter >> bit & 1)
         for letter in range(1 << right.width)
     ]
+    by_shared_bits: list[dict[int, list[tuple[int, int]]]] = [{} for _ in right.moves]
+    for groups, row in zip(by_shared_bits, right.moves, strict=True):
+        for letter, to in row.items():
+            groups.setdefault(spread[letter] & shared, []).append((spread[letter], to * size))
 
-    @cache
-    def by_shared_bits(state: int) -> dict[int, list[tuple[int, int]]]:
-        groups: dict[int, list[tuple[int, int]]] = {}
-        for letter, to in right.moves[state].items():
-            groups.setdefault(spread[letter] & shared, []).append((spread[letter], to))
-        return groups
-
-    def moves(pair: tuple[int, int]) -> dict[int, tuple[int, int]]:
-        matching = by_shared_bits(pair[1]).get
-        return {
-            letter | more: (one, other)
-            for letter, one in left.moves[pair[0]].items()
+    def moves(pair: int) -> list[tuple[int, int]]:
+        matching = by_shared_bits[pair // size].get
+        return [
+            (letter | more, one + other)
+            for letter, one in left.moves[pair % size].items()
             for more, other in matching(letter & shared, ())
-        }
+        ]
 
-    def accepts(pair: tuple[int, int]) -> bool:
-        return pair[0] in left.accepting and pair[1] in right.accepting
+    def accepts(pair: int) -> bool:
+        return pair % size in left.accepting and pair // size in right.accepting
 
-    return _agrees((0, 0), moves, accepts, claimed)
+    return _agrees(moves, accepts, claimed)
 
 
 def is_projection(table: Automaton, places: Sequence[int], claimed: Automaton) -> bool:
-    """It accepts a word if `table` does with some other tracks, which may be longer."""
+    """It accepts a word if `table` does with some other tracks, which may be longer.
+
+    Our states are sets of the table's, numbered as they are met.
+    """
     read = picked(table.width, places)
-    targets: dict[int, list[tuple[int, ...]]] = {}
+    letters = [{read[letter] for letter in row} for row in table.moves]
+    targets: dict[int, list[tuple[int, ...]]] = defaultdict(lambda: [()] * len(table.moves))
     for state, row in enumerate(table.moves):
         for letter, to in row.items():
-            if read[letter] not in targets:
-                targets[read[letter]] = [()] * len(table.moves)
             targets[read[letter]][state] += (to,)
+    start = new = {0}
+    while new := {to for state in new for to in targets[0][state]} - start:
+        start = start | new
+    sets = [tuple(sorted(start))]
+    numbers, held = {sets[0]: 0}, 0
 
-    def image(states: Iterable[int], letter: int) -> frozenset[int]:
-        if letter not in targets:
-            return frozenset()
-        return frozenset(chain.from_iterable(map(targets[letter].__getitem__, states)))
+    def moves(number: int) -> list[tuple[int, int]]:
+        nonlocal held
+        # With one state twice, `members` gives a tuple even for a set of one.
+        members, found = itemgetter(*sets[number], sets[number][0]), []
+        for letter in set().union(*members(letters)):
+            after = tuple(sorted(set().union(*members(targets[letter]))))
+            known = numbers.setdefault(after, len(sets))
+            if known == len(sets):
+                sets.append(after)
+                held += len(after)
+            found.append((letter, known))
+        _require_room(held, WALK_SET_ENTRIES)
+        return found
 
-    start = new = frozenset({0})
-    while new := image(new, 0) - start:
-        start |= new
-    if not table.accepting:
-        return not claimed.accepting
-    return _accepts_all(table, start, image, list(targets), claimed) and _accepts_no_more(
-        table, start, image, claimed
-    )
-
-
-Image = Callable[[Iterable[int], int], frozenset[int]]
-
-
-def _accepts_all(
-    table: Automaton, start: frozenset[int], image: Image, letters: list[int], claimed: Automaton
-) -> bool:
-    """Gather, for each claimed state, every state of the table that some word reaches with it."""
-    beside: list[set[int]] = [set() for _ in claimed.moves]
-    beside[0] |= start
-    waiting, held = {0: set(start)}, 0
-    while waiting:
-        batch, waiting = waiting, {}
-        for at, states in batch.items():
-            if at not in claimed.accepting and not table.accepting.isdisjoint(states):
-                return False
-            for letter in letters:
-                after, to = image(states, letter), claimed.moves[at].get(letter)
-                if to is None and after:
-                    return False
-                if to is not None and (new := after - beside[to]):
-                    beside[to] |= new
-                    waiting.setdefault(to, set()).update(new)
-                    held += len(new)
-            _require_room(held, WALK_SUBSET_ENTRIES // 8)
-    return True
-
-
-def _accepts_no_more(
-    table: Automaton, start: frozenset[int], image: Image, claimed: Automaton
-) -> bool:
-    """Follow sets of states. A set needs no visit if a part of it has had one: it accepts more."""
-    visited: list[list[tuple[int, ...]]] = [[] for _ in claimed.moves]
-    waiting, held = [(0, 0, tuple(start))], 0
-    while waiting:
-        _, at, states = heappop(waiting)
-        if any(map(frozenset(states).issuperset, visited[at])):
-            continue
-        visited[at].append(states)
-        if at in claimed.accepting and table.accepting.isdisjoint(states):
-            return False
-        for letter, to in claimed.moves[at].items():
-            after = image(states, letter)
-            if not any(map(after.issuperset, visited[to])):
-                heappush(waiting, (len(after), to, tuple(after)))
-                held += len(after) + 16
-        _require_room(held, WALK_SUBSET_ENTRIES)
-    return True
+    return _agrees(moves, lambda number: not table.accepting.isdisjoint(sets[number]), claimed)
