@@ -1,6 +1,7 @@
 """docs/lean.md, the table of theorems, the catalogue and the statement files say the same."""
 
 import re
+from fractions import Fraction
 from pathlib import Path
 
 import pytest
@@ -8,7 +9,10 @@ import pytest
 from fibnim import limits
 from fibnim.engines.lean.engine import BUDGET
 from fibnim.engines.lean.theorems import THEOREMS, catalogue_file, theorem_name
+from fibnim.kernel.lean.checker import LeanProof
 from fibnim.kernel.lean.toolchain import SECONDS, VERSION
+from fibnim.language.statement import read_statement
+from fibnim.language.theory import PRELUDE
 
 ROOT = Path(__file__).parents[2]
 MANUAL = (ROOT / "docs" / "lean.md").read_text(encoding="utf-8")
@@ -79,3 +83,12 @@ def test_a_sceptic_of_the_take_away_theorems_reads_under_100_lines():
 
 def test_the_printed_catalogue_is_current():
     assert STATEMENTS["Catalogue"] == catalogue_file(), "run python -m fibnim.engines.lean"
+
+
+def test_the_manuals_example_is_what_is_printed():
+    theory = PRELUDE.define("f(i)", "is_tail(1, i)")
+    holds = "any(f(i) != f(i + p) for i in count(n))"
+    statement = read_statement(holds, None, {"n": (0, None)}, theory=theory)
+    assert holds in MANUAL
+    shown = MANUAL.partition("```lean\n")[2].partition("```")[0]
+    assert shown in LeanProof("claim_x", statement, Fraction(2), "").stated

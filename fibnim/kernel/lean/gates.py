@@ -102,7 +102,7 @@ def run_gates(project: Path, *generated: Generated) -> Audit:
 
 def _library_statements(sources: Sources) -> dict[str, str]:
     """The module that states each theorem of fibnim's own."""
-    stated_in = {}
+    stated_in: dict[str, str] = {}
     for path, content in sources.items():
         if path.startswith("Fibnim/Statement/"):
             text = content.decode()

@@ -66,7 +66,7 @@ def from_document(document: object, theory: Theory) -> LeanProof:
     }
     statement = read_statement(stored.holds, stored.given, ranges, theory=theory)
     rules: Rules = stored.every if stored.factor is None else Fraction(stored.factor)
-    example = stored.example and {name: _integer(v) for name, v in stored.example.items()}
+    example = {name: _integer(value) for name, value in (stored.example or {}).items()}
     return LeanProof(stored.name, statement, rules, stored.script, stored.eager, example or None)
 
 
