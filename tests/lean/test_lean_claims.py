@@ -67,9 +67,10 @@ def theory_of(proof):
 @pytest.mark.parametrize(
     "name", [pytest.param(name, marks=() if name in EVERY_RUN else slow) for name in GOALS]
 )
-def test_lean_accepts(name):
-    theorem = check(GOALS[name], automata_proof(GOALS[name]))
-    assert theorem.details.axioms <= STANDARD_AXIOMS
+def test_lean_accepts(audited, name):
+    proof = replace(automata_proof(GOALS[name]), audit=audited)
+    theorem = check(GOALS[name], proof)
+    assert theorem.details.axioms[proof.name] <= STANDARD_AXIOMS
     assert theorem.scope is (Scope.ARITHMETIC if "symmetric" in name else Scope.THIS_RULE)
 
 

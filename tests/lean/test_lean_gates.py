@@ -31,9 +31,9 @@ def passed():
     return audit()
 
 
-def refusal_of(proof):
+def refusal_of(proof, earlier=None):
     with pytest.raises(LeanRefused) as refusal:
-        run_gates(bundled_project(), Generated("bouton", STATED + proof))
+        run_gates(bundled_project(), Generated("bouton", STATED + proof), earlier=earlier)
     return refusal.value
 
 
@@ -103,9 +103,8 @@ def test_a_flawed_proof_is_refused(proof, gate, cause):
     assert cause in str(refusal)
 
 
-@pytest.mark.usefixtures("passed")
-def test_a_theorem_that_skipped_the_kernel_is_refused():
-    refusal = refusal_of(SMUGGLED)
+def test_a_theorem_that_skipped_the_kernel_is_refused(passed):
+    refusal = refusal_of(SMUGGLED, passed)
     assert refusal.gate == "leanchecker", refusal
     assert "smuggled" in refusal.cause
 
@@ -120,10 +119,20 @@ def test_a_project_that_states_nothing_is_refused(tmp_path):
 
 def test_only_the_gates_make_an_audit():
     with pytest.raises(TypeError):
-        Audit("4", {"pair_rule": frozenset()}, {}, (), None)
+        Audit("4", {"pair_rule": frozenset()}, {}, (), {}, None)
 
 
 @pytest.mark.usefixtures("passed")
 def test_a_generated_file_cannot_replace_a_statement():
     with pytest.raises(LeanRefused, match="given twice"):
         run_gates(bundled_project(), Generated("pair_rule", "", "Fibnim.Statement.TakeAway"))
+
+
+def test_an_earlier_audit_does_not_vouch_for_an_edited_library(passed, tmp_path):
+    project = shutil.copytree(
+        bundled_project(), tmp_path / "project", ignore=shutil.ignore_patterns(".lake")
+    )
+    with (project / "Fibnim.lean").open("a", encoding="utf-8") as root:
+        root.write(SMUGGLED.partition(PROVE)[0])
+    with pytest.raises(LeanRefused, match=r"(?s)leanchecker.*smuggled"):
+        run_gates(project, Generated("bouton", STATED + PROOF), earlier=passed)

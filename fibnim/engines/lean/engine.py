@@ -16,7 +16,7 @@ from fibnim.engines.lean.tables import NUMERATIONS, Numeration, TooLargeForLean
 from fibnim.engines.lean.theorems import THEOREMS, library_proof, theorem_name
 from fibnim.errors import InvalidInput, Undecided
 from fibnim.kernel.check import check
-from fibnim.kernel.lean.checker import Details, LeanProof
+from fibnim.kernel.lean.checker import LeanProof
 from fibnim.kernel.lean.gates import Audit, audit
 from fibnim.kernel.lean.printing import Unprintable
 from fibnim.kernel.lean.toolchain import require_lean
@@ -26,7 +26,7 @@ from fibnim.language.model import Model
 from fibnim.language.tree import TRUE, Source
 from fibnim.numerals.recurrence import Recurrence
 
-BUDGET = 600_000
+BUDGET = 200_000
 """The moves that one claim's certificate may cost Lean's kernel."""
 
 _NO_THEOREM = "Lean has no theorem for"
@@ -57,9 +57,10 @@ class LeanEngine:
     def evidence(self, goal: Goal, example: Case | None = None) -> Evidence | Declined:
         claim = next((each for each in THEOREMS if _states(each, goal)), None)
         if claim is not None and (example := _example(goal, example)) is not None:
+            # A refusal of the library ends the run, so it is not left to the kernel to report.
             self._audited = self._audited or audit()
-            proof = replace(library_proof(claim), example=example, audit=self._audited)
-            return proved(goal, proof, theorem_name(claim))
+            proof = replace(library_proof(claim), example=example)
+            return self.proved(goal, proof, theorem_name(claim))
         try:
             proof = automata_proof(goal)
         except TooLargeForLean as error:
@@ -67,9 +68,22 @@ class LeanEngine:
         except (NoAutomaton, Unprintable) as error:
             return Declined(str(error), _NO_THEOREM)
         try:
-            return proved(goal, proof, proof.name)
+            return self.proved(goal, proof, proof.name)
         except Undecided as error:
             return Declined(str(error), _REFUSED)
+
+    def proved(self, goal: Goal, proof: LeanProof, name: str) -> Evidence:
+        theorem = check(goal, replace(proof, audit=self._audited))
+        assert isinstance(theorem.details, Audit)
+        self._audited = theorem.details
+        axioms = sorted(self._audited.axioms[proof.name])
+        more: dict[str, object] = {"theorem": name, "axioms": axioms}
+        if theorem.scope is Scope.FACTOR:
+            more["holds_for"] = "every rational factor"
+        elif theorem.scope is Scope.ARITHMETIC and goal.statement.sources:
+            more["holds_for"] = "every position"
+        how = f"{theorem.checkers[0]} checked {name}"
+        return Evidence.of(self.name, Proved(theorem, how=how, more=more))
 
 
 def certified(found: Recurrence, goals: Sequence[Goal]) -> list[list[Evidence]]:
@@ -81,22 +95,10 @@ def certified(found: Recurrence, goals: Sequence[Goal]) -> list[list[Evidence]]:
         "claim_recurrence", last.statement, found.factor, _RECURRENCE, True, example, None, imports
     )
     figures = found.factor, found.lag, found.start, found.low, found.high
-    audited = check_certificate(*figures, *proof.generated)
-    answers = map(LeanEngine(audited).evidence, claims)
+    engine = LeanEngine(check_certificate(*figures, *proof.generated))
+    answers = map(engine.evidence, claims)
     general = [[each] if isinstance(each, Evidence) else [] for each in answers]
-    return [*general, [proved(last, replace(proof, audit=audited), "certificate")]]
-
-
-def proved(goal: Goal, proof: LeanProof, name: str) -> Evidence:
-    theorem = check(goal, proof)
-    assert isinstance(theorem.details, Details)
-    more: dict[str, object] = {"theorem": name, "axioms": sorted(theorem.details.axioms)}
-    if theorem.scope is Scope.FACTOR:
-        more["holds_for"] = "every rational factor"
-    elif theorem.scope is Scope.ARITHMETIC and goal.statement.sources:
-        more["holds_for"] = "every position"
-    how = f"{theorem.checkers[0]} checked {name}"
-    return Evidence.of(LeanEngine.name, Proved(theorem, how=how, more=more))
+    return [*general, [engine.proved(last, proof, "certificate")]]
 
 
 def automata_proof(goal: Goal, budget: int = BUDGET) -> LeanProof:

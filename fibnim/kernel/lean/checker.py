@@ -29,7 +29,7 @@ class LeanProof:
     """That `statement` holds for `rules`. With no `script`, it is in the library under this name.
 
     The premise is met by `example`, or else the statement says that something meets it. `audit`
-    saves running the gates again, if they have just passed these very files.
+    saves running the gates again on the files that they have just passed.
     """
 
     method: ClassVar[str] = "lean"
@@ -70,11 +70,6 @@ class LeanProof:
         return (Generated(self.name, proof, f"{home}.Proof", (f"{home}.Statement", statement)),)
 
 
-@dataclass(frozen=True)
-class Details:
-    axioms: frozenset[str]
-
-
 def verify(goal: Goal, certificate: LeanProof, lemmas: Sequence[Theorem]) -> Accepted:
     try:
         scope = max(_same_claim(goal, certificate), _scope(goal, certificate.rules))
@@ -82,7 +77,7 @@ def verify(goal: Goal, certificate: LeanProof, lemmas: Sequence[Theorem]) -> Acc
         audit = _audit(goal, certificate)
     except (Unprintable, InvalidInput, LeanRefused) as failure:
         raise NotProved(goal.name, str(failure)) from failure
-    return Accepted(scope, (f"Lean {audit.version}",), {}, Details(audit.axioms[certificate.name]))
+    return Accepted(scope, (f"Lean {audit.version}",), details=audit)
 
 
 def _same_claim(goal: Goal, certificate: LeanProof) -> Scope:
@@ -130,4 +125,4 @@ def _audit(goal: Goal, certificate: LeanProof) -> Audit:
         return audit
     if word := stray_word(certificate.script or "", frozenset(certificate.printed.definitions)):
         raise NotProved(goal.name, f"a Lean proof may not contain {word!r}")
-    return run_gates(bundled_project(), *generated)
+    return run_gates(bundled_project(), *generated, earlier=audit)

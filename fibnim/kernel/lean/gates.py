@@ -61,6 +61,7 @@ class Audit:
     axioms: Mapping[str, frozenset[str]]
     sources: Sources = field(repr=False)
     generated: tuple[Generated, ...] = field(repr=False)
+    products: Mapping[str, bytes] = field(repr=False)
     seal: InitVar[object]
 
     def __post_init__(self, seal: object) -> None:
@@ -73,7 +74,8 @@ def audit(project: Path | None = None) -> Audit:
     return run_gates(project or bundled_project())
 
 
-def run_gates(project: Path, *generated: Generated) -> Audit:
+def run_gates(project: Path, *generated: Generated, earlier: Audit | None = None) -> Audit:
+    """A library that is byte for byte the one that passed `earlier` is not replayed again."""
     require_lean()
     modules = [each.module for each in generated]
     with workspace(project) as space:
@@ -93,11 +95,17 @@ def run_gates(project: Path, *generated: Generated) -> Audit:
         stated_in |= {each.theorem: each.stated_in for each in generated}
         axioms = _proved_statements(lines, stated_in)
         _require_standard_axioms(axioms, [line[1] for line in lines if line[0] == "axiom"])
-        # leanchecker takes a name as a prefix, so the roots cover every module that was read.
-        roots = {line[1].partition(".")[0] for line in lines if line[0] == "module"}
-        _pass(lake, "leanchecker", "env", "leanchecker", *sorted(roots))
+        read = {line[1] for line in lines if line[0] == "module"}
+        added = {name for each in generated for name in (each.module, each.stated_in)}
+        products: Mapping[str, bytes] = {module: space.product(module) for module in read - added}
+        if added and earlier is not None and earlier.products == products:
+            products = earlier.products
+        else:
+            # leanchecker takes a name as a prefix, so the roots cover every module that was read.
+            added = {module.partition(".")[0] for module in read}
+        _pass(lake, "leanchecker", "env", "leanchecker", *sorted(added))
         space.save(version)
-    return Audit(version, axioms, space.sources, generated, _PASSED)
+    return Audit(version, axioms, space.sources, generated, products, _PASSED)
 
 
 def _library_statements(sources: Sources) -> dict[str, str]:

@@ -60,6 +60,12 @@ class Workspace:
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(content)
 
+    def product(self, module: str) -> bytes:
+        """What Lean compiled the module to."""
+        return (
+            self.folder / _BUILD / "lib" / "lean" / f"{module.replace('.', '/')}.olean"
+        ).read_bytes()
+
     def restore(self, version: str) -> None:
         """Start from the build of these sources, or else from one of the same files edited."""
         if self._cache is None:
