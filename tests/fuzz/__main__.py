@@ -12,13 +12,14 @@ from pathlib import Path
 from random import Random
 
 from fibnim.errors import InvalidInput
-from fuzz import readers, verdicts
+from fuzz import documents, readers, verdicts
 
 MEMORY_BYTES = 2 * 2**30
 # Processor time for one input, so that a busy machine is not taken for a hang.
 READER_SECONDS, VERDICT_SECONDS = 10, 120
 
-TARGETS = {**readers.TARGETS, "verdicts": verdicts.try_claim}
+TARGETS = {**readers.TARGETS, **documents.TARGETS, "verdicts": verdicts.try_claim}
+COUNTS = {"verdicts": 300, "game-files": 3_000, "proof-folders": 2_000}
 
 
 def run_here(target, seed, first, count):
@@ -30,7 +31,7 @@ def run_here(target, seed, first, count):
             print(number, flush=True)
             # Left unhandled, the timer ends the process even inside a regular expression.
             signal.setitimer(
-                signal.ITIMER_PROF, VERDICT_SECONDS if target == "verdicts" else READER_SECONDS
+                signal.ITIMER_PROF, READER_SECONDS if target in readers.TARGETS else VERDICT_SECONDS
             )
             try:
                 outcomes[TARGETS[target](Random(f"{seed}/{number}"), Path(folder))] += 1
@@ -68,14 +69,14 @@ def main():
     parser.add_argument("targets", nargs="*", help=f"any of {', '.join(TARGETS)} (default: all)")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--first", type=int, default=0, help="the number of the first input")
-    parser.add_argument("--count", type=int, help="inputs a target (default: 20,000; 300 verdicts)")
+    parser.add_argument("--count", type=int, help="inputs a target (default: 300 to 20,000)")
     parser.add_argument("--here", action="store_true", help=argparse.SUPPRESS)
     options = parser.parse_args()
     if unknown := set(options.targets) - set(TARGETS):
         parser.error(f"there is no target {min(unknown)}")
     run, failed = run_here if options.here else run_in_child, 0
     for target in options.targets or TARGETS:
-        count = options.count or (300 if target == "verdicts" else 20_000)
+        count = options.count or COUNTS.get(target, 20_000)
         failed |= run(target, options.seed, options.first, count)
     return failed
 

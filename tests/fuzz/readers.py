@@ -4,8 +4,9 @@ import json
 import re
 from pathlib import Path
 
-from expressions import Writer
+from expressions import DEFINITIONS, Writer
 
+from fibnim.api.inputs import read_theory
 from fibnim.api.term_lists import read_terms
 from fibnim.claims.files import read_claim_file
 from fibnim.integers import decimal
@@ -15,6 +16,8 @@ from fibnim.language.statement import read_span, read_statement
 from fibnim.language.written_rule import read_written_rule
 from fibnim.reading import read_factor, read_factors, read_integer, read_text
 from fibnim.report.certificates import read_certificate
+
+THEORY = read_theory(DEFINITIONS, None)
 
 _CLAIM_FILE = (Path(__file__).parents[1] / "stored" / "claims-format-1.toml").read_text("utf-8")
 _CERTIFICATE = json.dumps(
@@ -41,6 +44,7 @@ _PIECES = (
     *("**", "//", "..", '"""', "0x", "9**9**9", "1e9999999", "1e19999", "10^20000", "1/0", "-0"),
     *("nan", "inf", "true", "null", "True", "[]", "{}", "[[1]]", "1979-05-27", "2.5", "1e400"),
     *(" not ", " if n else ", " for i in range(n)", "sum(", "lambda:", "factor"),
+    *(" for i in count()", " in (1, 2)", "<<", "G(", "G(n)", "implies(", "[define]", "[[game]]"),
     *("n.real", "f'{n}'"),
     *("[[claim]]", "[claim]", "range = ", ".a", '."a b"', "{a=", '{"a":', "\\u0000", "\\ud800"),
     *("9" * 4301, "0x" + "f" * 5000, "sum(3**(40000 + i % 2) for i in range(2000000))"),
@@ -91,11 +95,12 @@ def try_expression(random, folder):
     if random.random() < 0.2:
         read_written_rule(spoilt(random, Writer(random, ("t",), False, False).integer(2))).reply(3)
         return "read"
-    statement = read_statement(spoilt(random, Writer(random).truth(2)))
+    written = Writer(random, newer=random.random() < 0.5).truth(2)
+    statement = read_statement(spoilt(random, written), theory=THEORY)
     assert statement.key
     assert statement.domain
     if len(text := text_of(statement.holds)) < 4000:
-        assert parse(text) == statement.holds
+        assert parse(text, theory=THEORY) == statement.holds
     return "read"
 
 

@@ -8,13 +8,14 @@ from fibnim.api.checking import check
 from fibnim.claims.verdicts import Evidence, Verdict
 from fibnim.engines.exhaustive.sweep import Sweep
 from fibnim.engines.task import Finding
-from fuzz import readers, verdicts
+from fuzz import documents, readers, verdicts
 from fuzz.__main__ import run_in_child
 
 
-@pytest.mark.parametrize("target", readers.TARGETS)
+@pytest.mark.parametrize("target", [*readers.TARGETS, *documents.TARGETS])
 def test_spoilt_input_is_read_or_refused(target, capfd):
-    assert run_in_child(target, seed=1, first=0, count=150) == 0, capfd.readouterr()
+    count = 150 if target in readers.TARGETS else 40
+    assert run_in_child(target, seed=1, first=0, count=count) == 0, capfd.readouterr()
     report = capfd.readouterr().out
     assert " read" in report
     assert " refused" in report

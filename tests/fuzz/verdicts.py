@@ -7,11 +7,9 @@ from expressions import DEFINITIONS, FACTORS, RULES, Writer
 from oracle import UNDEFINED, OutOfReach, oracle_for
 
 from fibnim.api.checking import check
-from fibnim.api.inputs import read_theory
 from fibnim.language.statement import read_statement
 from fibnim.running.runner import ENGINES
-
-THEORY = read_theory(DEFINITIONS, None)
+from fuzz.readers import THEORY
 
 _EMPTY = "premise not met"
 

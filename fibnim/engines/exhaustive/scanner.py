@@ -67,7 +67,7 @@ class Scanner:
         self._rule: Rule = model.rule
         self._trial = Trial(statement, model)
         self._compiling = compiling
-        self._head_start = HEAD_START if compiling else 0
+        self.head_start = HEAD_START if compiling else 0
         nodes = walk_definitions(statement.given, statement.holds)
         self._searches = any(isinstance(node, Endless) for node in nodes)
         self.unsettled = 0
@@ -82,7 +82,7 @@ class Scanner:
         tally, detour = Tally(), 1
         fits = all(abs(end) < MACHINE_RANGE for ends in box.values() for end in ends)
         try:
-            if self._head_start > 0:
+            if self.head_start > 0:
                 self._start_plainly(box, first, count, tally)
             while tally.cases < count and tally.stopped_at is None:
                 plain = count
@@ -102,12 +102,12 @@ class Scanner:
         for case in islice(cases_from(box, first), count):
             outcome = trial.outcome(case, HEAD_START)
             if outcome in (Outcome.UNSETTLED, Outcome.PAST_LIMIT):
-                self._head_start = 0
+                self.head_start = 0
                 return
             self._record(case, outcome, tally)
-            if tally.stopped_at is not None or trial.steps >= self._head_start:
+            if tally.stopped_at is not None or trial.steps >= self.head_start:
                 break
-        self._head_start -= trial.steps
+        self.head_start -= trial.steps
 
     def _plain(self, box: Box, first: int, end: int, tally: Tally) -> None:
         trial, budget = self._trial, self.budget
