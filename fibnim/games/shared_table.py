@@ -44,8 +44,8 @@ def least_shared_wins(rule: Rule, heaps: Sequence[int], *, misere: bool = False)
     while done < len(least):
         if tries > limits.SHARED_TRIES:
             raise LimitExceeded(
-                f"under {rule.title} these heaps need more than {brief(limits.SHARED_TRIES)} moves to be "
-                "tried; use smaller heaps"
+                f"under {rule.title} these heaps need more than {brief(limits.SHARED_TRIES)} moves "
+                "to be tried; use smaller heaps"
             )
         done = fill(*table, done, _TRIES_AT_A_TIME)
         tries += _TRIES_AT_A_TIME

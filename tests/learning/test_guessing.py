@@ -1,6 +1,7 @@
 """Guess, then prove: what is learnt from the rules, and that a wrong guess is never used."""
 
 from itertools import product
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -102,6 +103,23 @@ def test_the_known_numbers_of_states():
 )
 def test_what_is_proved_from_the_rules(holds, options):
     assert verdict(holds, **options) == "proved"
+
+
+def test_a_proof_that_rests_on_guesses_is_stored_and_rechecked(cli, tmp_path):
+    half = Path(__file__).parents[2] / "examples" / "half.toml"
+    holds = "(half_grundy(n) == 0) != half_wins(n)"
+    arguments = "--from", half, "--engine", "automata", "--jobs", 1, "--out", tmp_path / "proof"
+    assert cli("check", holds, *arguments).code == 0
+    document = cli("recheck", tmp_path / "proof", "--json").json
+    assert (document["ok"], document["results"][0]["verdict"]) == (True, "proved")
+
+
+def test_a_games_whole_grundy_function_is_learnt(tmp_path):
+    moves = "n - t for t in (1, 3, 4) if t <= n"
+    text = f'format = 1\n[[game]]\nname = "g"\nposition = ["n"]\nmoves = ["{moves}"]\n'
+    (path := tmp_path / "game.toml").write_text(text)
+    assert verdict("g_grundy(n + 7) == g_grundy(n)", from_file=path) == "proved"
+    assert verdict("g_grundy(n + 6) == g_grundy(n)", from_file=path) == "refuted"
 
 
 def test_a_function_that_changes_only_past_the_table_is_not_used():

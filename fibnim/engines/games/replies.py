@@ -52,8 +52,8 @@ def _listed(rule: WrittenRule, last: int) -> Rule:
         )
     except LimitExceeded:
         raise LimitExceeded(
-            f"{rule.title} needs more than {brief(limits.REPLY_STEPS)} steps for the takes of this heap; "
-            "use a smaller heap, or a rule with shorter loops"
+            f"{rule.title} needs more than {brief(limits.REPLY_STEPS)} steps for the takes of "
+            "this heap; use a smaller heap, or a rule with shorter loops"
         ) from None
     caps = caps.clip(min=0)
     caps[~known] = _UNLISTED

@@ -78,8 +78,8 @@ class WrittenSolver:
             return self._by_search(position, _LONG_SEARCH)
         raise LimitExceeded(
             f"{position_text(position)} is past what the rules of {self._game.name} solve alone "
-            f"({brief(limits.GAME_POSITIONS)} positions and {brief(limits.GAME_STEPS)} moves), and {reason}"
-            + (self._bad_move() or "; use a smaller position")
+            f"({brief(limits.GAME_POSITIONS)} positions and {brief(limits.GAME_STEPS)} steps), "
+            f"and {reason}" + (self._bad_move() or "; use a smaller position")
         )
 
     def _by_search(self, position: Position, steps: int) -> Found:

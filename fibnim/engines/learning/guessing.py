@@ -34,6 +34,7 @@ _STEPS_PER_CELL = 400
 _FIRST_CELLS = 100
 _FIRST_LENGTH = 4
 _GROWTH = 4
+_SMALL_GUESS = 100
 
 
 def learn(unknown: Unknown, prover: "Prover") -> None:
@@ -108,7 +109,7 @@ class _Search:
             guess = self._guess(entries, digits, mostly)
             # A wrong guess can be far harder to refute than the right one is to prove.
             if guess is None or not (
-                length == lengths[-1]
+                (length == lengths[-1] and self._worth_a_try(guess))
                 or _parts(guess) == _parts(self._guess(entries, digits[:-1], mostly))
             ):
                 outcome = "its states did not settle"
@@ -119,10 +120,15 @@ class _Search:
                 refused.append(_parts(guess))
                 outcome = f"a guess of {len(guess.moves):,} states fits the table, but {objection}"
         tabled = f", tabulated for arguments below {brief(side)}" if side else ""
+        named = str(self._unknown).replace(rules.GRUNDY_OPTION, "grundy")
         raise NoGuess(
-            f"for {self._unknown} in the numerals of {self._prover.numeration.rule.title}{tabled}: "
+            f"for {named} in the numerals of {self._prover.numeration.rule.title}{tabled}: "
             f"{outcome}"
         )
+
+    def _worth_a_try(self, guess: Automaton) -> bool:
+        """Of a last guess, which no shorter table confirms."""
+        return len(guess.moves) <= _SMALL_GUESS or self._prover.max_states is not None
 
     def _lengths(self) -> Iterator[int]:
         """Each table is a few times the last, and the largest within the budget comes last."""
