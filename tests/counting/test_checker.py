@@ -20,9 +20,11 @@ from fibnim.kernel.counting.totals import total
 from fibnim.kernel.counting.values import Way
 from fibnim.kernel.counting.weights import Weighted, check_ceilings
 from fibnim.kernel.theorem import Goal, NotProved, Scope
+from fibnim.language.kinds import kind_of
 from fibnim.language.parser import parse
 from fibnim.language.statement import read_statement
 from fibnim.language.theory import PRELUDE
+from fibnim.language.tree import Kind
 from fibnim.report.proof_folder.counting import explain, from_document, to_document
 
 ONE, TWO = Factor(Fraction(1)), Factor(Fraction(2))
@@ -177,6 +179,14 @@ def test_a_walk_may_end_at_zero_but_not_above():
     ]:
         with pytest.raises(NotProved):
             check_ceilings(graph, ceilings, 1, automata)
+
+
+@pytest.mark.parametrize("op", ["<", ">"])
+def test_a_bound_is_never_a_fraction(op):
+    """A positive fraction need not be at least 1."""
+    statement = read_statement(f"(factor + terms(n)) // 3 {op} 1")
+    paths = failing_paths(statement, {}, lambda _: True, Found(TWO, None), eager=True)
+    assert {kind_of(tree) for path in paths for tree in path.positive} == {Kind.INTEGER}
 
 
 def test_too_many_paths_are_refused():

@@ -54,7 +54,8 @@ class Calculator(Evaluation):
         theorems: bool = False,
     ) -> None:
         self.quick = Model(rule, reach=_QUICK_STEPS, theorems=theorems)
-        self.fresh_model = partial(Model, rule, theorems=theorems)
+        reach = limits.RULES_HEAP if theorems else limits.CASE_STEPS
+        self.fresh_model = partial(Model, rule, reach=reach, theorems=theorems)
         self.model = self.fresh_model()
         self.ways: list[Way] = []
         self._bases, self._automata_in, self._base = bases, automata_in, rule

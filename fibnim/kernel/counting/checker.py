@@ -128,11 +128,14 @@ def label_of(tree: Tree, names: Sequence[str]) -> str:
 
 class _Replayed(Evaluation):
     def __init__(self, rule: Rule, automata: Automata, ways: Iterator[Way]) -> None:
-        self.model, self._automata, self._ways = Model(rule), automata, ways
+        self.model = Model(rule, reach=limits.CASE_STEPS)
+        self._automata, self._ways = automata, ways
 
     @property
     def automata(self) -> Automata:
         return self._automata
 
     def value(self, tree: Tree, case: Case) -> Any:
+        self._automata.spend(100 + self.model.steps_taken)
+        self.model.steps_taken = 0
         return self.by(_next(self._ways), tree, case)

@@ -178,9 +178,9 @@ class _Walker:
     def _above(self, left: Tree, right: Tree, slack: int, before: list[Path]) -> list[Path]:
         """The paths on which left + slack > right."""
         match left, right:
-            case Apply("//", (top, Number(by))), _ if by > 0:
+            case Apply("//", (top, Number(by))), _ if by > 0 and kind_of(top) is Kind.INTEGER:
                 return self._above(top, apply("*", by, apply("+", right, 1 - slack)), 1, before)
-            case _, Apply("//", (top, Number(by))) if by > 0:
+            case _, Apply("//", (top, Number(by))) if by > 0 and kind_of(top) is Kind.INTEGER:
                 return self._above(apply("*", by, apply("+", left, slack)), top, 0, before)
         return self._positive(apply("+", apply("-", left, right), slack), before)
 

@@ -160,7 +160,7 @@ def entered(context: Product, loop: Over, automata: Automata) -> tuple[Product, 
 
 
 def branches(tree: Tree) -> tuple[Tree, Tree, Tree] | None:
-    """A test that the arithmetic in `tree` turns on, and `tree` if it is true and if it is false.
+    """A test that the integer `tree` turns on, and `tree` if it is true and if it is false.
 
     Only here does `/` arise: a division that leaves nothing over.
     """
@@ -177,7 +177,7 @@ def branches(tree: Tree) -> tuple[Tree, Tree, Tree] | None:
                 chain = apply("if", apply("==", remainder, rest), rest, chain)
             return branches(chain)
         case Apply("//", (top, Number(divisor))) if 2 <= divisor <= _FEW:
-            if operations(top) & {"terms", "index"}:
+            if operations(top) & {"terms", "index"} and kind_of(top) is Kind.INTEGER:
                 return branches(apply("/", apply("-", top, apply("%", top, divisor)), divisor))
         case Apply("+" | "-" | "*" | "/" | "neg" as op, args):
             for place, arg in enumerate(args):
