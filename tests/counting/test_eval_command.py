@@ -124,7 +124,9 @@ def test_no_value_is_exit_3(cli, arguments):
     assert (ran.code, ran.out) == (3, "")
 
 
-@pytest.mark.parametrize("summand", ["isqrt(n)", "sum(isqrt(i) for i in range(n))", "gcd(n, 7*n)"])
+@pytest.mark.parametrize(
+    "summand", ["isqrt(n)", "sum(isqrt(i) for i in range(n))", "gcd(n, least_win(n))"]
+)
 def test_the_largest_range_that_is_offered_does_work(monkeypatch, summand):
     monkeypatch.setattr(limits, "CASE_STEPS", 60_000)
     with pytest.raises(Undecided) as refusal:

@@ -6,7 +6,7 @@ from functools import lru_cache, partial
 from typing import Any, TypeGuard
 
 from fibnim import limits
-from fibnim.engines.counting.reach import out_of_reach
+from fibnim.engines.counting.reach import model_for, out_of_reach, workable_range
 from fibnim.errors import LimitExceeded, Undecided, Undefined
 from fibnim.games.caps import Rule
 from fibnim.integers import brief
@@ -54,9 +54,7 @@ class Calculator(Evaluation):
         theorems: bool = False,
     ) -> None:
         self.quick = Model(rule, reach=_QUICK_STEPS, theorems=theorems)
-        reach = limits.RULES_HEAP if theorems else limits.CASE_STEPS
-        self.fresh_model = partial(Model, rule, reach=reach, theorems=theorems)
-        self.model = self.fresh_model()
+        self.model, self._theorems = model_for(rule, theorems), theorems
         self.ways: list[Way] = []
         self._bases, self._automata_in, self._base = bases, automata_in, rule
         self._evaluator = lru_cache(maxsize=256)(partial(evaluator, model=self.quick))
@@ -142,14 +140,16 @@ class Calculator(Evaluation):
                 self._in_loop = in_loop
         if in_loop:
             raise OutOfReach(str(why))
-        stopped = None
-        if length <= limits.CASE_STEPS or not (_is_sum(tree) or isinstance(tree, Extreme)):
+        runs_through = _is_sum(tree) or isinstance(tree, Extreme)
+        if length <= limits.CASE_STEPS or not runs_through:
             try:
                 return self._taking(Way.PLAINLY, tree, case)
             except LimitExceeded as error:
-                stopped = error
-        low = self._ends(tree, case)[0]
-        raise OutOfReach(out_of_reach(tree, case, low, self.fresh_model(), why, stopped))
+                rest = str(error)
+        if isinstance(tree, Over | Extreme):
+            low = self._ends(tree, case)[0]
+            rest = workable_range(tree, case, low, self.model.rule, self._theorems)
+        raise OutOfReach(out_of_reach(tree, why, rest))
 
     def _explain(self, tree: Tree, case: Case) -> None:
         """Raise the interpreter's own reason, at the first step of a sum that has no value."""
