@@ -185,6 +185,8 @@ def test_a_library_theorem_is_matched_by_meaning(audited, goal, theorem, holds_f
     [
         (goal_of("smallest(1000 * n + 999 * m) >= 1"), "Too large"),
         (goal_of("smallest(n) <= n", factor=4), "no theorem"),
+        (goal_of("index(smallest(n)) % 1000000000 >= 0"), "Too large"),
+        (goal_of("n + 10**5000 > n"), "Too large"),
         (goal_of("n * m >= n"), "no theorem"),
         (goal_of("grundy(n, q) <= q"), "no theorem"),
     ],
@@ -207,6 +209,14 @@ def test_what_lean_cannot_take_is_declined(goal, note):
 def test_a_claim_that_is_true_only_by_default_gets_no_proof(goal):
     with pytest.raises(NoAutomaton, match="do not bear it out"):
         automata_proof(goal)
+
+
+def test_a_large_upper_bound_is_dropped_only_if_the_claim_holds_without_it():
+    ranges = {"n": (1, 10**7)}
+    proof = automata_proof(goal_of("smallest(n) <= n", ranges=ranges))
+    assert proof.statement.domain == "n >= 1"
+    with pytest.raises(tables.TooLargeForLean):
+        automata_proof(goal_of("smallest(n) != 8", ranges=ranges))
 
 
 def test_a_loop_that_stops_before_an_undefined_step_is_defined():

@@ -16,7 +16,10 @@ from fibnim.engines.lean.steps import (
     disjunction,
     over_hole,
 )
+from fibnim.engines.lean.tables import TooLargeForLean
 from fibnim.kernel.lean.terms import Term, bind, name, number, show, term
+
+_MOST_RESIDUES = 32
 
 
 def extreme(value: Term, part: Term) -> Term:
@@ -32,6 +35,8 @@ def extreme(value: Term, part: Term) -> Term:
 
 
 def residues(value: Term, part: Term, modulus: Term) -> Rewrite:
+    if int(modulus.name) > _MOST_RESIDUES:
+        raise TooLargeForLean(f"it takes an index modulo more than {_MOST_RESIDUES}")
     cases = (conjunction(term("=", value, r), term("=", r, part)) for r in range(int(modulus.name)))
     return Rewrite(disjunction(*cases), ARITHMETIC)
 

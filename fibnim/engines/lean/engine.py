@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from itertools import islice, product
@@ -14,7 +15,7 @@ from fibnim.engines.lean.proving import find_proof
 from fibnim.engines.lean.steps import NoAutomaton
 from fibnim.engines.lean.tables import NUMERATIONS, Numeration, TooLargeForLean
 from fibnim.engines.lean.theorems import THEOREMS, library_proof, theorem_name
-from fibnim.errors import InvalidInput, Undecided
+from fibnim.errors import InvalidInput, LimitExceeded, ToolMissing, Undecided
 from fibnim.kernel.check import check
 from fibnim.kernel.lean.checker import LeanProof
 from fibnim.kernel.lean.gates import Audit, audit
@@ -63,12 +64,14 @@ class LeanEngine:
             return self.proved(goal, proof, theorem_name(claim))
         try:
             proof = automata_proof(goal)
-        except TooLargeForLean as error:
+        except (TooLargeForLean, LimitExceeded) as error:
             return Declined(f"for Lean, {error}", _TOO_LARGE)
         except (NoAutomaton, Unprintable) as error:
             return Declined(str(error), _NO_THEOREM)
         try:
             return self.proved(goal, proof, proof.name)
+        except ToolMissing:
+            raise
         except Undecided as error:
             return Declined(str(error), _REFUSED)
 
@@ -103,6 +106,19 @@ def certified(found: Recurrence, goals: Sequence[Goal]) -> list[list[Evidence]]:
 
 def automata_proof(goal: Goal, budget: int = BUDGET) -> LeanProof:
     """A proof that Lean has yet to check. Raises `Undecided` if none is found."""
+    statement = goal.statement
+    try:
+        return _in_some_numerals(goal, budget)
+    except TooLargeForLean:
+        # An upper bound costs a state for each number below it, and the claim may not need it.
+        unbounded = statement.with_ranges({v.name: (v.low, None) for v in statement.variables})
+        if unbounded != statement and statement.given == TRUE:
+            with suppress(NoAutomaton):
+                return _in_some_numerals(replace(goal, statement=unbounded), budget)
+        raise
+
+
+def _in_some_numerals(goal: Goal, budget: int) -> LeanProof:
     if goal.statement.sources - {Source.OTHER_GAME}:
         for numeration in NUMERATIONS:
             if numeration.factor == goal.rule.factor and not goal.every_factor:

@@ -10,6 +10,7 @@ from fibnim.engines.lean.formulas import (
     CONSTANT,
     HOLE,
     body_at,
+    longest_number,
     opaque_parts,
     renamed,
     summands,
@@ -23,6 +24,7 @@ from fibnim.kernel.lean.printing import Printed
 from fibnim.kernel.lean.terms import COMPARISONS, Term, name, show, term
 
 _MOST_TRACKS = 7
+_LONGEST_NUMBER = 20
 _CONNECTIVES: Mapping[str, tuple[str, Callable[[bool, bool], bool]]] = {
     "∧": ("and", operator.and_),
     "∨": ("or", operator.or_),
@@ -56,6 +58,9 @@ class Found:
 
 def find_proof(claim: Printed, numeration: Numeration, budget: int) -> Found:
     """Raises `NoAutomaton` or `TooLargeForLean`."""
+    bodies = [*claim.parts.values(), *(each.body for each in claim.definitions.values())]
+    if max(map(longest_number, bodies)) > _LONGEST_NUMBER:
+        raise TooLargeForLean("a constant in it is too large")
     script = Script(numeration, budget)
     search = _Search(script, Rewriter(numeration, claim.definitions))
     answers = {part: search.decided(body).known for part, body in claim.parts.items()}
