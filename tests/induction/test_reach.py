@@ -56,6 +56,7 @@ def outcome(holds, given=None, factor=2, *, lemmas=(), earlier=(), ranges=None, 
         ("gcd(fib(k), fib(k + 1)) == 1", None, 2, "every rule"),
         ("xor(n, n) == 0 and n << 3 == 8*n", None, 2, "every rule"),
         ("any(1 // (1 - t) > 0 for t in range(n + 1))", None, 2, "every rule"),
+        ("sum(1 for t in range(1, n + 1) if n % t == 0) <= n", None, 2, "every rule"),
         ("terms(n) < top(n)", None, 2, "every regular rule"),
         ("grundy(n, r) <= r", None, 2, "every regular rule"),
         (

@@ -13,7 +13,7 @@ from fibnim.engines.induction.products import is_nonlinear
 from fibnim.engines.induction.prover import Gap, Plan, Prover
 from fibnim.engines.induction.samples import fails, quick_model, value_of
 from fibnim.engines.induction.sequences import member
-from fibnim.engines.induction.steps import show_total, split_sums
+from fibnim.engines.induction.steps import bound_sums, show_total, split_sums
 from fibnim.engines.induction.terms import applications, plus
 from fibnim.engines.landmarks import small_cases
 from fibnim.games.caps import Factor, Rule
@@ -48,7 +48,7 @@ _SMALLER_HEAPS = ("x - largest(x)", "x - 1", "x - smallest(x)", "digit(source(to
 _SMALLER_INDICES = ("x - 1", "x - 2", "source(x - 1)")
 _OWN_RECURSION = frozenset(("&", "|", "xor", "gcd", "term"))
 _TRIAL_FACTORS = tuple(Factor(Fraction(each)) for each in ("1", "2", "7/2"))
-_TRIAL_RULES = ("t + 1", "t * t")
+_TRIAL_RULES = ("t + 1", "3 * t - 2")
 
 
 @dataclass(frozen=True)
@@ -139,6 +139,8 @@ def _search(problem: Problem) -> Found | NotFound:
     partial = tuple(function for function in recursions if not show_total(prover, function))
     if prover.recurrence is not None and operations(goal.holds) & {"fib", "digit", "**"}:
         split_sums(prover, goal)
+    if not problem.widening:
+        bound_sums(prover, goal)
     gaps: list[Gap] = []
     for plan in dict.fromkeys(_plans(prover, goal, problem)):
         outcome = prover.attempt(goal, plan, samples)

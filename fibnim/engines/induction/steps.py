@@ -6,7 +6,8 @@ from itertools import product
 
 from fibnim.engines.induction.prover import Plan, Prover
 from fibnim.engines.induction.samples import quick_model, value_of
-from fibnim.engines.induction.terms import applications, plus, written
+from fibnim.engines.induction.terms import applications, linear, plus, written
+from fibnim.engines.landmarks import small_cases
 from fibnim.kernel.induction.proof import UNFOLD, Fact, Lemma, Proof, Use
 from fibnim.language.definedness import has_value
 from fibnim.language.kinds import sources
@@ -26,10 +27,12 @@ from fibnim.language.tree import (
     free_names,
     implies,
     substitute,
+    unused_name,
+    walk,
 )
 
 _TABLE_ENTRIES, _TABLE_STEPS = 40, 5_000
-_ROUNDS = (20, 30, 30)
+_ROUNDS, _SUMS_BOUNDED = (20, 30, 30), 3
 
 
 def show_total(prover: Prover, function: Function) -> bool:
@@ -70,6 +73,39 @@ def _bounds(call: Call) -> Iterator[Tree]:
     for arg in call.args:
         yield apply("<=", call, apply("max", arg, 1))
         yield from (apply(op, call, arg) for op in ("<=", ">="))
+
+
+def bound_sums(prover: Prover, goal: Fact) -> None:
+    """Compare each sum with its number of steps, unless an induction on its end would do as much.
+
+    That fails where the summand has other names in it, or where the sum is inside another.
+    """
+    sums = (node for node in walk(goal.holds) if isinstance(node, Over) and node.op == "sum")
+    for total in reversed(list(dict.fromkeys(sums))[:_SUMS_BOUNDED]):
+        others = [name for name in free_names(total.low, total.body) if name != total.name]
+        if others or not isinstance(plus(total.high, -linear(total.high)[1]), Name):
+            _bound(prover, total)
+
+
+def _bound(prover: Prover, total: Over) -> None:
+    end = Name(unused_name("end", total))
+    general, steps = replace(total, high=end), apply("max", apply("-", end, total.low), 0)
+    names = tuple(free_names(general))
+    variables = tuple(Variable(name, 0, None, False) for name in names)
+    model, statement = quick_model(prover.rule), Statement(TRUE, TRUE, variables)
+    cases = list(small_cases(statement, _TABLE_ENTRIES * len(names)))
+    guesses = (apply(">=", general, 0), apply(">=", general, steps), apply("<=", general, steps))
+    bounds = [each for each in guesses if False not in map(value_of(each, model), cases)]
+    if not bounds:
+        return
+    given = all_of(*(apply(">=", Name(name), 0) for name in names))
+    about = "Each summand is within these bounds."
+    fact = Fact(f"sum_is_bounded_{len(prover.steps) + 1}", names, given, all_of(*bounds), about)
+    before = tuple(plus(end, -1) if name == end.name else Name(name) for name in names)
+    samples = prover.samples_for(replace(statement, holds=fact.holds), fact, {})
+    proof = prover.attempt(fact, Plan(_ROUNDS[:2], (end,), (before,)), samples)
+    if isinstance(proof, Proof):
+        prover.add_step(Lemma(fact, proof))
 
 
 def split_sums(prover: Prover, goal: Fact) -> None:
