@@ -1,7 +1,7 @@
 """Trying cases in the interpreter, and counting the steps that they take."""
 
 from collections.abc import Callable
-from enum import Enum, auto
+from enum import IntEnum, auto
 
 from fibnim import limits
 from fibnim.engines.replay import judge
@@ -16,7 +16,7 @@ _TERMS_A_STEP = 4
 _STEPS_WITH_AN_INDEX = 10
 
 
-class Outcome(Enum):
+class Outcome(IntEnum):
     HOLDS = auto()
     NOT_MET = auto()
     FALSE = auto()
@@ -34,7 +34,7 @@ class _CountingNumerals(Numerals):
     terms: int
 
     def indices(self, heap: int) -> list[int]:
-        found = super().indices(heap)
+        found = Numerals.indices(self, heap)
         self.terms += len(found)
         return found
 
@@ -59,12 +59,13 @@ class Trial:
 
     def outcome(self, case: Case, steps: int) -> Outcome:
         """The case may take about `steps`: from that to twice that."""
-        steps = min(1 << max(steps, 1).bit_length(), limits.CASE_STEPS)
-        if steps not in self._judges:
-            self._judges[steps] = judge(self._statement, self.model, steps)
+        size = steps.bit_length()
+        if size not in self._judges:
+            allowed = min(1 << size, limits.CASE_STEPS)
+            self._judges[size] = judge(self._statement, self.model, allowed)
         self._cases += 1
         try:
-            holds = self._judges[steps](case)
+            holds = self._judges[size](case)
         except Undefined:
             return Outcome.UNDEFINED
         except LimitExceeded as error:

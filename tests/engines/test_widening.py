@@ -131,3 +131,22 @@ def test_a_suspect_that_cannot_be_replayed_is_not_sampled_over(monkeypatch):
     monkeypatch.setattr(limits, "CASE_STEPS", 3000)
     (result,) = check("G(n) != 6000", define=G, engines=["exhaustive", "search"], jobs=1).results
     assert [each.verdict for each in result.evidence] == ["unknown", "unknown"]
+
+
+@pytest.mark.parametrize(
+    "spellings",
+    [
+        [
+            ("wins(n, q) == (smallest(n) <= q)", None),
+            ("(not wins(n, q)) != (q >= smallest(n))", None),
+        ],
+        [
+            ("wins(n - t, reply(t))", "t < n <= 3*t"),
+            ("wins(n - t, t + t)", "not (t >= n or 3*t < n)"),
+        ],
+    ],
+)
+def test_respellings_get_the_same_bounds(spellings):
+    one, other = (swept(holds, given=given, max_heap=3000).decisive for holds, given in spellings)
+    assert one.scope == other.scope
+    assert one.scope["max_heap"] == "3000"

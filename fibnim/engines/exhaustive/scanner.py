@@ -23,7 +23,7 @@ from fibnim.engines.trial import Outcome, Trial
 from fibnim.games.caps import Rule
 from fibnim.language.model import Model
 from fibnim.language.statement import Statement
-from fibnim.language.tree import TRUE, Endless, walk_definitions
+from fibnim.language.tree import TRUE, Endless, walk
 
 if TYPE_CHECKING:
     from fibnim.engines.exhaustive.compiler import Program
@@ -68,7 +68,8 @@ class Scanner:
         self._trial = Trial(statement, model)
         self._compiling = compiling
         self.head_start = HEAD_START if compiling else 0
-        nodes = walk_definitions(statement.given, statement.holds)
+        # A search inside a recursion, such as a game's mex, is only part of the recursion's work.
+        nodes = walk(statement.unfolded.given, statement.unfolded.holds)
         self._searches = any(isinstance(node, Endless) for node in nodes)
         self.unsettled = 0
         self.first_unsettled: dict[str, int] | None = None
@@ -118,6 +119,8 @@ class Scanner:
             outcome = trial.outcome(case, min(steps, window) if self._searches else steps)
             if outcome is Outcome.PAST_LIMIT and self._searches:
                 outcome = Outcome.UNSETTLED if self.unsettled else trial.outcome(case, steps)
+            elif outcome is Outcome.UNSETTLED and not self._searches:
+                outcome = Outcome.PAST_LIMIT
             budget.spend((trial.steps - before) * PLAIN_PRICE)
             if outcome in (Outcome.UNSETTLED, Outcome.PAST_LIMIT):
                 budget.require_some()

@@ -19,6 +19,7 @@ from fibnim.errors import InvalidInput, LimitExceeded
 from fibnim.games.caps import Rule
 from fibnim.language.statement import Statement
 from fibnim.language.tree import Source
+from fibnim.numerals.system import numerals_of
 
 FAILURES = (Outcome.FALSE, Outcome.UNDEFINED)
 
@@ -47,14 +48,14 @@ class Sampler:
         self._statement, self.rule = statement, rule
         self._reach = reach_of(statement, rule, theorems)
         self.trial = Trial(statement, self._reach.model(rule))
-        self._numerals = self.trial.model.numerals
+        self._numerals, self._names = numerals_of(rule), statement.names
         self._seen: dict[tuple[int, ...], Outcome] = {}
         self.outcomes: Counter[Outcome] = Counter()
         self.example: dict[str, int] | None = None
         self.largest = 0
 
     def outcome(self, case: dict[str, int]) -> Outcome:
-        if (key := tuple(case[name] for name in self._statement.names)) not in self._seen:
+        if (key := tuple(map(case.__getitem__, self._names))) not in self._seen:
             self._seen[key] = outcome = self.trial.outcome(case, _MOST_CASE_STEPS)
             self.outcomes[outcome] += 1
             if outcome is Outcome.HOLDS:
