@@ -30,7 +30,7 @@ PARTS = {
     ),
     "meaning": (
         "language.normal_form language.definedness language.bounds language.definitions",
-        "language/test_normal_form.py language/test_new_forms.py induction/test_goals.py",
+        "language/test_meaning_by_table.py",
     ),
     "induction": (
         "kernel.induction.checker kernel.induction.obligations kernel.induction.goals "
