@@ -9,9 +9,9 @@ _NEAR = Path(__file__).parent.parent / "examples" / "near.toml"
 
 
 def figures(quick):
-    side = 300 if quick else 1_500
-    baseline = measure(memoised, side, warm_up=10, answer=_lost, repeats=2)
-    product = measure(compiled, side, warm_up=10, answer=_lost, repeats=3)
+    side = 300 if quick else 1_000
+    baseline = measure(memoised, side, warm_up=10, answer=_as_bytes, repeats=2)
+    product = measure(compiled, side, warm_up=10, answer=_as_bytes, repeats=3)
     title = f"A written game's winners, {side:,} by {side:,}"
     yield speed_up(title, baseline, product, target=20)
 
@@ -36,5 +36,5 @@ def memoised(side):
     return [[wins(heap, last) for last in range(side)] for heap in range(side)]
 
 
-def _lost(table):
-    return [[last for last, won in enumerate(row) if not won][:50] for row in table]
+def _as_bytes(table):
+    return [bytes(map(bool, row)) for row in table]
