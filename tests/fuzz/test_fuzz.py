@@ -23,7 +23,7 @@ def test_spoilt_input_is_read_or_refused(target, capfd):
 
 def test_bounded_verdicts_on_random_claims_agree_with_brute_force():
     engines = ("exhaustive", "search")
-    found = {verdicts.try_claim(Random(number), None, engines) for number in range(25)}
+    found = {verdicts.try_claim(Random(f"5/{number}"), None, engines) for number in range(30)}
     assert found >= {"checked", "refuted", "unknown"}
 
 
