@@ -48,7 +48,8 @@ def evaluate_rows(
     [(4, 1), (8, 8), (12, 1)]
     """
     blocks = computation(expression, ranges, given, factor, rule, define, from_file).blocks()
-    return (row for block in blocks for row in zip(*block.columns, strict=True))
+    lists = ([each if isinstance(each, list) else each.tolist() for each in b] for b in blocks)
+    return (row for columns in lists for row in zip(*columns, strict=True))
 
 
 def computation(

@@ -1,8 +1,8 @@
 """`fibnim eval`"""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from itertools import chain, islice
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 from fibnim.cli.arguments import Parameter
 from fibnim.cli.options import Define, From, Json, OneFactor, RuleText
@@ -49,6 +49,7 @@ def eval(
     """
     from fibnim.api.evaluating import computation
     from fibnim.api.run_options import read_max_states
+    from fibnim.cli.eval_lines import text_of_value
     from fibnim.cli.runs import read_ranges
 
     require_one_format(bfile=bfile, csv=csv, json=json)
@@ -60,17 +61,15 @@ def eval(
         raise InvalidInput("the last column is called value; give the variable another name")
     if json and not work.box:
         value = work.value()
-        shown = value if isinstance(value, bool) else _text(value)
+        shown = value if isinstance(value, bool) else text_of_value(value)
         say_json({**game_json(work.rule), "value": shown, **_how_json(work)})
     elif json:
         _stream(_json(work))
     else:
         if not work.box:
-            say("value\n" * csv + _text(work.value()))
+            say("value\n" * csv + text_of_value(work.value()))
         else:
-            _stream(
-                _bfile(work, given is not None) if bfile else _csv(work) if csv else _table(work)
-            )
+            _stream(_bfile(work, given is not None) if bfile else _listed(work, csv))
         _say_how(work)
     return Exit.OK
 
@@ -82,74 +81,59 @@ def _stream(pieces: Iterable[str]) -> None:
             return
 
 
-def _text(value: Any) -> str:
-    from fibnim.integers import decimal
-
-    return str(value) if isinstance(value, bool) else decimal(value)
-
-
-def _lines(layout: str, columns: Sequence[Sequence[Any]], small: bool) -> str:
-    """One formatting call for the whole block takes a third of the time of one for each row."""
-    cells: list[Any] = [None] * (len(columns) * len(columns[0]))
-    for place, column in enumerate(columns):
-        cells[place :: len(columns)] = column if small else list(map(_text, column))
-    return (layout * len(columns[0])) % tuple(cells)
-
-
 def _started(work: "Computation") -> Iterator["Block"]:
     """The first rows are found at once, so if the first case fails, nothing has been printed."""
-    blocks = (block for block in work.blocks() if block.columns[0])
+    blocks = (block for block in work.blocks() if len(block[0]))
     return chain(list(islice(blocks, 1)), blocks)
 
 
-def _table(work: "Computation") -> Iterator[str]:
-    blocks = _started(work)
-    widths = [max(len(name), *(len(_text(end)) for end in ends)) for name, ends in work.box.items()]
-    layout = "".join(f"%{width}s  " for width in widths) + "%s\n"
-    yield layout % (*work.box, "value")
-    yield from (_lines(layout, block.columns, block.small) for block in blocks)
+def _listed(work: "Computation", csv: bool) -> Iterator[str]:
+    from fibnim.cli.eval_lines import Layout
+    from fibnim.integers import decimal
 
-
-def _csv(work: "Computation") -> Iterator[str]:
     blocks = _started(work)
-    layout = "%s," * len(work.box) + "%s\n"
-    yield layout % (*work.box, "value")
-    yield from (_lines(layout, block.columns, block.small) for block in blocks)
+    widths = [max(map(len, [name, *map(decimal, ends)])) for name, ends in work.box.items()]
+    layout = Layout(["", *["," if csv else "  "] * len(widths)], widths=[] if csv else widths)
+    yield layout.heading(*work.box, "value")
+    yield from map(layout.lines, blocks)
 
 
 def _bfile(work: "Computation", renumbered: bool) -> Iterator[str]:
     """Its indices are consecutive, and its values are integers."""
+    from fibnim.cli.eval_lines import Layout
     from fibnim.language.kinds import kind_of
     from fibnim.language.tree import Kind
 
     kind, count = kind_of(work.tree), 0
     if kind is Kind.RATIO:
         raise InvalidInput("a b-file holds integers, and this may be a fraction; use floor(...)")
-    for block in _started(work):
-        indices, values = block.columns
+    for indices, values in _started(work):
         if renumbered:
             indices = list(range(count + 1, (count := count + len(values)) + 1))
-        values = list(map(int, values)) if kind is Kind.TRUTH else values
-        yield _lines("%s %s\n", [indices, values], block.small)
+        if kind is Kind.TRUTH:
+            values = list(map(int, values)) if isinstance(values, list) else values.astype(int)
+        yield Layout(["", " "]).lines([indices, values])
 
 
 def _json(work: "Computation") -> Iterator[str]:
     """One document. If a case fails, it still ends properly, and `stopped` says why."""
     import json
 
+    from fibnim.cli.eval_lines import Layout
     from fibnim.language.kinds import kind_of
     from fibnim.language.tree import Kind
 
-    is_truth = kind_of(work.tree) is Kind.TRUTH
-    fields = "".join(f'{json.dumps(name)}: "%s", ' for name in work.box)
-    layout = ",\n    {" + fields + ('"value": %s}' if is_truth else '"value": "%s"}')
+    quote = '"' * (kind_of(work.tree) is not Kind.TRUTH)
+    first, *others = (f'{json.dumps(name)}: "' for name in work.box)
+    before = [",\n    {" + first, *(f'", {key}' for key in others), f'", "value": {quote}']
+    layout = Layout(before, quote + "}")
     blocks = _started(work)
     head = json.dumps({"format": JSON_FORMAT, **game_json(work.rule)}, indent=2)
     yield head.removesuffix("\n}") + ',\n  "rows": ['
     failure = None
     try:
         for number, block in enumerate(blocks):
-            lines = _lines(layout, block.columns, block.small)[number == 0 :]
+            lines = layout.lines(block)[number == 0 :]
             yield lines.replace(": True}", ": true}").replace(": False}", ": false}")
     except Undecided as error:
         failure = error

@@ -42,6 +42,7 @@ def decided(holds, premise=None, factor=2, ranges=None):
         ("terms(2*n) == terms(n) and terms(2*n + 1) == terms(n) + 1", None, 1),
         ("terms(n) == terms(n // 2) + n % 2", None, 1),
         ("terms(fib(2*k + 1) - 1) == k", None, 2),
+        ("terms(2**k - 1) == k", None, 1),
         ("terms(3*fib(k)) == 2", "k >= 4", 2),
         ("terms(n) <= (k - 1) // 2", "n < fib(k)", 2),
         ("not terms(n) == terms(n + 1) == terms(n + 2) == terms(n + 3)", None, 2),

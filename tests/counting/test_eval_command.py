@@ -58,6 +58,18 @@ def test_truths_in_rows(cli, last):
     assert cli(*arguments, "--bfile").out.startswith("1 1\n2 0\n")
 
 
+@pytest.mark.parametrize("text", ["n * q**5", "n - 100*q", "0 * n * q", "2**62 + n * q"])
+def test_long_lists_read_like_short_ones(cli, text):
+    arguments = ["eval", text, "--range", "n=0..120", "--range", "q=90..110"]
+    value = evaluator(parse(text), None)
+    rows = [(n, q, value({"n": n, "q": q})) for n in range(121) for q in range(90, 111)]
+    table = [f"{n:3}  {q:3}  {v}" for n, q, v in rows]
+    assert cli(*arguments).out.splitlines() == ["  n    q  value", *table]
+    assert cli(*arguments, "--csv").out.split()[1:] == [f"{n},{q},{v}" for n, q, v in rows]
+    records = [{"n": str(n), "q": str(q), "value": str(v)} for n, q, v in rows]
+    assert cli(*arguments, "--json").json["rows"] == records
+
+
 def test_definitions_from_a_file(cli, tmp_path):
     path = tmp_path / "mine.toml"
     path.write_text('format = 1\n[define]\n"G(n)" = "0 if n == 0 else n - G(G(n - 1))"\n')

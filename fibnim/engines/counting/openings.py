@@ -60,11 +60,15 @@ def _op(tree: Tree) -> str:
 def is_about_counts(comparison: Tree) -> bool:
     """No automaton alone is likely to decide it."""
     parts = [part for side in children(comparison) for part in _arithmetic(side)]
-    leaves = {part for part in parts if _op(part) not in _ARITHMETIC}
+    powers = [part for part in parts if _op(part) == "**"]
+    leaves = {part for part in parts if _op(part) not in _ARITHMETIC} - set(walk(*powers))
     indices = {leaf for leaf in leaves if _op(leaf) == "index"}
     for part in parts:
         varying = [arg for arg in children(part) if free_names(arg)]
-        if _op(part) in ("terms", "sum", "**") or (_op(part) == "*" and len(varying) == 2):
+        if _op(part) in ("terms", "sum") or (_op(part) == "*" and len(varying) == 2):
+            return True
+        # Algebra decides equations. An inequality stands a better chance with 2**k on a track.
+        if _op(part) == "**" and _op(comparison) in ("==", "!="):
             return True
         if _op(part) in ("*", "//") and indices.intersection(walk(*varying)):
             return True

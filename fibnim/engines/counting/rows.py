@@ -1,9 +1,8 @@
 """An expression's values over a box of cases, a block at a time, so that memory stays flat."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from enum import Enum
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from fibnim import limits
 from fibnim.claims.evidence import case_text
@@ -37,12 +36,8 @@ class Unfinished(Undecided):
     """An expression is undefined in some case, or cannot be finished there."""
 
 
-@dataclass(frozen=True)
-class Block:
-    """Some rows, as a column for each variable and then the values. `small` ones fit 64 bits."""
-
-    columns: Sequence[list[Any]]
-    small: bool
+Block: TypeAlias = Sequence[Any]
+"""Some rows, as a column for each variable and then the values: all lists, or all arrays."""
 
 
 class Computation:
@@ -98,9 +93,7 @@ class Computation:
         if column.by_theorem or (premise is not None and premise.by_theorem):
             self.by_theorem = True
         if decided.all() and known[met].all():
-            yield Block(
-                [each[met].tolist() for each in (*variables(self.box, first, count), values)], True
-            )
+            yield [each[met] for each in (*variables(self.box, first, count), values)]
             return
         meets, found = met.astype(object), values.astype(object)
         meets[~decided], found[~known] = None, None
@@ -170,4 +163,4 @@ class Computation:
 
 
 def _block_of(rows: list[tuple[Value, ...]]) -> Block:
-    return Block([list(column) for column in zip(*rows, strict=True)], False)
+    return [list(column) for column in zip(*rows, strict=True)]
