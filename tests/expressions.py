@@ -3,6 +3,8 @@
 from dataclasses import dataclass, replace
 from random import Random
 
+from fibnim.api.inputs import read_theory
+
 FACTORS = ("1", "3/2", "2", "5/2", "3", "43/11", "8")
 RULES = ("2*t + 1", "2*t - 1", "t + 1", "t**2", "floor(3*t) // 2", "3", "max(6 - t, 1)", "t % 4")
 
@@ -24,6 +26,7 @@ DEFINITIONS = {
     "stalls(x)": "x if x % 7 != 5 else stalls(x)",
     "won(x, y)": "any(not won(x - t, reply(t)) for t in range(1, min(x, y) + 1))",
 }
+THEORY = read_theory(DEFINITIONS, None)
 _NEWER_INTEGERS = {
     "gcd": 2, "term": 2, "floor_phi": 1, "twice": 1, "first": 2, "G": 1, "bits": 1, "stalls": 1,
 }  # fmt: skip

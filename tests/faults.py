@@ -20,7 +20,10 @@ from fibnim.games.caps import Factor
 from fibnim.language import written_rule
 from fibnim.language.tree import apply
 from fibnim.numerals.system import Numerals
-from fibnim.running import runner  # noqa: F401 (every engine must be loaded to be patched)
+from fibnim.running.lineup import ENGINES, lineup
+
+# Every engine must be loaded to be patched.
+lineup(ENGINES, named=False, lean=False)
 
 PAIR_RULE = "wins(heap, cap) == (smallest(heap) <= cap)"
 
@@ -28,6 +31,9 @@ _LISTED = 400
 # These hold solvers, digits or tables. The others hold nothing that a fault here can spoil.
 _CACHING = (
     "fibnim.language.model",
+    "fibnim.engines.circularity",
+    "fibnim.engines.plan",
+    "fibnim.engines.specialise",
     "fibnim.engines.exhaustive.compiler",
     "fibnim.engines.exhaustive.tables",
     "fibnim.numerals.moves",

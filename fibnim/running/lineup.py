@@ -30,7 +30,8 @@ def lineup(names: Sequence[str], *, named: bool, lean: bool) -> list[Engine]:
 
     deciding = [] if named else [_wants_deciding]
     searches: list[Engine] = [SearchEngine(), BoundedStepEngine()]
-    induction = InductionEngine()
+    induction: Engine = InductionEngine()
+    widening: Engine = WideningEngine()
     engines: list[Engine] = [
         ExhaustiveEngine(),
         # The catalogue's proofs are written, so they are cheaper than any search for one.
@@ -39,10 +40,7 @@ def lineup(names: Sequence[str], *, named: bool, lean: bool) -> list[Engine]:
         _Only(AutomataEngine(), *deciding),
         _Only(CountingEngine(), *deciding),
         _Only(EvaluationEngine(), _is_open, _is_within_limits),
-        *(
-            _Only(each, _is_a_users, _is_within_limits)
-            for each in [induction, WideningEngine(), *searches]
-        ),
+        *(_Only(each, _is_a_users, _is_within_limits) for each in [induction, widening, *searches]),
     ]
     engines = [each for each in engines if each.name in names]
     if lean:

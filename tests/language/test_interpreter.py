@@ -2,7 +2,7 @@ from fractions import Fraction
 from random import Random
 
 import pytest
-from expressions import FACTORS, RULES, Writer
+from expressions import FACTORS, RULES, THEORY, Writer
 from oracle import UNDEFINED, OutOfReach, oracle_for
 
 from fibnim import limits
@@ -12,7 +12,7 @@ from fibnim.games.least_win import NO_TAKE, LeastWins
 from fibnim.games.reference import take_away_solver
 from fibnim.language.definedness import defined
 from fibnim.language.functions import FUNCTIONS, Kind
-from fibnim.language.interpreter import OutsideDomain, evaluate, evaluator
+from fibnim.language.interpreter import OutsideDomain, Unsettled, evaluate, evaluator
 from fibnim.language.kinds import kind_of
 from fibnim.language.model import Model, ReferenceModel
 from fibnim.language.parser import parse
@@ -24,7 +24,7 @@ TWO = Factor(Fraction(2))
 
 def value_of(tree, model, case):
     try:
-        return evaluate(tree, model, case)
+        return evaluator(tree, model, steps=20_000)(case)
     except Undefined:
         return UNDEFINED
 
@@ -40,15 +40,15 @@ def test_values_are_pythons_and_every_function_is_compared():
         if random.random() < 0.3:
             factor, rule = None, random.choice(RULES)
         model = Model(read_written_rule(rule) if rule else Factor(Fraction(factor)))
-        writer = Writer(random, factor=rule is None)
+        writer = Writer(random, factor=rule is None, newer=random.random() < 0.5)
         text = random.choice((writer.truth, writer.number))(3)
-        tree = parse(text)
+        tree = parse(text, theory=THEORY)
         for case in (drawn_case(random) for _ in range(4)):
             try:
                 expected = oracle_for(factor, rule)(text, case)
-            except OutOfReach:
+                found = value_of(tree, model, case)
+            except (OutOfReach, Unsettled):
                 continue
-            found = value_of(tree, model, case)
             assert found == expected, (text, case, factor, rule)
             if found == UNDEFINED:
                 undefined += 1
@@ -60,18 +60,18 @@ def test_values_are_pythons_and_every_function_is_compared():
     assert undefined > 200
 
 
-def test_defined_is_exact_without_loops_and_sound_with_them():
+def test_defined_is_exact():
     random, seen = Random(2), set()
     for _ in range(600):
         model = Model(Factor(Fraction(random.choice(FACTORS))), reach=5000)
-        tree = parse(Writer(random).truth(3))
+        tree = parse(Writer(random, newer=random.random() < 0.5).truth(3), theory=THEORY)
         for case in (drawn_case(random) for _ in range(3)):
             try:
                 has_value = value_of(tree, model, case) != UNDEFINED
-                promised = evaluate(defined(tree), model, case)
+                promised = value_of(defined(tree), model, case)
             except LimitExceeded:
                 continue
-            assert promised == has_value or (has_loop(tree) and has_value), (tree, case)
+            assert promised is has_value, (tree, case)
             seen.add((promised, has_loop(tree)))
     assert len(seen) == 4
 

@@ -4,7 +4,7 @@ from fractions import Fraction
 from random import Random
 
 import pytest
-from expressions import FACTORS, RULES, Writer
+from expressions import FACTORS, RULES, THEORY, Writer
 from respelling import respelt
 
 from fibnim.claims.files import catalogue
@@ -37,8 +37,11 @@ def test_it_keeps_values_and_what_is_undefined():
         written = random.random() < 0.3
         rule = read_written_rule(random.choice(RULES)) if written else None
         rule = rule or Factor(Fraction(random.choice(FACTORS)))
-        writer, model = Writer(random, factor=not written, large=False), Model(rule, reach=60)
-        tree = parse(random.choice((writer.truth, writer.truth, writer.number))(3))
+        writer, model = (
+            Writer(random, factor=not written, large=False, newer=random.random() < 0.4),
+            Model(rule, reach=60),
+        )
+        tree = parse(random.choice((writer.truth, writer.truth, writer.number))(3), theory=THEORY)
         lows = {"n": random.randint(-2, 2), "q": random.randint(-2, 2)}
         forms = [normal(tree, rule if written else None), normal(tree, rule, lows)]
         least = None if kind_of(tree) is Kind.TRUTH else least_value(tree, lows)

@@ -1,9 +1,10 @@
 import ast
+from functools import partial
 from pathlib import Path
 from random import Random
 
 import pytest
-from expressions import Writer
+from expressions import THEORY, Writer
 
 import fibnim
 from fibnim.errors import InvalidInput
@@ -42,9 +43,10 @@ def test_precedence_is_pythons():
 
 def test_printing_parses_back_to_the_same_tree():
     random = Random(1)
-    texts = [random.choice((Writer(random).truth, Writer(random).number))(3) for _ in range(600)]
+    writer, read = Writer(random, newer=True), partial(parse, theory=THEORY)
+    texts = [random.choice((writer.truth, writer.number))(3) for _ in range(600)]
     for text in [*texts, "1e19000 + -7e5000", "(-2) ** n", "a > 0 and (b > 0 and c > 0)"]:
-        assert parse(text_of(parse(text))) == parse(text), text
+        assert read(text_of(read(text))) == read(text), text
 
 
 @pytest.mark.parametrize(
@@ -120,7 +122,10 @@ TOO_MUCH = {
     "a long chain": ("n" + "<n" * 4_900, "at most 2,000 parts"),
     "doubling chains": ("(0<" * 50 + "n" + "<1)" * 50, "at most 2,000 parts"),
     "many loops": ("all(n>0" + " for t in range(n)" * 500 + ")", "nests at most 60 deep"),
-    "an endless loop": ("sum(t for t in range(10**12)) > 0", "over 2,000,000 steps"),
+    "an endless loop": (
+        "sum(gcd(t, 77 * t + 5) for t in range(10**12)) > 0",
+        "over 2,000,000 steps",
+    ),
     "a heavy loop": ("sum(3**(40000 + t % 2) for t in range(10**6)) > 0", "at most 10^8 steps"),
     "many variables": ("a+b+c+d+e+f+g+h+i > 0", "at most 8 variables"),
     "nothing": (" # ", "the expression is empty"),

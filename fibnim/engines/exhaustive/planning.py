@@ -35,11 +35,8 @@ from fibnim.language.tree import (
     walk,
     walk_definitions,
 )
+from fibnim.limits import SHARED_BOUND, SWEPT_INDEX, WIDENING_STEPS
 from fibnim.numerals.system import numerals_of
-
-WIDENING_STEPS = 150_000_000
-SWEPT_INDEX = 5_000
-SHARED_BOUND = 10_000
 
 _LEAST_BUDGET = 1_000_000
 _REFERENCE_STEPS = 4_000

@@ -19,9 +19,9 @@ from fibnim.engines.steps import Budget
 from fibnim.errors import InvalidInput
 from fibnim.games.caps import Rule
 from fibnim.language.tree import Function
+from fibnim.limits import TABLE_CELLS
 from fibnim.numerals.system import numerals_of
 
-TABLE_CELLS = 2**25
 # What a return to Python costs, in compiled steps.
 _CALL_PRICE = 2_000
 _FIRST_HEAPS = 256
