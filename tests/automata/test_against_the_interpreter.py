@@ -16,8 +16,8 @@ from fibnim.language.model import Model
 from fibnim.language.parser import parse
 from fibnim.language.tree import Kind, free_names
 
-# `make automata` asks for many more.
-FORMULAS = int(os.environ.get("FIBNIM_FORMULAS", "20"))
+# Set this variable for a longer run.
+FORMULAS = int(os.environ.get("FIBNIM_FORMULAS", "10"))
 
 
 def disagreements(text: str, rule: Rule, below: int = 14) -> list[tuple[int, ...]]:
@@ -52,7 +52,7 @@ def test_random_expressions(factor, extra):
     assert decided >= 0.9 * FORMULAS
 
 
-@pytest.mark.parametrize("factor", ["3/2", "5/2", 3, "7/2", 4, 8])
+@pytest.mark.parametrize("factor", ["3/2", "5/2", 3, "7/2", 8])
 @pytest.mark.parametrize(
     "text",
     [

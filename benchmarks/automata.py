@@ -1,0 +1,170 @@
+"""The automata engine against Walnut and MONA, and the cost of checking against that of finding.
+
+FIBNIM_WALNUT names the folder of a built Walnut 4. MONA is used if it is on the PATH.
+"""
+
+import os
+import shutil
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from benchmarks import automata_rivals
+from benchmarks.harness import Figure, measure, require_same
+
+CLAIMS = Path(__file__).parents[1] / "tests" / "automata" / "first-order.toml"
+
+_SAME = 'def same "?msd_fib At t<n => F[i+t]=F[j+t]"'
+_SMALL_DEFINITIONS = [
+    _SAME,
+    'def pal "?msd_fib At t<n => F[i+t]=F[(i+n)-(t+1)]"',
+    'reg digit msd_fib "0*10*"',
+    'reg lower msd_fib "(0|1)*1(00)*"',
+    'reg upper msd_fib "(0|1)*10(00)*"',
+    'def period "?msd_fib p>=1 & p<=n & $same(i,i+p,n-p)"',
+]
+# The corpus's claims about the Fibonacci word and Wythoff's numbers, as Walnut spells them.
+SMALL = {
+    "never-periodic": "An,p p>=1 => Ei i>=n & F[i]!=F[i+p]",
+    "has-a-cube": "Ei,n n>=1 & $same(i,i+n,2*n)",
+    "palindrome-of-each-length": "An n>=1 => Ei $pal(i,n)",
+    "cube-roots": "An n>=1 => ((Ei $same(i,i+n,2*n)) <=> ($digit(n) & n>=3))",
+    "least-period": "Ai,n,p ($period(i,n,p) & Aq q<p => ~$period(i,n,q)) => $digit(p)",
+    "recurrent": "Ai,n n>=1 => Ej j>i & $same(i,j,n)",
+    "lower-plus-upper": "An n>=1 => ((Ea a<n & $lower(a) & $upper(n-a)) <=> ~$digit(n+1))",
+    "square-of-each-length": "An n>=1 => Ei $same(i,i+n,n)",
+}
+LARGE = {
+    "any(same(3*i, 4*j, n) for j in count(i + 1))": (
+        "Ai,n i>=1 => Ej j>i & At t<n => F[3*i+t]=F[4*j+t]"
+    ),
+    "not same(i, i + n, 55*n // 21 + 1)": "Ai,n (i>=1 & n>=1) => ~$same(i,i+n,(55*n)/21+1)",
+}
+# Only their largest projections are timed.
+PROJECTED = [
+    "any(same(5*i, 4*j, n) for j in count(i + 1))",
+    "any(all(f(i + 3*t) == f(j + 3*t) for t in range(n)) for j in count(i + 1))",
+]
+
+
+@dataclass
+class Timed:
+    verdicts: list[bool] = field(default_factory=list)
+    finding: list[float] = field(default_factory=list)
+    checking: list[float] = field(default_factory=list)
+
+
+def _statement(claim: str) -> Any:
+    from fibnim.claims.files import read_claims, read_theory
+    from fibnim.language.statement import read_statement
+    from fibnim.language.theory import PRELUDE
+
+    if claim in SMALL:
+        return next(
+            c for c in read_claims(CLAIMS.read_text(), PRELUDE) if c.name == claim
+        ).statement
+    return read_statement(claim, theory=read_theory(CLAIMS))
+
+
+def _prover() -> Any:
+    from fibnim.engines.automata.prover import Prover
+    from fibnim.engines.automata.settings import ZECKENDORF
+
+    prover = Prover(ZECKENDORF)
+    # The loops are compiled from the start, as they are after any large job.
+    prover.operations.budget.work = 10**9
+    return prover
+
+
+def _decided(claims: list[str]) -> Timed:
+    """Each claim starts from nothing: even the adder is built again."""
+    from fibnim.engines.automata.deciding import examine
+    from fibnim.kernel.automata.certificate import Certificate
+    from fibnim.kernel.check import check
+    from fibnim.kernel.theorem import Goal
+
+    timed = Timed()
+    for claim in claims:
+        statement, began = _statement(claim), time.process_time()
+        outcome = examine(statement, prover := _prover())
+        found = time.process_time()
+        if isinstance(outcome, Certificate):
+            check(Goal(claim, statement, prover.rule), outcome)
+        timed.verdicts.append(isinstance(outcome, Certificate))
+        timed.finding.append(found - began)
+        timed.checking.append(time.process_time() - found)
+    return timed
+
+
+def _largest_projection(claim: str) -> tuple[Any, tuple[int, ...], float, int]:
+    """Its table and kept tracks; and our seconds and subsets, from one start as in MONA."""
+    import numpy as np
+
+    from fibnim.engines.automata.deciding import examine
+    from fibnim.engines.automata.dfa import minimised
+
+    prover, seen = _prover(), []
+    subsets = prover.operations.subsets
+
+    def watched(table: Any, kept: tuple[int, ...], start: Any) -> Any:
+        result = subsets(table, kept, start)
+        seen.append((result.states, table, kept))
+        return result
+
+    prover.operations.subsets, prover.hurry = watched, False
+    examine(_statement(claim), prover)
+    _, table, kept = max(seen, key=lambda each: each[0])
+    began = time.process_time()
+    minimised(result := subsets(table, kept, np.zeros(1, np.int32)))
+    return table.plain, kept, time.process_time() - began, result.states
+
+
+def _everything(job: tuple[list[list[str]], list[str]]) -> tuple[list[Timed], list[Any]]:
+    return list(map(_decided, job[0])), list(map(_largest_projection, job[1]))
+
+
+def figures(quick: bool) -> Iterator[Figure]:
+    groups = {"the corpus at factor 2": SMALL} | ({} if quick else {"two large claims": LARGE})
+    projected = [] if not shutil.which("mona") else [*LARGE][:1] if quick else PROJECTED
+    job = [list(group) for group in groups.values()], projected
+    ours = measure(_everything, job, warm_up=([["recurrent"]], []))
+    start_up = f"{ours.start_up:.1f} s CPU, with an empty cache of compiled loops"
+    for (title, group), timed in zip(groups.items(), ours.answer[0], strict=True):
+        finding, checking = sum(timed.finding), sum(timed.checking)
+        sides = {"finding": f"{finding:.3f} s CPU", "checking": f"{checking:.3f} s CPU"}
+        allowed = (c / max(5 * f, 1) for f, c in zip(timed.finding, timed.checking, strict=True))
+        unit = "of the allowance: 5 times the finding, or a second"
+        yield Figure(
+            f"Checking, {title}", max(allowed), unit, {**sides, "start-up": start_up}, at_most=1
+        )
+        yield from _against_walnut(title, group, timed)
+    if not projected:
+        print("\nMONA is not on the PATH, so it is not compared")
+    for table, kept, seconds, subsets in ours.answer[1]:
+        theirs, their_subsets = automata_rivals.mona_projection(table, kept)
+        sides = {
+            "MONA": f"{theirs:.2f} s, {their_subsets:,} subsets",
+            "fibnim": f"{seconds:.2f} s CPU, {subsets:,} subsets",
+        }
+        title = f"A projection of {len(table.moves):,} states against MONA"
+        yield Figure(title, theirs / seconds, "times faster", dict(sides), at_least=1)
+
+
+def _against_walnut(title: str, group: dict[str, str], timed: Timed) -> Iterator[Figure]:
+    if not (home := os.environ.get("FIBNIM_WALNUT")):
+        print(f"\nFIBNIM_WALNUT is not set, so Walnut is not run on {title}")
+        return
+    claims = [f'eval claim "?msd_fib {text}"' for text in group.values()]
+    _, start_up, _ = automata_rivals.walnut(Path(home), [])
+    definitions = _SMALL_DEFINITIONS if group is SMALL else [_SAME]
+    verdicts, cpu, reported = automata_rivals.walnut(Path(home), definitions + claims)
+    require_same(title, verdicts, timed.verdicts)
+    # The JVM compiles on other threads, so Walnut is given the kinder of its two times.
+    theirs, finding = min(cpu - start_up, reported), sum(timed.finding)
+    sides: dict[str, object] = {
+        "Walnut": f"{cpu - start_up:.2f} s CPU, {reported:.2f} s wall, start-up {start_up:.1f} s",
+        "fibnim": f"{finding:.3f} s CPU",
+    }
+    yield Figure(f"Against Walnut, {title}", theirs / finding, "times faster", sides, at_least=10)
