@@ -37,10 +37,10 @@ SMALL = {
     "square-of-each-length": "An n>=1 => Ei $same(i,i+n,n)",
 }
 LARGE = {
-    "any(same(3*i, 4*j, n) for j in count(i + 1))": (
-        "Ai,n i>=1 => Ej j>i & At t<n => F[3*i+t]=F[4*j+t]"
+    "any(same(2*i, 3*j, n) for j in count(i + 1))": (
+        "Ai,n i>=1 => Ej j>i & At t<n => F[2*i+t]=F[3*j+t]"
     ),
-    "not same(i, i + n, 55*n // 21 + 1)": "Ai,n (i>=1 & n>=1) => ~$same(i,i+n,(55*n)/21+1)",
+    "not same(i, i + n, 21*n // 8 + 1)": "Ai,n (i>=1 & n>=1) => ~$same(i,i+n,(21*n)/8+1)",
 }
 # Only their largest projections are timed.
 PROJECTED = [
@@ -117,7 +117,7 @@ def _largest_projection(claim: str) -> tuple[Any, tuple[int, ...], float, int]:
     examine(_statement(claim), prover)
     _, table, kept = max(seen, key=lambda each: each[0])
     began = time.process_time()
-    minimised(result := subsets(table, kept, np.zeros(1, np.int32)))
+    minimised(result := subsets(table, kept, np.zeros(1, np.int32)), compiled=True)
     return table.plain, kept, time.process_time() - began, result.states
 
 

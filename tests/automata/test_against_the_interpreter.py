@@ -86,6 +86,8 @@ def test_numerals_with_irregular_digits(factor, rule, text):
         "any(digit(i) == n for i in range(k, k + 3)) and digit(k) > 1",
         "all(n * i != 12 for i in range(-3, 5))",
         "terms(n) >= 3 and any(term(n, i) == 8 for i in range(3))",
+        "term(n, terms(n) - 2) == m",
+        "n - term(n, 1) == m",
         "sum(is_digit(n + i) for i in range(12)) == 3",
         "any(is_digit(-t) for t in range(n - 9, 0))",
         "min(t for t in count(n) if is_digit(t)) == m",

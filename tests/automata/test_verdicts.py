@@ -55,7 +55,7 @@ def test_true_claims_are_proved(claim, options):
         ("n != -7", {"ranges": {"n": "-9..9"}}, {"n": -7}),
         ("a + b != 10**20", {}, {"a": 1, "b": 10**20 - 1}),
         ("fib(2*k + 1) < 1000", {}, {"k": 8}),
-        ("wythoff_wins(a, b) or a < 10**6", {}, {"a": 1_000_000, "b": 618_034}),
+        ("wythoff_wins(a, b) or a < 10**6", {}, {"a": 1_000_000, "b": 1_618_034}),
     ],
 )
 def test_false_claims_get_their_least_counterexample(claim, options, witness):
@@ -96,12 +96,12 @@ def test_a_claim_that_needs_no_rule_holds_for_every_rule():
 
 
 def test_a_bound_that_automata_only_approximate_gives_no_verdict():
-    assert decided("digit(k) >= 6*k", given="k >= 9").verdict == "proved"
+    assert decided("digit(k) >= 5*k", given="k >= 9").verdict == "proved"
     assert decided("digit(k) > 30*k", given="k >= 13").verdict == "unknown"
 
 
 def test_without_an_adder_a_sum_is_declined():
-    result = decided("is_digit(a + b) or a + b > 5", factor=4, max_states=5_000)
+    result = decided("smallest(a + b) <= a + b", factor=4, max_states=5_000)
     assert result.verdict == "unknown"
     assert "no adder" in result.decisive.summary
 

@@ -8,6 +8,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from fibnim.engines.automata import loops
 from fibnim.errors import Undecided
 from fibnim.games.compiled import Int32s
 from fibnim.kernel.automata.automaton import Automaton
@@ -17,7 +18,7 @@ Flags: TypeAlias = NDArray[np.bool_]
 Codes: TypeAlias = NDArray[np.uint64]
 
 # Rounds of refinement times moves, for one automaton.
-_MINIMISING_WORK = 3_000_000_000
+_MINIMISING_WORK, _WORK_AT_ONCE = 3_000_000_000, 50_000_000
 
 
 class TooLarge(Undecided):
@@ -88,60 +89,68 @@ def scrambled(count: int) -> Codes:
 
 
 _LETTER_CODES = scrambled(1 << 12)
-_ACCEPTS, _SHIFT = np.uint64(0xD6E8FEB86659FD93), np.uint64(31)
+_ACCEPTS, _SHIFT, _ONE = np.uint64(0xD6E8FEB86659FD93), np.uint64(31), np.uint64(1)
 
 
-def _refined(dfa: Dfa) -> Codes:
+def _refined(dfa: Dfa, compiled: bool) -> Codes:
     """A hash of each state's language, which is 0 for the empty one.
 
     After n rounds it stands for the words of up to n letters. A collision is as good as
     impossible, and would only make the kernel refuse the step.
     """
-    base = dfa.accepting * _ACCEPTS
-    weights, targets = _LETTER_CODES[dfa.letters], dfa.targets.astype(np.intp)
-    ends, totals = dfa.offsets.astype(np.intp), np.zeros(len(targets) + 1, np.uint64)
-    hashes, classes, work, rounds = base, 0, 0, 3
+    base, weights = dfa.accepting * _ACCEPTS, _LETTER_CODES.take(dfa.letters)
+    hashes, classes, work, rounds = base.copy(), 0, 0, 3
+    spare, slots = np.empty_like(base), np.empty(2 << dfa.states.bit_length(), np.uint64)
     while True:
-        for _ in range(rounds):
-            flowing = hashes.take(targets)
-            flowing *= weights
-            np.add.accumulate(flowing, out=totals[1:])
-            sums = totals.take(ends)
-            hashes = sums[1:] - sums[:-1]
-            hashes += base
-            hashes ^= hashes >> _SHIFT
-        ordered = np.sort(hashes)
-        found = int(np.count_nonzero(ordered[1:] != ordered[:-1])) + bool(ordered[0])
+        if compiled:
+            tables = dfa.offsets, dfa.targets, weights, base, hashes, spare, slots
+            found = loops.refine(*tables, rounds, _SHIFT)
+        else:
+            found = _refine_in_numpy(dfa, weights, base, hashes, rounds)
         if found == classes:
             return hashes
-        classes, work = found, work + rounds * len(targets)
-        rounds += rounds // 3
+        classes, work = found, work + rounds * len(weights)
+        rounds = max(3, min(rounds + rounds // 3, _WORK_AT_ONCE // (len(weights) + 1)))
         if work > _MINIMISING_WORK:
             raise TooLarge("is too deep to minimise", may_fit=False)
 
 
-def minimised(dfa: Dfa) -> Dfa:
+def _refine_in_numpy(dfa: Dfa, weights: Codes, base: Codes, hashes: Codes, rounds: int) -> int:
+    totals = np.zeros(len(weights) + 1, np.uint64)
+    for _ in range(rounds):
+        np.add.accumulate(hashes.take(dfa.targets) * weights, out=totals[1:])
+        sums = totals.take(dfa.offsets)
+        hashes[:] = sums[1:] - sums[:-1] + base
+        hashes ^= hashes >> _SHIFT
+    ordered = np.sort(hashes)
+    return int(np.count_nonzero(ordered[1:] != ordered[:-1])) + bool(ordered[0])
+
+
+def minimised(dfa: Dfa, compiled: bool = False) -> Dfa:
     """With no dead state, and numbered in a way that depends only on the language."""
-    hashes = _refined(dfa)
+    hashes = _refined(dfa, compiled)
     if not hashes[0]:
         return from_plain(Automaton(dfa.width, ({},), frozenset()))
     # The start comes first, and the dead state, if there is one, is moved to the end.
-    keys = np.where(hashes == hashes[0], np.uint64(1), hashes) - np.uint64(1)
-    _, chosen, classes = np.unique(keys, return_index=True, return_inverse=True)
-    chosen = chosen[hashes[chosen] != 0]
-    sizes = dfa.offsets[chosen + 1] - dfa.offsets[chosen]
-    sources = np.repeat(np.arange(len(chosen)), sizes)
-    moves = np.arange(len(sources)) + (dfa.offsets[chosen] - np.cumsum(sizes) + sizes)[sources]
-    live = classes[dfa.targets[moves]] < len(chosen)
-    sources, moves = sources[live], moves[live]
-    moves = moves[np.argsort(sources << dfa.width | dfa.letters[moves], kind="stable")]
-    return Dfa(
-        dfa.width,
-        np.searchsorted(sources, np.arange(len(chosen) + 1)).astype(np.int32),
-        dfa.letters[moves],
-        classes[dfa.targets[moves]].astype(np.int32),
-        dfa.accepting[chosen],
-    )
+    keys = hashes - _ONE
+    keys[hashes == hashes[0]] = 0
+    order = keys.argsort()
+    ordered, is_first = keys.take(order), np.ones(len(keys), np.bool_)
+    np.not_equal(ordered[1:], ordered[:-1], out=is_first[1:])
+    classes, chosen = np.empty(len(keys), np.int32), order[is_first]
+    classes[order] = is_first.cumsum() - 1
+    if not hashes[chosen[-1]]:
+        chosen = chosen[:-1]
+    begins, states = dfa.offsets.take(chosen), np.arange(len(chosen) + 1)
+    sizes = dfa.offsets.take(chosen + 1) - begins
+    sources = states[:-1].repeat(sizes)
+    moves = np.arange(len(sources)) + (begins + sizes - sizes.cumsum()).repeat(sizes)
+    letters, targets = dfa.letters.take(moves), classes.take(dfa.targets.take(moves))
+    live = (targets < len(chosen)).nonzero()[0]
+    live = live.take((sources << dfa.width | letters).take(live).argsort(kind="stable"))
+    offsets = sources.take(live).searchsorted(states).astype(np.int32)
+    accepting = dfa.accepting.take(chosen)
+    return Dfa(dfa.width, offsets, letters.take(live), targets.take(live), accepting)
 
 
 def minimal(automaton: Automaton, numeration: Numeration) -> Automaton:

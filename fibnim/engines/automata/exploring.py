@@ -112,7 +112,7 @@ class Exploration:
             self.stopped = f"outgrew the memory that goes with {most:,} states"
             return
         if known + self.spread > len(self.hashes):
-            size = min(4 * known + 1024, most + 1) + self.spread
+            size = min(4 * known + 330, most + 1) + self.spread
             self.hashes = _grown(self.hashes, size, known)
             self.begins = _grown(self.begins, size + 1, known + 1)
             self.offsets = _grown(self.offsets, size + 1, known + 1)

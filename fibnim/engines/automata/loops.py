@@ -6,6 +6,8 @@ are done, how many are known, how many moves are written, and how much of the po
 
 from typing import Any
 
+import numpy as np
+
 from fibnim.games.compiled import Kernel
 
 # A loop returns the work that it did, or one of these.
@@ -185,3 +187,30 @@ def subsets(
         offsets[done] = moves
     counts[0], counts[1], counts[2], counts[3] = done, known, moves, used
     return work
+
+
+@Kernel
+def refine(
+    offsets: Any, targets: Any, weights: Any, base: Any, hashes: Any, spare: Any, slots: Any,
+    rounds: int, shift: Any,
+) -> int:  # fmt: skip
+    """Rounds of `dfa._refined`, and the number of hashes but 0. Only compiled, as it wraps."""
+    for _ in range(rounds):
+        for state in range(len(base)):
+            total = base[state]
+            for move in range(offsets[state], offsets[state + 1]):
+                total += weights[move] * hashes[targets[move]]
+            spare[state] = total ^ total >> shift
+        for state in range(len(base)):
+            hashes[state] = spare[state]
+    mask, found = len(slots) - 1, 0
+    for slot in range(len(slots)):
+        slots[slot] = 0
+    for code in hashes:
+        slot = np.int64(code >> shift) & mask
+        while slots[slot] and slots[slot] != code:
+            slot = (slot + 1) & mask
+        if slots[slot] != code:
+            slots[slot] = code
+            found += 1
+    return found

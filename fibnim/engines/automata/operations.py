@@ -48,7 +48,7 @@ class Operations:
 
     def _once(self, key: Hashable, build: Callable[[], Dfa]) -> Dfa:
         if key not in self._results:
-            result = minimised(build())
+            result = minimised(build(), self.budget.is_compiled(loops.refine))
             if result.key not in self._distinct:
                 self.budget.keep(result)
             self._results[key] = self._distinct.setdefault(result.key, result)

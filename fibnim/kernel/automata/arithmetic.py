@@ -36,7 +36,7 @@ from fibnim.kernel.automata.numeration import Numeration
 from fibnim.language.printing import text_of
 from fibnim.language.tree import Number, Tree
 
-AUTOMATON_CONSTANT_PLACES = 4_000
+AUTOMATON_CONSTANT_BITS = 4_000
 AUTOMATON_LEVELS = 64
 AUTOMATON_NAMES = 20_000
 
@@ -104,9 +104,10 @@ class Arithmetic:
             return self.compare(form * form.denominator + 1, "<=")
         if not form.terms:
             return Case(TRUE if form.constant == 0 or (op == "<=" and form.constant < 0) else FALSE)
-        form *= 1 / form.unit
+        if (unit := form.unit) != 1:
+            form *= 1 / unit
         limit, rest = floor(-form.constant), Form(0, form.terms)
-        rises, falls = rest.never_negative, (rest * -1).never_negative
+        rises, falls = min(form.terms.values()) > 0, max(form.terms.values()) < 0
         if op == "==" and (limit != -form.constant or (falls and limit > 0)):
             return Case(FALSE)
         if rises and limit < 0:
@@ -202,8 +203,8 @@ class Arithmetic:
                 return [Case(name, (name,), (Fixed(_WITHOUT, (heap, term, name), "without"),))]
         if form.terms or form.constant < 0:
             return [Case(name, (name,), (self.test(form - measured("value", name), "=="),))]
-        if form.constant >= self.numeration.digit(AUTOMATON_CONSTANT_PLACES):
-            raise self.irregular(f"has a constant of over {AUTOMATON_CONSTANT_PLACES:,} places")
+        if int(form.constant).bit_length() > AUTOMATON_CONSTANT_BITS:
+            raise self.irregular(f"has a constant of over {AUTOMATON_CONSTANT_BITS:,} bits")
         word = word_automaton(tuple(self.numeration.word([int(form.constant)])))
         return [Case(name, (name,), (Fixed(word, (name,), "constant"),))]
 

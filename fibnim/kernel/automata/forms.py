@@ -27,6 +27,8 @@ class Form:
 
     def __add__(self, other: "Form | int") -> "Form":
         other = Form(other) if isinstance(other, int) else other
+        if not other.terms:
+            return Form(self.constant + other.constant, self.terms)
         keys = {**self.terms, **other.terms}
         sums = {key: self.terms.get(key, 0) + other.terms.get(key, 0) for key in keys}
         return Form(self.constant + other.constant, {key: n for key, n in sums.items() if n})
@@ -44,7 +46,7 @@ class Form:
 
     @property
     def never_negative(self) -> bool:
-        return all(n >= 0 for n in (self.constant, *self.terms.values()))
+        return min(self.constant, 0, *self.terms.values()) == 0
 
     @property
     def denominator(self) -> int:

@@ -130,7 +130,9 @@ FALSE = Not(TRUE)
 def negation(formula: Formula) -> Formula:
     if isinstance(formula, Between):
         return Between(negation(formula.possibly), negation(formula.surely))
-    return formula.inner if isinstance(formula, Not) else Not(formula)
+    if isinstance(formula, Not):
+        return formula.inner
+    return FALSE if formula is TRUE else Not(formula)
 
 
 def exists(bound: Iterable[str], parts: Iterable[Formula]) -> Formula:
@@ -156,7 +158,7 @@ def both(*parts: Formula) -> Formula:
 
 
 def either(parts: Iterable[Formula]) -> Formula:
-    options = [part for part in parts if part != FALSE]
+    options = [part for part in parts if part is not FALSE]
     return options[0] if len(options) == 1 else negation(both(*map(negation, map(whole, options))))
 
 

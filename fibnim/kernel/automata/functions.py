@@ -13,6 +13,7 @@ from fibnim.language.printing import text_of
 
 # Each reads two tracks, the first in bit 0: letter 1 has a digit on the first track only.
 _IS_TAIL = Automaton(2, ({0: 0, 2: 0, 3: 1}, {0: 1, 3: 1}), frozenset({0, 1}))
+_IS_HEAD = Automaton(2, ({0: 0, 3: 0, 2: 1}, {0: 1, 2: 1}), frozenset({0, 1}))
 _SMALLEST = Automaton(2, ({0: 0, 1: 0, 3: 1}, {0: 1}), frozenset({1}))
 _LARGEST = Automaton(2, ({0: 0, 3: 1}, {0: 1, 1: 1}), frozenset({1}))
 _HAS_TERM = Automaton(2, ({0: 0, 1: 0, 3: 1}, {0: 1, 1: 1}), frozenset({1}))
@@ -132,14 +133,19 @@ def _of_numeral(arithmetic: Arithmetic, op: str, track: str) -> Cases[Form]:
 
 
 def _term(arithmetic: Arithmetic, heap: str, place: Form) -> Cases[Form]:
-    """The largest term of the tail that has `place` + 1 terms."""
-    tail, term = arithmetic.fresh(), arithmetic.fresh()
+    """The largest term of a tail; or, if `place` counts from the top, the smallest of a head."""
+    part, term = arithmetic.fresh(), arithmetic.fresh()
+    if ("terms", heap) in place.terms:
+        side, end, count = _IS_HEAD, _SMALLEST, measured("terms", heap) - place
+    else:
+        side, end, count = _IS_TAIL, _LARGEST, place + 1
     parts = [
-        Fixed(_IS_TAIL, (tail, heap), "is_tail"),
-        Fixed(_LARGEST, (tail, term), "largest"),
-        arithmetic.test(measured("terms", tail) - place - 1, "=="),
+        Fixed(side, (part, heap), "is_head" if side is _IS_HEAD else "is_tail"),
+        Fixed(end, (part, term), "smallest" if side is _IS_HEAD else "largest"),
+        arithmetic.test(measured("terms", part) - count, "=="),
     ]
-    return [Case(measured("value", term), (term,), (exists([tail], parts),))]
+    arithmetic.term_of[term] = heap
+    return [Case(measured("value", term), (term,), (exists([part], parts),))]
 
 
 @cache

@@ -260,7 +260,14 @@ class Lowering:
             return functions.predicate(arithmetic, op, args)
         else:
             return functions.value(arithmetic, op, args)
-        return self._cases(spelling, _Scope(dict(zip("xy", args, strict=False)), op, base=True))
+        given = [Case(args)]
+        if op in ("opener_wins", "least_win"):
+            # The heap is read more than once, so it is built once, on a track.
+            given = then(arithmetic.track(args[0]), lambda at: [Case([measured("value", at)])])
+        return then(
+            given,
+            lambda at: self._cases(spelling, _Scope(dict(zip("xy", at, strict=False)), op, True)),
+        )
 
     def _evaluated(self, tree: Tree) -> Cases[Any]:
         try:
