@@ -8,6 +8,7 @@ import pytest
 
 from fibnim.games.caps import Factor
 from fibnim.kernel.automata import machines
+from fibnim.kernel.automata.automaton import Automaton
 from fibnim.kernel.automata.formula import Linear, NotFirstOrder
 from fibnim.kernel.automata.machines import NO, YES
 from fibnim.kernel.automata.numeration import Numeration
@@ -40,6 +41,18 @@ def test_digits_and_words_are_the_greedy_ones(rule):
         assert word[0]
         assert [k for k, x in enumerate(word[::-1]) if x & 1] == numerals.indices(n)[::-1]
         assert numeration.values(word, 2) == [n, 3]
+
+
+def test_the_recurrence_of_each_small_affine_rule_is_its_last():
+    """Some keep one lag for a long while, and then change it."""
+    for p, q, c in product(range(1, 12), (1, 2, 3), (-3, -1, 0, 1, 2, 7, 30)):
+        if q <= min(p, p + c):
+            rule = read_written_rule(f"({p}*t + {c}) // {q}")
+            numeration, numerals = Numeration(rule), Numerals(rule)
+            lags = [k + 1 - numerals.source(k) for k in range(200)]
+            changes = [k for k in range(1, 200) if lags[k] != lags[k - 1]]
+            assert (numeration.lag, numeration.start) == (lags[-1], max(changes, default=0) + 1)
+            assert numeration.rule == rule
 
 
 @pytest.mark.parametrize(
@@ -114,3 +127,30 @@ def test_gaps(least):
     for n in range(130):
         meant = min(numerals.gaps(n), default=least) >= least
         assert answer(machine, numeration.word([n])) == meant
+
+
+def states_reached(machine, width):
+    states = [machine.start]
+    for state in states:
+        assert len(states) < 500
+        after = {machine.step(state, letter) for letter in range(1 << width)}
+        states += after - {YES, NO, *states}
+    return states
+
+
+@pytest.mark.parametrize("kind", ["value", "terms", "index"])
+@pytest.mark.parametrize("times", [1, -1])
+@pytest.mark.parametrize("op", ["==", "<="])
+def test_a_comparison_with_a_constant_has_few_states(kind, times, op):
+    atom = Linear(((kind, "a", times),), op, 3 * times)
+    assert len(states_reached(machines.of_linear(atom, Numeration(FACTORS[1])), 1)) < 20
+
+
+def test_a_numeral_is_refused_as_soon_as_it_is_not_valid():
+    machine = machines.valid_numerals(Numeration(FACTORS[1]))
+    assert machine.step(machine.step(machine.start, 1), 1) == NO
+
+
+def test_an_automaton_as_a_machine():
+    machine = machines.of_automaton(Automaton(1, ({0: 0, 1: 1}, {0: 1}), frozenset({1})))
+    assert [answer(machine, word) for word in ([], [1, 0], [1, 1])] == [False, True, False]

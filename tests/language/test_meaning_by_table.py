@@ -2,6 +2,7 @@
 
 from fractions import Fraction
 from itertools import product
+from math import isqrt
 
 import pytest
 
@@ -9,19 +10,26 @@ from fibnim.errors import Undefined
 from fibnim.games.caps import Factor
 from fibnim.language.bounds import always_defined, least_value
 from fibnim.language.definedness import defined
-from fibnim.language.definitions import unfolded
+from fibnim.language.definitions import body_at, unfolded
 from fibnim.language.interpreter import Unsettled, evaluator
+from fibnim.language.kinds import kind_of
 from fibnim.language.model import Model
 from fibnim.language.normal_form import normal
 from fibnim.language.parser import parse
 from fibnim.language.printing import text_of
 from fibnim.language.theory import PRELUDE
-from fibnim.language.tree import TRUE, free_names, functions_of
+from fibnim.language.tree import TRUE, Function, Kind, free_names, functions_of
 from fibnim.language.written_rule import read_written_rule
 
 TWO, HALVES = Factor(Fraction(2)), Factor(Fraction(5, 2))
 THREE = read_written_rule("3")
 THEORY = PRELUDE
+
+
+def isqrt_of(model, x):
+    return isqrt(x)
+
+
 for head, body in {
     "first(a, b)": "a",
     "over(a)": "6 // a",
@@ -34,10 +42,14 @@ for head, body in {
     "pair(a, b)": "b if a == 0 else pair(a, b - 1) if b > 0 else pair(a - 1, 1)",
     "rise(a, b)": "0 if b == 2 else rise(a, b + 1) if a < 2 else rise(a + 1, 2)",
     "won(a)": "any(not won(a - t) or 1 // (a - 3) > 0 for t in range(1, a + 1))",
+    "lazy(a)": "a <= 0 or any(lazy(a - 1 + t) for t in range(2))",
+    "early(a)": "0 if a < 0 else early(a - 1)",
     "both(a)": "a == 0 or (both(a - 1) and 1 // (a - 2) < 5)",
     "scan(a)": "0 if a <= 0 else sum(1 // (2 - t) for t in range(scan(a - 1), scan(a - 1) + a))",
 }.items():
     THEORY = THEORY.define(head, body)
+# A function with no body, as a program may add one.
+THEORY = THEORY.including(Function("root", ("x",), Kind.INTEGER, None, isqrt_of, "x >= 0"))
 
 EXPRESSIONS = """
 n // q; n % (q - 1); n // 0; n % 1; n // -1; 2 ** n; n ** 0; n ** -1; n << q; n >> q; n >> 0
@@ -53,6 +65,12 @@ any(3 // (2 - t) > 1 or t > 3 for t in count(n)); all(3 // (2 - t) < 2 and t < 4
 any(t > 2 for t in count(1 // n)); all(t >= 0 and smallest(t + 1) > 0 for t in range(n, 2))
 first(n, 1 // q); first(n, q // 0); first(n, 1 + smallest(q)); first(n, (1 // q) // 2); twice(n)
 small(n, 1 // q); some(n + q); down(n); stuck(n); nest(n + q); pair(n, q); rise(n, q); won(n + q)
+not True or n > 0; n > 0 or False
+(n > 0) == (not wins(2, 1)); 1 // n - 1 // n < q; reply(1 // n + 9)
+reply(smallest(q - 1)); (n - n) * q; (0 * n) * (0 * q); all(n > 0 for t in range(1 // n, 2))
+min(t for t in range(1 // n, 3)); all(1 // (2 - t) < 1 for t in range(1 // n, 4)); lazy(n); early(n)
+all(1 // (2 - t) < 1 and t < 4 for t in count(1 // n)); min(t for t in count(n) if t > 1); root(n)
+(abs(n) + 0) // 2 + (5*n + isqrt(125*n*n)) // 2; won(n) == small(q, 0); small(n, 0) == won(q)
 both(n); scan(n); down(1 // n) + 1
 n < q; n <= q; n > q + 1; n >= 2*q; n == q; q == n; n != -q; 3 - n < q; 3 < n; n - n < 1; 0 == 1 - n
 factor * n < q; q < factor * n; -n < factor; factor - n <= 1; factor * n == 2*q; factor < 3
@@ -80,6 +98,7 @@ factor * n = n + n; reply(n) = 2*n; 1 < 2 = True; not 1 < 2 = False; smallest(n)
 (n + isqrt(5*n*n)) // 2 = floor_phi(n); (3*n + isqrt(5*n**2)) // 2 = floor_phi(n) + n
 (2*n + isqrt(20*n*n)) // 2 = floor_phi(2*n); 1 // 2 + n = n; min(2, 3) + n = n + 2; -n = 0 - n
 all(reply(t) > n for t in range(1, q)) = all(2*t > n for t in range(1, q)); 2 == n - q = q + 2 == n
+reply(smallest(n - 1)) = 2 * smallest(n - 1); n < 2*q = not 2*q <= n; q <= n = not n + 1 <= q
 """
 
 
@@ -108,7 +127,8 @@ def test_definedness_is_exact_and_unfolding_keeps_it(text):
     has_value = [value is not None for value in expected]
     assert values(defined(tree), *grid) == has_value
     assert values(unfolded(tree), *grid) == expected
-    assert all(function.recursive for function in functions_of(unfolded(tree)))
+    assert kind_of(unfolded(tree)) is kind_of(tree)
+    assert all(function.recursive or not function.body for function in functions_of(unfolded(tree)))
     assert all(map(bool.__le__, values(defined(tree, eager=True), *grid), has_value))
 
 
@@ -167,3 +187,22 @@ def test_what_needs_nothing_is_plainly_true_and_eagerness_reaches_into_definitio
     assert always_defined(parse("n + 1"), {}, THREE)
     assert values(defined(parse("some(n)", theory=THEORY), eager=True), None, ["n"], 3) == [False]
     assert text_of(unfolded(parse("first(n, -q + q // 2 % 3)", theory=THEORY))) == "n"
+
+
+def test_a_search_with_no_end_has_a_value_if_every_step_has_one_unless_it_seeks_a_least():
+    step = "1 // (t + 1) > 5"
+    for loop, op in [
+        (f"any({step} for t in count())", "or"),
+        (f"min(t for t in count() if {step})", "any"),
+    ]:
+        assert defined(parse(loop)).op == op
+
+
+def test_one_unfolding():
+    call = parse("first(n + 1, q)", theory=THEORY)
+    assert body_at(call.function, call.args) == parse("n + 1")
+
+
+def test_a_written_rule_is_spelt_out_and_zero_is_not_negative():
+    assert normal(parse("reply(n)"), THREE, {"n": 1}) == parse("3")
+    assert normal(parse("(n + isqrt(5*n*n)) // 2"), lows={"n": 0}) == parse("floor_phi(n)")

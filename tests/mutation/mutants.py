@@ -27,6 +27,10 @@ _CALLED_SWAPS = ("min", "max", "all", "any", "TRUE", "FALSE", "bisect_left", "bi
 _NEVER_MUTATED = ("annotation", "returns", "decorator_list", "exc")
 
 
+class DoesNotLoad(Exception):
+    """The fault stops the module from being imported, so every test would fail."""
+
+
 @dataclass(frozen=True)
 class Mutant:
     """`place` is the function, method or constant that changes. `label` has no line number.
@@ -43,7 +47,12 @@ class Mutant:
     def plant(self, module):
         """Change the loaded module in place, so that all who imported from it see the fault."""
         changed = {"__name__": module.__name__}
-        exec(compile(self.source, module.__file__, "exec"), changed)  # noqa: S102
+        try:
+            exec(compile(self.source, module.__file__, "exec"), changed)  # noqa: S102
+        except SyntaxError:
+            raise
+        except Exception:
+            raise DoesNotLoad from None
         old, new = (_look_up(names, self.place) for names in (vars(module), changed))
         owner, _, name = self.place.rpartition(".")
         if inspect.isfunction(old) and old.__code__.co_freevars == new.__code__.co_freevars:
@@ -85,7 +94,8 @@ def _places(module):
         match node:
             case ast.FunctionDef(name):
                 yield name, node
-            case ast.Assign([ast.Name(name)], value) if not isinstance(value, ast.Subscript):
+            # Names such as `Item` are types.
+            case ast.Assign([ast.Name(name)]) if not name.lstrip("_").istitle():
                 yield name, node.value
             case ast.ClassDef(name):
                 methods = (each for each in node.body if isinstance(each, ast.FunctionDef))

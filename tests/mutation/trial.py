@@ -20,7 +20,7 @@ from pathlib import Path
 import pytest
 
 from fibnim.kernel.smt import solvers
-from mutation.mutants import mutants_of
+from mutation.mutants import DoesNotLoad, mutants_of
 
 _MEMORY_BYTES = 3 * 2**30
 
@@ -102,6 +102,8 @@ class Trial:
                 plant()
                 self._run_in_child(tests)
                 os._exit(0)
+            except DoesNotLoad:
+                self._parent.send(("starts", 0))
             finally:
                 os._exit(1)
         self._parent.close()
