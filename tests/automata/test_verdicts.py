@@ -30,6 +30,8 @@ def test_the_corpus_meets_its_expectations(cli, name):
         ("shift(shift(n)) == shift(n) + n", {}),
         ("index(smallest((n + isqrt(5*n**2)) // 2)) % 2 == 0", {}),
         ("opener_wins(n) == (not any(fib(k) == n for k in range(2, n + 2)))", {}),
+        ("any(n <= fib(k) < 2*n for k in range(2*n + 1))", {}),
+        ("all(term(n, i + 1) > reply(term(n, i)) for i in range(terms(n) - 1))", {"factor": 4}),
         ("terms(fib(2*k + 1) - 1) == k", {}),
         ("digit(k) >= k + 1", {"factor": 4}),
         ("digit(k) == 2**k and smallest(n) == n & -n", {"factor": 1}),
@@ -80,6 +82,11 @@ def test_an_undefined_value_is_never_skipped(claim, case):
 
 def test_a_rule_with_no_value_somewhere_gives_no_proof():
     assert decided("reply(n) >= 0", rule="t + 0 // (t - 10**9)").verdict != "proved"
+
+
+def test_a_loop_past_the_number_of_terms_is_not_cut_short():
+    assert decided("all(i <= terms(n) for i in range(terms(n) + 1))").verdict == "proved"
+    assert decided("all(i <= terms(n) for i in range(terms(n) + 2))").verdict != "proved"
 
 
 def test_a_premise_that_nothing_meets_proves_nothing():

@@ -49,7 +49,7 @@ class Costs:
 
     def sparse_tracks(self, block: Block) -> set[str]:
         """The tracks that hold a digit or a constant. An atom on them is small in context."""
-        found = set()
+        found: set[str] = set()
         for part in block.parts:
             if isinstance(part, Linear) and part.terms[0][0] == "terms" and part.op == "==":
                 found.update(part.tracks)
@@ -58,7 +58,11 @@ class Costs:
         return found
 
     def prefers_loose_tracks(self, part: Formula) -> bool:
-        return isinstance(part, Fixed) and not has_adder(self.numeration)
+        if isinstance(part, Linear) and (part.op, part.constant) == ("==", 0):
+            small = sorted((kind, n) for kind, _, n in part.terms) == [("value", -1), ("value", 1)]
+        else:
+            small = isinstance(part, Fixed)
+        return small and not has_adder(self.numeration)
 
     def needs_context(self, part: Formula, sparse: Set[str]) -> bool:
         near = self.lazy or not sparse.isdisjoint(part.tracks)

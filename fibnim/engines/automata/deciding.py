@@ -32,6 +32,7 @@ from fibnim.language.tree import (
     Name,
     Number,
     Over,
+    Tree,
     all_of,
     apply,
     functions_of,
@@ -204,7 +205,7 @@ def _without_value(goal: Goal, case: dict[str, int], prover: Prover) -> Evidence
 
 def _witness(statement: Statement, prover: Prover) -> dict[str, int]:
     """For a true claim that starts with `any`: the least values that make it true."""
-    tree, ends, variables = statement.holds, [], []
+    tree, ends, variables = statement.holds, list[Tree](), list[Variable]()
     while isinstance(tree, Over | Endless) and tree.op == "any" and not statement.variables:
         name = Name(tree.name)
         if any(variable.name == tree.name for variable in variables):

@@ -85,7 +85,8 @@ def scrambled(count: int) -> Codes:
     codes = np.arange(1, count + 1, dtype=np.uint64) * np.uint64(0x9E3779B97F4A7C15)
     for times in (0xBF58476D1CE4E5B9, 0x94D049BB133111EB):
         codes = (codes ^ codes >> np.uint64(29)) * np.uint64(times)
-    return codes ^ codes >> np.uint64(32) | np.uint64(1)
+    odd: Codes = codes ^ codes >> np.uint64(32) | np.uint64(1)
+    return odd
 
 
 _LETTER_CODES = scrambled(1 << 12)

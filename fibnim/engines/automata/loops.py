@@ -204,8 +204,8 @@ def refine(
         for state in range(len(base)):
             hashes[state] = spare[state]
     mask, found = len(slots) - 1, 0
-    for slot in range(len(slots)):
-        slots[slot] = 0
+    for place in range(len(slots)):
+        slots[place] = 0
     for code in hashes:
         slot = np.int64(code >> shift) & mask
         while slots[slot] and slots[slot] != code:

@@ -54,7 +54,10 @@ class Solution:
 
     @property
     def steps(self) -> Steps:
-        return tuple(Step(*move[:4], move.result and move.result.plain) for move in self.moves)
+        return tuple(
+            Step(*move[:4], None if move.result is None else move.result.plain)
+            for move in self.moves
+        )
 
 
 class Planner:
@@ -102,11 +105,11 @@ class _Conjunction:
                 self._apply(number, None)
         while self._empty() is None and self._advance():
             pass
-        number = self._empty()
-        if number is None:
-            number = self._widened(next(iter(self.tables), None), wanted)
-        self.planner.moves.append(_Move("close", number))
-        table = self.tables[number]
+        last = self._empty()
+        if last is None:
+            last = self._widened(next(iter(self.tables), None), wanted)
+        self.planner.moves.append(_Move("close", last))
+        table = self.tables[last]
         if table.dfa.is_empty:
             return Table((), self.operations.given(Automaton(0, ({},), frozenset())))
         return table

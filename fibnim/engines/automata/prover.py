@@ -87,12 +87,18 @@ class Prover:
         """Learn what the formula needs, and hold its variables in a way that makes it regular."""
         ways: list[dict[str, int]] = [{}]
         refusal: Exception | None = None
+        inexact: list[tuple[Lowering, Formula]] = []
         for _ in range(_WAYS_TO_HOLD_VARIABLES):
+            if not ways:
+                break
             strides = ways[-1]
             lowering = Lowering(self.rule, self.numeration, self.known, strides, self.lemmas)
             try:
                 formula = lower(lowering)
-                return Found(self.solve(formula, tracks, lowering.arithmetic.origins), strides)
+                if not lowering.arithmetic.approximations:
+                    return self._found(lowering, formula, tracks)
+                inexact.insert(0, (lowering, formula))
+                ways.pop()
             except Missing as missing:
                 self.learn(missing.unknown)
             except (Irregular, TooLarge) as error:
@@ -101,9 +107,17 @@ class Prover:
                 # A variable that may become an index is no obstacle yet.
                 if not any(stride > 0 for choice in choices for stride in choice.values()):
                     refusal = refusal or error
-                if not ways or (isinstance(error, TooLarge) and error.may_fit):
+                if (not ways and not inexact) or (isinstance(error, TooLarge) and error.may_fit):
                     raise refusal or error from None
+        if inexact:
+            return self._found(
+                *min(inexact, key=lambda way: way[0].arithmetic.approximations), tracks
+            )
         raise refusal or Irregular("no way was found to hold its variables")
+
+    def _found(self, lowering: Lowering, formula: Formula, tracks: Tracks | None) -> Found:
+        arithmetic = lowering.arithmetic
+        return Found(self.solve(formula, tracks, arithmetic.origins), arithmetic.strides)
 
     def solve(
         self, formula: Formula, tracks: Tracks | None, origins: Mapping[str | Linear, Tree] = {}

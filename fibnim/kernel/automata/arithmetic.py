@@ -43,8 +43,8 @@ AUTOMATON_NAMES = 20_000
 _VALUES, _COUNTS = {"value", "shift"}, {"index", "terms"}
 # Past these sizes, a constant or a remainder gets a track of its own.
 _SMALL_CONSTANT, _SMALL_MODULUS = 16, 3
-# A numeral less one of its terms is a numeral, so this subtraction needs no adder.
-_WITHOUT = Automaton(3, ({0b000: 0, 0b011: 0, 0b101: 0},), frozenset({0}))
+# A numeral less some of its terms is a numeral, so this subtraction needs no adder.
+WITHOUT = Automaton(3, ({0b000: 0, 0b011: 0, 0b101: 0},), frozenset({0}))
 
 
 @lru_cache(maxsize=256)
@@ -71,7 +71,9 @@ class Arithmetic:
         self.undecided: dict[str, list[str]] = {}
         # For a track that holds one term of a numeral: that numeral's track.
         self.term_of: dict[str, str] = {}
-        self._names = 0
+        # For a track that holds a numeral's tail: the tracks of that numeral, and of the rest.
+        self.tail_of: dict[str, tuple[str, str]] = {}
+        self.approximations = self._names = 0
 
     def fresh(self, *sources: Form) -> str:
         self._names += 1
@@ -102,6 +104,10 @@ class Arithmetic:
         """`form` is `==` 0, `<=` 0 or `<` 0."""
         if op == "<":
             return self.compare(form * form.denominator + 1, "<=")
+        for tail, (heap, head) in self.tail_of.items():
+            if ("terms", tail) in form.terms and (times := form.terms.get(("terms", heap))):
+                parts = measured("terms", tail) + measured("terms", head)
+                form += (parts - measured("terms", heap)) * times
         if not form.terms:
             return Case(TRUE if form.constant == 0 or (op == "<=" and form.constant < 0) else FALSE)
         if (unit := form.unit) != 1:
@@ -179,6 +185,7 @@ class Arithmetic:
         if times < 0:
             return negation(self._index_against_value(form * -1 + 1, op))
         index, lower = measured(*key), self.fresh()
+        self.approximations += 1
         small = [
             both(self.test(index - k, "=="), self.test(values + int(k * times), op))
             for k in range(8)
@@ -200,7 +207,7 @@ class Arithmetic:
         name = self.fresh()
         for term, heap in self.term_of.items():
             if form == measured("value", heap) - measured("value", term):
-                return [Case(name, (name,), (Fixed(_WITHOUT, (heap, term, name), "without"),))]
+                return [Case(name, (name,), (Fixed(WITHOUT, (heap, term, name), "without"),))]
         if form.terms or form.constant < 0:
             return [Case(name, (name,), (self.test(form - measured("value", name), "=="),))]
         if int(form.constant).bit_length() > AUTOMATON_CONSTANT_BITS:

@@ -5,7 +5,7 @@ from fractions import Fraction
 from functools import cache
 from operator import and_, or_, xor
 
-from fibnim.kernel.automata.arithmetic import Arithmetic, is_digit
+from fibnim.kernel.automata.arithmetic import WITHOUT, Arithmetic, is_digit
 from fibnim.kernel.automata.automaton import Automaton
 from fibnim.kernel.automata.forms import Case, Cases, Form, OtherNumerals, measured, then
 from fibnim.kernel.automata.formula import Fixed, Formula, exists
@@ -71,7 +71,7 @@ def value(arithmetic: Arithmetic, op: str, args: list[Form]) -> Cases[Form]:
             return arithmetic.floor(inside)
         case "//" | "%", [form, Form(divisor, terms)] if not terms:
             return _divided(arithmetic, op, form, Fraction(divisor)) if divisor else []
-        case "<<" | ">>", [form, Form(places, terms)] if not terms and abs(places) <= 64:
+        case "<<" | ">>", [form, Form(places, terms)] if not terms and -64 <= places <= 64:
             times = Fraction(2) ** int(places if op == "<<" else -places)
             return arithmetic.floor(form * times) if op == ">>" else [Case(form * times)]
         case "<<", [Form(times, terms), places] if not terms:
@@ -132,8 +132,20 @@ def _of_numeral(arithmetic: Arithmetic, op: str, track: str) -> Cases[Form]:
     return [Case(measured("value", term), (term,), (found,))]
 
 
+def places_in(arithmetic: Arithmetic, heap: str) -> Case[Form]:
+    """Every number from 0 to terms(heap), as the number of terms in a tail of the heap."""
+    tail, head = arithmetic.fresh(), arithmetic.fresh()
+    arithmetic.tail_of[tail] = heap, head
+    needs = Fixed(_IS_TAIL, (tail, heap), "is_tail"), Fixed(WITHOUT, (heap, tail, head), "without")
+    return Case(measured("terms", tail), (tail, head), needs)
+
+
 def _term(arithmetic: Arithmetic, heap: str, place: Form) -> Cases[Form]:
     """The largest term of a tail; or, if `place` counts from the top, the smallest of a head."""
+    for tail, (whole, head) in arithmetic.tail_of.items():
+        if whole == heap and not (beyond := place - measured("terms", tail)).terms:
+            found = (head, beyond) if beyond.constant >= 0 else (tail, place)
+            return _term(arithmetic, *found)
     part, term = arithmetic.fresh(), arithmetic.fresh()
     if ("terms", heap) in place.terms:
         side, end, count = _IS_HEAD, _SMALLEST, measured("terms", heap) - place

@@ -235,8 +235,8 @@ class Lowering:
         if own and not scope.base and self.numeration.rule != self.rule:
             raise arithmetic.irregular(f"needs the numerals of {self.rule.title}")
         if op in ("factor", "lag", "start") and self.rule.factor is not None:
-            lag, start = self.numeration.lag, self.numeration.start
-            return [Case(Form({"factor": self.rule.factor, "lag": lag, "start": start}[op]))]
+            places = self.numeration.lag if op == "lag" else self.numeration.start
+            return [Case(Form(self.rule.factor if op == "factor" else places))]
         whole = all(not arg.terms and arg.denominator == 1 for arg in args)
         if whole and source in (Source.ARITHMETIC, Source.NUMERALS):
             return self._evaluated(apply(op, *(int(arg.constant) for arg in args)))
@@ -322,7 +322,11 @@ class Lowering:
         arithmetic, key = self.arithmetic, scope.key(loop.name)
         if arithmetic.strides.get(key) == UNROLLED:
             return [Case(scope.binding(loop.name, at)) for at in self._unrolled(low, high)]
-        size = self._variable(key, arithmetic.fresh())
+        heap = high and high.constant <= 1 and Form(0, high.terms).only("terms")
+        if heap and low.never_negative:
+            size = functions.places_in(arithmetic, heap)
+        else:
+            size = self._variable(key, arithmetic.fresh())
         if Form(0, low.terms).never_negative:
             values = [size.value + min(floor(low.constant), 0)]
         else:
