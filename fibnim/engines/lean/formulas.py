@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping
 
-from fibnim.kernel.lean.terms import Term, name, term
+from fibnim.kernel.lean.terms import Term, name, number, term
 from fibnim.language.interpreter import power
 
 HOLE = name("t")
@@ -44,6 +44,12 @@ def replaced(whole: Term, part: Term, value: Term) -> Term:
     return Term(whole.head, tuple(replaced(arg, part, value) for arg in whole.args), whole.name)
 
 
+def with_powers_worked_out(whole: Term) -> Term:
+    if whole.head == "^" and all(arg.head == "number" for arg in whole.args):
+        return number(power(*(int(arg.name) for arg in whole.args)))
+    return Term(whole.head, tuple(map(with_powers_worked_out, whole.args)), whole.name)
+
+
 def longest_number(whole: Term) -> int:
     own = len(whole.name) if whole.head == "number" else 0
     return max([own, *map(longest_number, whole.args)])
@@ -53,8 +59,6 @@ def summands(whole: Term) -> dict[Term, int]:
     """The coefficient of each name, of each part that is not linear, and of `CONSTANT`."""
     if whole.head == "number":
         return {CONSTANT: int(whole.name)}
-    if whole.head == "^" and all(arg.head == "number" for arg in whole.args):
-        return {CONSTANT: power(*(int(arg.name) for arg in whole.args))}
     if whole.head not in ("+", "-", "neg", "*"):
         return {whole: 1}
     parts = [summands(arg) for arg in whole.args]

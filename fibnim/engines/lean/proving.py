@@ -15,6 +15,7 @@ from fibnim.engines.lean.formulas import (
     renamed,
     summands,
     variables,
+    with_powers_worked_out,
 )
 from fibnim.engines.lean.rewriting import Rewriter
 from fibnim.engines.lean.script import KERNEL, Known, Script
@@ -58,9 +59,6 @@ class Found:
 
 def find_proof(claim: Printed, numeration: Numeration, budget: int) -> Found:
     """Raises `NoAutomaton` or `TooLargeForLean`."""
-    bodies = [*claim.parts.values(), *(each.body for each in claim.definitions.values())]
-    if max(map(longest_number, bodies)) > _LONGEST_NUMBER:
-        raise TooLargeForLean("a constant in it is too large")
     script = Script(numeration, budget)
     search = _Search(script, Rewriter(numeration, claim.definitions))
     answers = {part: search.decided(body).known for part, body in claim.parts.items()}
@@ -95,6 +93,10 @@ class _Search:
     def _solved(self, formula: Term) -> tuple[_Decided, str, *tuple[Term, ...]]:
         """An automaton for an equivalent formula, and the proof of that with its operands."""
         head, args = formula.head, formula.args
+        if longest_number(formula) > _LONGEST_NUMBER:
+            raise TooLargeForLean("a constant in it is too large")
+        if (plain := with_powers_worked_out(formula)) != formula:
+            return self.decided(plain), SAME
         if head == "¬":
             inner = self.decided(args[0])
             return _Decided(inner.known.negated(), inner.tracks), SAME
@@ -103,7 +105,7 @@ class _Search:
         if head == "natural" and not self._rewriter.indices.binds_index(formula):
             return self._projected(formula), SAME
         if head in ("True", "False"):
-            return self._linear(term("≤" if head == "True" else "<", 0, 0)), "by decide"
+            return self.decided(term("≤" if head == "True" else "<", 0, 0)), "by grind"
         if head in COMPARISONS and head != "≠" and not opaque_parts(*args):
             return self._linear(formula), "by weigh"
         if found := self._primitive(formula):
