@@ -65,7 +65,7 @@ any(3 // (2 - t) > 1 or t > 3 for t in count(n)); all(3 // (2 - t) < 2 and t < 4
 any(t > 2 for t in count(1 // n)); all(t >= 0 and smallest(t + 1) > 0 for t in range(n, 2))
 first(n, 1 // q); first(n, q // 0); first(n, 1 + smallest(q)); first(n, (1 // q) // 2); twice(n)
 small(n, 1 // q); some(n + q); down(n); stuck(n); nest(n + q); pair(n, q); rise(n, q); won(n + q)
-not True or n > 0; n > 0 or False
+not True or n > 0; n > 0 or False; (0 * (1 // n)) * q; (n + isqrt(-5 * (n*n))) // 2
 (n > 0) == (not wins(2, 1)); 1 // n - 1 // n < q; reply(1 // n + 9)
 reply(smallest(q - 1)); (n - n) * q; (0 * n) * (0 * q); all(n > 0 for t in range(1 // n, 2))
 min(t for t in range(1 // n, 3)); all(1 // (2 - t) < 1 for t in range(1 // n, 4)); lazy(n); early(n)
@@ -99,6 +99,7 @@ factor * n = n + n; reply(n) = 2*n; 1 < 2 = True; not 1 < 2 = False; smallest(n)
 (2*n + isqrt(20*n*n)) // 2 = floor_phi(2*n); 1 // 2 + n = n; min(2, 3) + n = n + 2; -n = 0 - n
 all(reply(t) > n for t in range(1, q)) = all(2*t > n for t in range(1, q)); 2 == n - q = q + 2 == n
 reply(smallest(n - 1)) = 2 * smallest(n - 1); n < 2*q = not 2*q <= n; q <= n = not n + 1 <= q
+(9*n + isqrt(405*n*n)) // 2 = floor_phi(9*n); n > 0 or True = True or n > 0
 """
 
 

@@ -51,14 +51,32 @@ PARTS = {
         "kernel/test_automata_steps.py",
     ),
 }
-_PART_OF = {name: part for part in PARTS for name in (part, *PARTS[part][0].split())}
+# These take long, and their survivors have not been judged. They run only when named.
+UNJUDGED = {
+    "lowering": (
+        "kernel.automata.formula kernel.automata.forms kernel.automata.arithmetic "
+        "kernel.automata.functions kernel.automata.lowering kernel.automata.recursion "
+        "kernel.automata.rules",
+        "automata/test_against_the_interpreter.py automata/test_verdicts.py "
+        "automata/test_forgeries.py",
+    ),
+    "counting": (
+        "kernel.counting.checker kernel.counting.graphs kernel.counting.paths "
+        "kernel.counting.powers kernel.counting.products kernel.counting.spans "
+        "kernel.counting.tallies kernel.counting.totals kernel.counting.values "
+        "kernel.counting.weights",
+        "counting/test_checker.py counting/test_sums.py counting/test_claims.py",
+    ),
+}
+_ALL = PARTS | UNJUDGED
+_PART_OF = {name: part for part in _ALL for name in (part, *_ALL[part][0].split())}
 _HERE = Path(__file__).parent
 _OPTIONS = [
     *("--override-ini=addopts=", "--import-mode=importlib", "--assert=plain", "--capture=no"),
     *("-pno:terminal", "-pno:cacheprovider", "-Wignore"),
 ]
 # These prove most of the library. They add much time, and kill nothing that the others miss.
-_SLOW = "every_written_lemma or monotonicity or wrong_certificate or one_index_short"
+_SLOW = "every_written_lemma or monotonicity or wrong_certificate or one_index_short or corpus"
 
 
 def listed_as_harmless(target):
@@ -86,10 +104,10 @@ def as_listed(target, outcomes):
 def try_target(target):
     """`target` is a part, or one module of a part."""
     os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
-    modules, tests = (text.split() for text in PARTS[_PART_OF[target]])
+    modules, tests = (text.split() for text in _ALL[_PART_OF[target]])
     verdicts = []
     trial = Trial(
-        modules if target in PARTS else [target],
+        modules if target in _ALL else [target],
         lambda name, outcomes: verdicts.append(as_listed(name, outcomes)),
     )
     paths = [str(_HERE.parent / path) for path in tests]
