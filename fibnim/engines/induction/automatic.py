@@ -189,16 +189,15 @@ def _plans(prover: Prover, goal: Fact, problem: Problem) -> Iterator[Plan]:
     for part in parts:
         if isinstance(part, Call) and part.function.recursive and free_names(part):
             yield Plan(_SHALLOW + _SHALLOW, part.args, matching=True)
-    own_recursion = (
-        any(isinstance(part, Call | Loop) for part in parts)
-        or operations(goal.holds) & _OWN_RECURSION
-        or len(goal.names) > len(variables)
-    )
+    unfolds = any(isinstance(part, Call | Loop) for part in parts)
+    generalises = len(goal.names) > len(variables) or operations(goal.holds) & _OWN_RECURSION
     for variable in variables[:_INDUCTION_VARIABLES]:
-        yield from _along_a_numeral(prover, goal, variable)
-        if own_recursion and not problem.widening:
-            before = _with(goal, variable.name, plus(Name(variable.name), -1))
-            yield Plan(_DEEP, _measure(variable), (before,), matching=True)
+        # The split alone first: fewer terms leave room for the lemmas that matter.
+        smaller, measure = _smaller(prover, goal, variable), _measure(variable)
+        if not unfolds:
+            yield from (Plan(_DEEP, measure, some) for some in (smaller[:1], smaller))
+        if (unfolds or generalises) and not problem.widening:
+            yield Plan(_DEEP, measure, smaller[:2], matching=True)
 
 
 def _along_an_index(prover: Prover, goal: Fact, variable: Variable) -> Iterator[Plan]:
@@ -214,15 +213,12 @@ def _along_an_index(prover: Prover, goal: Fact, variable: Variable) -> Iterator[
     yield plan({1, 2, prover.recurrence.lag if prover.recurrence else 2}, opaque=False)
 
 
-def _along_a_numeral(prover: Prover, goal: Fact, variable: Variable) -> Iterator[Plan]:
-    smaller = []
-    for text in _SMALLER_INDICES if variable.is_index else _SMALLER_HEAPS:
-        value = substitute(parse(text, helpers=True), {"x": Name(variable.name)})
-        if not sources(value) or prover.scope > Scope.ARITHMETIC:
-            smaller.append(_with(goal, variable.name, value))
-    # The split alone first: fewer terms leave room for the lemmas that matter.
-    yield Plan(_DEEP, _measure(variable), tuple(smaller[:1]))
-    yield Plan(_DEEP, _measure(variable), tuple(smaller))
+def _smaller(prover: Prover, goal: Fact, variable: Variable) -> tuple[tuple[Tree, ...], ...]:
+    """Places for the hypothesis, the likeliest first."""
+    texts = _SMALLER_INDICES if variable.is_index else _SMALLER_HEAPS
+    values = (substitute(parse(text, helpers=True), {"x": Name(variable.name)}) for text in texts)
+    kept = (value for value in values if not sources(value) or prover.scope > Scope.ARITHMETIC)
+    return tuple(_with(goal, variable.name, value) for value in kept)
 
 
 def _measure(variable: Variable) -> tuple[Tree]:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from heapq import nsmallest
-from itertools import islice, product
+from itertools import chain, islice, product
 from typing import TypeAlias
 
 from fibnim.engines.induction.terms import (
@@ -34,7 +34,7 @@ from fibnim.language.tree import (
 
 Offer: TypeAlias = tuple[str, tuple[int, ...]]
 
-_TERMS_PER_PATTERN, _LARGEST_TERM = 24, 40
+_TERMS_PER_PATTERN, _LARGEST_TERM, _LOOPS_A_ROUND = 24, 40, 6
 _UNFOLDINGS_A_ROUND, _INSTANCES_A_LEMMA, _LEMMA_INSTANCES_A_ROUND = 24, 8, 40
 _VALUES_PER_NAME, _TUPLES_PER_LEMMA = 10, 64
 
@@ -67,11 +67,16 @@ class Instances:
         self.found[use] = None
         self._offered.add((use.name, tuple(map(self.terms.number, use.args))))
         self.meet(self.formula(use))
-        if use.name == UNFOLD:
+        if use.name == UNFOLD or self._is_guessed(use):
             self._unfolded.update(map(self.terms.tidy, applications(self.formula(use))))
         match use:
             case Use("unfold", (Over("all" | "any") | Endless("all" | "any") as loop,)):
                 self._witnesses[self.terms.number(first_deciding(loop))] = None
+
+    def _is_guessed(self, use: Use) -> bool:
+        if use.name != EACH or not isinstance(loop := use.args[0], Loop):
+            return False
+        return use.args[1] in map(self.terms.tidy, self.guesses(loop))
 
     def grow(self, quota: int) -> None:
         """Add that many of the library's simplest new instances, and some of every other kind."""
@@ -128,12 +133,19 @@ class Instances:
     def _unfoldings(
         self, pools: Mapping[Hashable, list[Application]]
     ) -> Iterator[tuple[Offer, int]]:
-        for each in (each for pool in pools.values() for each in pool):
-            tree, number = each.tree, self.terms.number(each.tree)
-            is_defined = isinstance(tree, Call) and tree.function.body is not None
-            if is_defined or (isinstance(tree, Over | Endless) and tree.op != "min"):
+        loops = 0
+        for each in sorted(chain(*pools.values()), key=lambda each: each.size):
+            tree = each.tree
+            if not isinstance(tree, Call | Loop):
+                continue
+            number = self.terms.number(tree)
+            if isinstance(tree, Call):
+                yield from [((UNFOLD, (number,)), each.size)] * (tree.function.body is not None)
+                continue
+            if tree.op in ("all", "any", "sum"):
                 yield (UNFOLD, (number,)), each.size
-            if isinstance(tree, Loop) and tree.op != "sum" and number not in self._witnesses:
+            if tree.op != "sum" and number not in self._witnesses and loops < _LOOPS_A_ROUND:
+                loops += 1
                 for value, extra in self._values_for(tree, pools):
                     at = self.terms.number(value)
                     yield (EACH, (number, at)), each.size + extra + self.terms.sizes[at] // 2

@@ -32,7 +32,8 @@ from fibnim.language.tree import (
     operations,
 )
 
-_STEPS, _LOOP_STEPS, _REACH = 400, 100, 2_000
+_STEPS, _LOOP_STEPS, _GUESS_STEPS, _REACH = 400, 100, 12_000, 2_000
+_STEPS_A_TRY = 5
 _NEAR_CASES, _GUESS_CASES, _FAR_CASES, _FAR_DRAWS = 40, 20, 5, 200
 _FAR_INDICES, _LOOPS_GUESSED = range(40, 70), 6
 # Compiled code would take longer to load than the whole search.
@@ -94,6 +95,7 @@ class Samples:
         self.statement = statement
         self._lows = dict.fromkeys(names, 0) | {v.name: v.low for v in statement.variables}
         self._example = {**self._lows, **example}
+        self._tries = 0
         self._guessed: dict[Tree, list[Tree]] = {}
 
     @cached_property
@@ -153,8 +155,12 @@ class Samples:
             self._guessed[loop] = list(islice(guesses, 2))
         return self._guessed[loop]
 
+    @property
+    def _is_spent(self) -> bool:
+        return self.model.steps_taken + _STEPS_A_TRY * self._tries > _GUESS_STEPS
+
     def _deciding(self, loop: Over | Endless) -> Iterator[Tree]:
-        if not set(free_names(loop)) <= set(self._lows):
+        if not set(free_names(loop)) <= set(self._lows) or self._is_spent:
             return
         name = "_witness"
         works = value_of(decides(loop, Name(name)), self.model)
@@ -169,6 +175,9 @@ class Samples:
         shapes = [{}, *({atom: times} for times in (1, 2) for atom in atoms)]
         shapes += [{a: 1, b: sign} for sign in (1, -1) for a, b in product(atoms, atoms) if a != b]
         for multiples, constant in product(shapes, (0, 1, -1, 2, -2, 3)):
+            self._tries += 1
+            if self._is_spent:
+                return
             if all(None not in values[atom] for atom in multiples) and all(
                 works(
                     {**case, name: constant + sum(n * values[a][i] for a, n in multiples.items())}

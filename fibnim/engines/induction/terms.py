@@ -16,12 +16,14 @@ from fibnim.language.tree import (
     Tree,
     apply,
     children,
+    walk,
     with_children,
 )
 
 Multiples: TypeAlias = dict[Tree, int]
 
 _INTERPRETED = frozenset(("min", "max", "abs", "floor"))
+_NESTED_WITNESS = 15
 _LINEAR = ("+", "-", "*", "neg")
 
 
@@ -94,8 +96,7 @@ def head_and_args(application: Tree) -> tuple[Hashable, tuple[Tree, ...]]:
     if isinstance(application, Call):
         return application.function, application.args
     assert isinstance(application, Loop)
-    shape, parts = lifted(application)
-    return shape, tuple(parts)
+    return lifted(application)
 
 
 def outside_loops(*trees: Tree) -> Iterator[Tree]:
@@ -181,8 +182,9 @@ class Terms:
 
     def _size(self, tree: Tree) -> int:
         if isinstance(tree, Loop) and tree.op in ("min", "max"):
-            # A witness is as likely to matter as a variable is.
-            return 1
+            # A witness is as likely to matter as a variable is, unless it is built on others.
+            nested = sum(isinstance(node, Endless) for node in walk(*children(tree)))
+            return 1 + _NESTED_WITNESS * nested
         if isinstance(tree, Loop):
             return 1 + max(map(self._size, lifted(tree)[1]))
         return 1 + sum(map(self._size, children(tree)))

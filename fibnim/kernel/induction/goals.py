@@ -4,6 +4,7 @@ A solver's functions are total, so a goal is read with any value at all in place
 one. It includes that every value is defined, and so that choice makes no difference.
 """
 
+from functools import lru_cache
 from itertools import count
 
 from fibnim.kernel.induction.proof import Fact
@@ -31,6 +32,7 @@ from fibnim.language.tree import (
 _UNROLLED = 24
 
 
+@lru_cache(maxsize=64)
 def goal_of(name: str, statement: Statement, *, eager: bool = True) -> Fact:
     """Every value is defined, and the statement holds.
 

@@ -6,6 +6,7 @@ knows only what the asserted formulas say of it.
 
 import re
 from collections.abc import Hashable, Sequence
+from functools import lru_cache
 from typing import TypeAlias
 
 from fibnim.errors import InternalError
@@ -153,7 +154,8 @@ class Encoder:
         return f"${re.sub('[^A-Za-z0-9]', '_', name)}.{number}"
 
 
-def lifted(loop: Loop) -> tuple[Hashable, list[Tree]]:
+@lru_cache(maxsize=1024)
+def lifted(loop: Loop) -> tuple[Hashable, tuple[Tree, ...]]:
     """A loop as a function: its shape, and the parts of it that no bound name reaches."""
     parts: list[Tree] = []
 
@@ -174,7 +176,7 @@ def lifted(loop: Loop) -> tuple[Hashable, list[Tree]]:
         ends = tuple(shape(end, bound) for end in ends_of(inner))
         return inner.op, ends, tuple(shape(p, (inner.name, *bound)) for p in inside_of(inner))
 
-    return opened(loop, ()), parts
+    return opened(loop, ()), tuple(parts)
 
 
 def _symbol(call: Apply) -> str:
