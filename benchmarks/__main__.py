@@ -16,6 +16,7 @@ BENCHMARKS = [
     "conjecture",
     "grundy",
     "cutoffs",
+    "automata",
     "game-tables",
     "computing",
     "literature",

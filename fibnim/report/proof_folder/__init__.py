@@ -1,1 +1,1 @@
-"""The folder of `check --out`: each proof and counterexample, stored so that it can be rechecked."""
+"""The folder of `check --out`: each proof and counterexample, stored for `recheck`."""
