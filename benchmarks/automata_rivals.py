@@ -5,10 +5,11 @@ import resource
 import shutil
 import subprocess
 import tempfile
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
-from fibnim.kernel.automata.automaton import Automaton
+from fibnim.kernel.automata.automaton import Automaton, picked
 
 _WALNUT_FOLDERS = ("bin", "Custom Bases", "Word Automata Library")
 
@@ -43,12 +44,15 @@ def walnut(home: Path, commands: list[str]) -> tuple[list[bool], float, float]:
 def mona_projection(automaton: Automaton, kept: tuple[int, ...]) -> tuple[float, int]:
     """MONA's seconds to project and minimise, and how many subsets it made."""
     names = [f"T{track}" for track in range(automaton.width)]
-    dropped = ", ".join(name for track, name in enumerate(names) if track not in kept)
+    # MONA orders a bound variable after the free ones.
+    moved = picked(len(names), [*kept, *sorted(set(range(len(names))) - set(kept))])
+    rows = tuple({moved[letter]: to for letter, to in row.items()} for row in automaton.moves)
+    automaton, dropped = replace(automaton, moves=rows), ", ".join(names[len(kept) :])
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "table.dfa").write_text(_mona_text(automaton, names))
         renamed = ", ".join(f"{name} -> {name}" for name in names)
         Path(folder, "job.mona").write_text(
-            f"var2 {', '.join(names[track] for track in kept)};\n"
+            f"var2 {', '.join(names[: len(kept)])};\n"
             f'ex2 {dropped}: import("table.dfa", {renamed});\n'
         )
         command = ["mona", "-n", "-s", "-t", "job.mona"]

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from fibnim.engines.automata import loops
 from fibnim.errors import Undecided
-from fibnim.games.compiled import Int32s
+from fibnim.games.compiled import Int32s, Kernel
 from fibnim.kernel.automata.automaton import Automaton
 from fibnim.kernel.automata.numeration import Numeration
 
@@ -80,6 +80,12 @@ def from_plain(automaton: Automaton) -> Dfa:
     )
 
 
+def run_loop(loop: Kernel[..., int], compiled: bool, *args: object) -> int:
+    if compiled:
+        return loop(*args)
+    return loop.py_func(*(arg.data if isinstance(arg, np.ndarray) else arg for arg in args))
+
+
 def scrambled(count: int) -> Codes:
     """Odd numbers that look random, and are the same in every run."""
     codes = np.arange(1, count + 1, dtype=np.uint64) * np.uint64(0x9E3779B97F4A7C15)
@@ -93,8 +99,8 @@ _LETTER_CODES = scrambled(1 << 12)
 _ACCEPTS, _SHIFT, _ONE = np.uint64(0xD6E8FEB86659FD93), np.uint64(31), np.uint64(1)
 
 
-def _refined(dfa: Dfa, compiled: bool) -> Codes:
-    """A hash of each state's language, which is 0 for the empty one.
+def _refined(dfa: Dfa, compiled: bool) -> tuple[Codes, int]:
+    """A hash of each state's language, which is 0 for the empty one; and how many are not 0.
 
     After n rounds it stands for the words of up to n letters. A collision is as good as
     impossible, and would only make the kernel refuse the step.
@@ -109,7 +115,7 @@ def _refined(dfa: Dfa, compiled: bool) -> Codes:
         else:
             found = _refine_in_numpy(dfa, weights, base, hashes, rounds)
         if found == classes:
-            return hashes
+            return hashes, found
         classes, work = found, work + rounds * len(weights)
         rounds = max(3, min(rounds + rounds // 3, _WORK_AT_ONCE // (len(weights) + 1)))
         if work > _MINIMISING_WORK:
@@ -129,29 +135,20 @@ def _refine_in_numpy(dfa: Dfa, weights: Codes, base: Codes, hashes: Codes, round
 
 def minimised(dfa: Dfa, compiled: bool = False) -> Dfa:
     """With no dead state, and numbered in a way that depends only on the language."""
-    hashes = _refined(dfa, compiled)
+    hashes, live = _refined(dfa, compiled)
     if not hashes[0]:
         return from_plain(Automaton(dfa.width, ({},), frozenset()))
     # The start comes first, and the dead state, if there is one, is moved to the end.
     keys = hashes - _ONE
     keys[hashes == hashes[0]] = 0
-    order = keys.argsort()
-    ordered, is_first = keys.take(order), np.ones(len(keys), np.bool_)
-    np.not_equal(ordered[1:], ordered[:-1], out=is_first[1:])
-    classes, chosen = np.empty(len(keys), np.int32), order[is_first]
-    classes[order] = is_first.cumsum() - 1
-    if not hashes[chosen[-1]]:
-        chosen = chosen[:-1]
-    begins, states = dfa.offsets.take(chosen), np.arange(len(chosen) + 1)
-    sizes = dfa.offsets.take(chosen + 1) - begins
-    sources = states[:-1].repeat(sizes)
-    moves = np.arange(len(sources)) + (begins + sizes - sizes.cumsum()).repeat(sizes)
-    letters, targets = dfa.letters.take(moves), classes.take(dfa.targets.take(moves))
-    live = (targets < len(chosen)).nonzero()[0]
-    live = live.take((sources << dfa.width | letters).take(live).argsort(kind="stable"))
-    offsets = sources.take(live).searchsorted(states).astype(np.int32)
-    accepting = dfa.accepting.take(chosen)
-    return Dfa(dfa.width, offsets, letters.take(live), targets.take(live), accepting)
+    classes, chosen = np.empty(dfa.states, np.int32), np.empty(dfa.states, np.int32)
+    offsets = np.empty(live + 1, np.int32)
+    letters, targets = np.empty_like(dfa.letters), np.empty_like(dfa.targets)
+    old = dfa.offsets, dfa.letters, dfa.targets, keys, keys.argsort()
+    args = *old, live, classes, chosen, offsets, letters, targets
+    moves = run_loop(loops.quotient, compiled, *args)
+    accepting = dfa.accepting.take(chosen[:live])
+    return Dfa(dfa.width, offsets, letters[:moves].copy(), targets[:moves].copy(), accepting)
 
 
 def minimal(automaton: Automaton, numeration: Numeration) -> Automaton:

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fibnim.engines.automata import loops
-from fibnim.engines.automata.dfa import Dfa, Flags, TooLarge
+from fibnim.engines.automata.dfa import Dfa, Flags, TooLarge, run_loop
 from fibnim.games.compiled import Kernel
 
 AUTOMATON_STATES = 1_000_000
@@ -85,21 +85,17 @@ class Exploration:
             if self.stopped:
                 return
             tables = self.counts, self.slots, self.hashes, self.begins, self.pool
-            limit = _COMPILED_CHUNK if self.budget.is_compiled(loop) else _PLAIN_CHUNK
-            before = int(self.counts[2])
-            work = self._call(
-                loop, loop, *tables, self.offsets, self.letters, self.targets, limit, *operands
+            compiled, before = self.budget.is_compiled(loop), int(self.counts[2])
+            limit, moves = (
+                _COMPILED_CHUNK if compiled else _PLAIN_CHUNK,
+                (self.letters, self.targets),
             )
+            work = run_loop(loop, compiled, *tables, self.offsets, *moves, limit, *operands)
             self.budget.work += max(work, 4 * (int(self.counts[2]) - before))
             if work == loops.OVERFLOW:
                 raise TooLarge("has sums that grow without bound", may_fit=False)
             if self.known > self.budget.states:
                 self.stopped = f"grew past {self.budget.states:,} states"
-
-    def _call(self, loop: Kernel[..., int], like: Kernel[..., int], *args: object) -> int:
-        if self.budget.is_compiled(like):
-            return loop(*args)
-        return loop.py_func(*(arg.data if isinstance(arg, np.ndarray) else arg for arg in args))
 
     def _make_room(self, margin: int, loop: Kernel[..., int]) -> None:
         _, known, moves, used = self.counts.tolist()
@@ -117,7 +113,7 @@ class Exploration:
             self.begins = _grown(self.begins, size + 1, known + 1)
             self.offsets = _grown(self.offsets, size + 1, known + 1)
             self.slots = np.full(1 << (size + size // 2).bit_length(), -1, np.int32)
-            self._call(loops.rehash, loop, self.slots, self.hashes, known)
+            run_loop(loops.rehash, self.budget.is_compiled(loop), self.slots, self.hashes, known)
         if moves + self.spread > len(self.letters):
             size = min(4 * moves + 8192, most_moves + 1) + self.spread
             self.letters = _grown(self.letters, size, moves)

@@ -214,3 +214,29 @@ def refine(
             slots[slot] = code
             found += 1
     return found
+
+
+@Kernel
+def quotient(
+    offsets: Any, letters: Any, targets: Any, keys: Any, order: Any, live: int,
+    classes: Any, chosen: Any, new_offsets: Any, new_letters: Any, new_targets: Any,
+) -> int:  # fmt: skip
+    """Number the keys in `order`. Write the rows of the `live` classes, each sorted by letter."""
+    count = moves = 0
+    for place in range(len(order)):
+        if place == 0 or keys[order[place]] != keys[order[place - 1]]:
+            chosen[count] = order[place]
+            count += 1
+        classes[order[place]] = count - 1
+    new_offsets[0] = 0
+    for row in range(live):
+        for move in range(offsets[chosen[row]], offsets[chosen[row] + 1]):
+            if classes[targets[move]] < live:
+                at = moves
+                while at > new_offsets[row] and new_letters[at - 1] > letters[move]:
+                    new_letters[at], new_targets[at] = new_letters[at - 1], new_targets[at - 1]
+                    at -= 1
+                new_letters[at], new_targets[at] = letters[move], classes[targets[move]]
+                moves += 1
+        new_offsets[row + 1] = moves
+    return moves

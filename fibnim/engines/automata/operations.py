@@ -48,7 +48,9 @@ class Operations:
 
     def _once(self, key: Hashable, build: Callable[[], Dfa]) -> Dfa:
         if key not in self._results:
-            result = minimised(build(), self.budget.is_compiled(loops.refine))
+            found = build()
+            self.budget.work += 2 * len(found.letters)
+            result = minimised(found, self.budget.is_compiled(loops.refine))
             if result.key not in self._distinct:
                 self.budget.keep(result)
             self._results[key] = self._distinct.setdefault(result.key, result)
