@@ -3,6 +3,7 @@
 FIBNIM_WALNUT names the folder of a built Walnut 4. MONA is used if it is on the PATH.
 """
 
+import gc
 import os
 import shutil
 import time
@@ -44,8 +45,8 @@ LARGE = {
 }
 # Only their largest projections are timed.
 PROJECTED = [
+    "any(same(3*i, 4*j, n) for j in count(i + 1))",
     "any(same(5*i, 4*j, n) for j in count(i + 1))",
-    "any(all(f(i + 3*t) == f(j + 3*t) for t in range(n)) for j in count(i + 1))",
 ]
 
 
@@ -122,11 +123,16 @@ def _largest_projection(claim: str) -> tuple[Any, tuple[int, ...], float, int]:
 
 
 def _everything(job: tuple[list[list[str]], list[str]]) -> tuple[list[Timed], list[Any]]:
+    # What start-up left behind is not collected on the clock.
+    gc.freeze()
     return list(map(_decided, job[0])), list(map(_largest_projection, job[1]))
 
 
 def figures(quick: bool) -> Iterator[Figure]:
-    groups = {"the corpus at factor 2": SMALL} | ({} if quick else {"two large claims": LARGE})
+    groups = {"the corpus at factor 2": SMALL}
+    if not quick:
+        # Walnut would take minutes over the last.
+        groups |= {"two large claims": LARGE, "a large projection": {PROJECTED[0]: ""}}
     projected = [] if not shutil.which("mona") else [*LARGE][:1] if quick else PROJECTED
     job = [list(group) for group in groups.values()], projected
     ours = measure(_everything, job, warm_up=([["recurrent"]], []))
@@ -139,11 +145,14 @@ def figures(quick: bool) -> Iterator[Figure]:
         yield Figure(
             f"Checking, {title}", max(allowed), unit, {**sides, "start-up": start_up}, at_most=1
         )
-        yield from _against_walnut(title, group, timed)
+        if all(group.values()):
+            yield from _against_walnut(title, group, timed)
     if not projected:
         print("\nMONA is not on the PATH, so it is not compared")
     for table, kept, seconds, subsets in ours.answer[1]:
         theirs, their_subsets = automata_rivals.mona_projection(table, kept)
+        # MONA also has a state before the word, and a dead state.
+        require_same("the subsets of a projection", subsets + 2, their_subsets)
         sides = {
             "MONA": f"{theirs:.2f} s, {their_subsets:,} subsets",
             "fibnim": f"{seconds:.2f} s CPU, {subsets:,} subsets",

@@ -61,7 +61,7 @@ def mona_projection(automaton: Automaton, kept: tuple[int, ...]) -> tuple[float,
         r"^(?:Project|Minimize): +(\d+):(\d+):([\d.]+)", printed.stdout, re.MULTILINE
     )
     seconds = sum(3600 * int(h) + 60 * int(m) + float(s) for h, m, s in times)
-    sizes = re.findall(r"Projecting.*\n *\(\d+,\d+\) -> \((\d+),", printed.stdout)
+    sizes = re.findall(r"Minimizing \((\d+),", printed.stdout)
     return seconds, int(sizes[-1])
 
 
