@@ -2,22 +2,26 @@
 
 from dataclasses import replace
 from fractions import Fraction
-from functools import cache
+from functools import cache, partial
 
 import pytest
 
 import fibnim
+from fibnim.engines.automata.predicates import checked_predicate
 from fibnim.games.caps import Factor
+from fibnim.kernel.automata import checker, walks
 from fibnim.kernel.automata import steps as step_checker
-from fibnim.kernel.automata import walks
 from fibnim.kernel.automata.automaton import Automaton, empty
-from fibnim.kernel.automata.certificate import Step
-from fibnim.kernel.automata.formula import Block, Linear, Not
+from fibnim.kernel.automata.certificate import Setting, Step
+from fibnim.kernel.automata.formula import Between, Block, Linear, Not
 from fibnim.kernel.automata.numeration import Numeration
 from fibnim.kernel.automata.session import Session
 from fibnim.kernel.automata.steps import StepChecker
 from fibnim.kernel.check import check
 from fibnim.kernel.theorem import Goal, NotProved, Scope
+from fibnim.language.interpreter import evaluate
+from fibnim.language.model import Model
+from fibnim.language.parser import parse
 from fibnim.language.statement import read_statement
 
 TWO = Factor(Fraction(2))
@@ -43,8 +47,8 @@ def follow(monkeypatch):
     """Every automaton is believed, so that only the order of the steps is on trial."""
     for name in ("is_filter", "is_meet", "is_projection"):
         monkeypatch.setattr(walks, name, lambda *_: True)
-    checker = StepChecker(Numeration(TWO))
-    return lambda formula, script: checker.decide(formula, formula.tracks, tuple(steps_of(script)))
+    judge = StepChecker(Numeration(TWO))
+    return lambda formula, script: judge.decide(formula, formula.tracks, tuple(steps_of(script)))
 
 
 VALID_A = "valid - - a 1"
@@ -104,6 +108,7 @@ def test_steps_that_do_not_follow(follow, formula, script, reason):
 
 def test_too_many_tracks(follow, monkeypatch):
     monkeypatch.setattr(step_checker, "AUTOMATON_TRACKS", 1)
+    assert follow(SOME_A, PROOF_OF_SOME_A).accepting
     with pytest.raises(NotProved, match="too many tracks"):
         follow(A, f"{VALID_A}; valid - - b 1; meet 2 3 - 2")
 
@@ -177,8 +182,60 @@ def test_a_guess_needs_a_proof_of_each_obligation(monkeypatch):
         (first, first, *rest),
         (replace(first, proofs=first.proofs[:-1]), *rest),
         (replace(first, automaton=wrong), *rest),
-        (replace(first, automaton=replace(wrong, accepting=frozenset({-1}))), *rest),
+        (replace(first, automaton=replace(wrong, moves=())), *rest),
     ):
         assert refused(theorem, setting=replace(setting, guesses=tuple(guesses)))
     monkeypatch.setattr(Session, "decide", lambda *_: anything(1))
     assert refused(theorem).startswith("the guess")
+
+
+def test_a_block_that_is_used_twice_is_built_once(follow):
+    script = f"open 0; {PROOF_OF_SOME_A}; open 1; meet 3 4 - 0; close 5"
+    assert follow(Block((), (SOME_A, SOME_A)), script).accepting
+
+
+class Listing:
+    """In place of a lowering: it lists the cases, and only approximates its formula."""
+
+    def formula(self, tree, lows):
+        self.lows = lows
+        self.cases = [n for n in range(-9, 9) if evaluate(tree, Model(TWO), {"n": n, "m": 5})]
+        return Between(surely=A, possibly=B)
+
+
+@pytest.mark.parametrize(
+    ("build", "given", "cases", "bound"),
+    [
+        (partial(checker.undefined, eager=False), "6 // n != 3", [0, 3], B),
+        (checker.examples, "n != 0 and n != 2", [-2, -1, 1, 3, 4], A),
+        (checker.failures, "n != 0 and n != 2 and n != 3", [-2, -1, 1, 4], B),
+    ],
+    ids=["undefined", "examples", "failures"],
+)
+def test_each_formula_is_of_the_right_cases_and_errs_on_the_safe_side(build, given, cases, bound):
+    holds = "6 // (n - 3) + 6 // (n - 2) > 2 * m"
+    statement, listing = read_statement(holds, given, {"n": (-2, 4), "m": (5, None)}), Listing()
+    assert build(statement, listing) == bound
+    assert (listing.cases, listing.lows) == (cases, {"n": -2, "m": 0})
+
+
+@pytest.mark.parametrize("holds", ["wins(n, n)", "smallest(n) > 0", "factor * n > 0"])
+def test_whatever_speaks_of_the_game_needs_its_rule(holds):
+    assert checker.needs_rule(read_statement(holds))
+
+
+def test_arithmetic_holds_for_every_factor():
+    theorem = proved("n + n > n")
+    again = check(replace(theorem.goal, every_factor=True), theorem.certificate)
+    assert again.scope is Scope.ARITHMETIC
+    assert again.figures["operations"] > 1
+    assert again.figures["largest_automaton"] > 1
+
+
+def test_a_session_uses_the_claims_own_numerals_unless_told():
+    assert Session(TWO, Setting(None)).numeration.rule == TWO
+
+
+def test_a_predicates_tracks_hold_the_naturals_from_0():
+    found = checked_predicate(parse("n == 0 or n == 3"), ["n"], TWO, 1000, bases=[TWO])
+    assert [n for n in range(9) if found.automaton.accepts(found.numeration.word([n]))] == [0, 3]

@@ -207,3 +207,8 @@ def test_one_unfolding():
 def test_a_written_rule_is_spelt_out_and_zero_is_not_negative():
     assert normal(parse("reply(n)"), THREE, {"n": 1}) == parse("3")
     assert normal(parse("(n + isqrt(5*n*n)) // 2"), lows={"n": 0}) == parse("floor_phi(n)")
+
+
+@pytest.mark.parametrize("text", ["nim_wins(n, 1)", "nim_wins(1, n)", "shared_wins(1, n, 2)"])
+def test_every_heap_of_a_game_is_a_size(text):
+    assert values(defined(parse(text)), None, ["n"], -1) == [False, True, True, True, True]

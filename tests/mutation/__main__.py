@@ -77,6 +77,8 @@ _OPTIONS = [
 ]
 # These prove most of the library. They add much time, and kill nothing that the others miss.
 _SLOW = "every_written_lemma or monotonicity or wrong_certificate or one_index_short or corpus"
+# One pipe carries every query to the parent, so threads cannot share it.
+_THREADED = "threads"
 
 
 def listed_as_harmless(target):
@@ -111,7 +113,7 @@ def try_target(target):
         lambda name, outcomes: verdicts.append(as_listed(name, outcomes)),
     )
     paths = [str(_HERE.parent / path) for path in tests]
-    if pytest.main([*_OPTIONS, "-k", f"not ({_SLOW})", *paths], [trial]):
+    if pytest.main([*_OPTIONS, "-k", f"not ({_SLOW} or {_THREADED})", *paths], [trial]):
         return 2
     return int(not all(verdicts))
 
