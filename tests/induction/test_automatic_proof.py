@@ -65,7 +65,8 @@ def test_a_model_that_replays_is_a_refutation():
 
 
 def test_what_is_not_proved_stays_checked_and_says_why():
-    (result,) = fibnim.check("terms(n) < 400", max_heap=1000, jobs=1).results
+    engines = ["exhaustive", "induction"]
+    (result,) = fibnim.check("terms(n) < 400", max_heap=1000, engines=engines, jobs=1).results
     assert (result.verdict, result.ok) == ("checked", True)
     assert result.evidence[-1].summary.startswith("not proved: no proof was found")
 

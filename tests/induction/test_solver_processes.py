@@ -69,7 +69,17 @@ def test_a_broken_solver_leaves_prove_unknown(cli, tmp_path, break_solver, solve
 
 def test_a_proof_that_decays_to_a_bounded_check_fails_the_suite(cli, break_solver):
     break_solver("cvc5", "exits")
-    ran = cli("verify", "--factor=2", "--claim=winning-take", "--max-heap=99", "--jobs=1", "--json")
+    # The automata need no solver, and would prove it at factor 2.
+    engines = "--engine=exhaustive", "--engine=induction"
+    ran = cli(
+        "verify",
+        *engines,
+        "--factor=2",
+        "--claim=winning-take",
+        "--max-heap=99",
+        "--jobs=1",
+        "--json",
+    )
     (result,) = ran.json["results"]
     assert (ran.code, result["verdict"], result["expected"]) == (1, "checked", "proved")
 

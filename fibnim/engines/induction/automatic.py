@@ -172,8 +172,8 @@ def _plans(prover: Prover, goal: Fact, problem: Problem) -> Iterator[Plan]:
     variables = sorted(statement.variables, key=lambda v: v.name not in hinted)
     yield Plan(_SHALLOW)
     if induct is not None:
-        smaller = (_with(goal, name, plus(Name(name), -1)) for name in hinted)
-        yield Plan(_DEEP, (induct,), tuple(smaller), matching=True)
+        earlier = (_with(goal, name, plus(Name(name), -1)) for name in hinted)
+        yield Plan(_DEEP, (induct,), tuple(earlier), matching=True)
     if prover.recurrence is not None or any(each.sequence != "digit" for each in members):
         for variable in [v for v in variables if v.name in indices][:_INDUCTION_VARIABLES]:
             yield from _along_an_index(prover, goal, variable)

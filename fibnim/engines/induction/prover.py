@@ -253,7 +253,7 @@ class Prover:
         windows.fill(goal.holds, assumed)
         uses = windows.uses = [use for use in windows.uses if scope_of(use.name) <= self.scope]
         unfolded = [self._formula(goal, use) for use in uses if use.name == UNFOLD]
-        lag = self.recurrence and self.recurrence.lag
+        lag = self.recurrence.lag if self.recurrence else None
         name = f"products_{len(self.steps) + 1}"
         if found := multiplied_out(name, [goal.holds, *assumed, *unfolded], self.terms, lag):
             self.add_step(found[0], matched=False)
