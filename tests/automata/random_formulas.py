@@ -5,7 +5,7 @@ from random import Random
 COMMON = [
     "({0} + {1})", "({0} - {1})", "({0} + {c})", "({0} - {c})", "(-{0})", "({d} * {0})",
     "({0} // {d})", "({0} % {d})", "({0} % 5)", "min({0}, {1})", "max({0}, {1})", "abs({0})",
-    "({0} if {t} else {1})", "smallest({0})", "largest({0})", "shift({0})", "reply({0})",
+    "({0} if ({t}) else {1})", "smallest({0})", "largest({0})", "shift({0})", "reply({0})",
     "term({0}, {i})", "floor(factor * {0})", "(terms({0}) % 2)", "(index(smallest({0})) % 3)",
     "digit(index(largest({0})) + {i})", "digit(index(smallest({0})) - 1)", "({0} >> 1)",
     "({v} - smallest({v}))", "({v} - largest({v}))", "least_win({0})", "({0} << 1)",
@@ -24,8 +24,8 @@ TESTS = [
 ]  # fmt: skip
 TEST_LOOPS = ["all({t} for {x} in range({0}, {1}))", "any({t} for {x} in range({0}, {1}))"]
 TERM_LOOPS = [
-    "min({b} for {x} in range({0}, {1}) if {t})",
-    "max({b} for {x} in range({0}, {1}) if {t})",
+    "min({b} for {x} in range({0}, {1}) if ({t}))",
+    "max({b} for {x} in range({0}, {1}) if ({t}))",
     "sum({b} for {x} in range({v}, {v} + 2))",
 ]
 

@@ -135,9 +135,10 @@ def _refine_in_numpy(dfa: Dfa, weights: Codes, base: Codes, hashes: Codes, round
 
 def minimised(dfa: Dfa, compiled: bool = False) -> Dfa:
     """With no dead state, and numbered in a way that depends only on the language."""
-    hashes, live = _refined(dfa, compiled)
-    if not hashes[0]:
-        return from_plain(Automaton(dfa.width, ({},), frozenset()))
+    hashes, live = (None, 0) if dfa.is_empty else _refined(dfa, compiled)
+    if hashes is None or not hashes[0]:
+        none = np.empty(0, np.int32)
+        return Dfa(dfa.width, np.zeros(2, np.int32), none, none, np.zeros(1, np.bool_))
     # The start comes first, and the dead state, if there is one, is moved to the end.
     keys = hashes - _ONE
     keys[hashes == hashes[0]] = 0

@@ -28,6 +28,7 @@ from fibnim.language.printing import text_of
 from fibnim.language.tree import Tree
 
 _EVERYTHING = Automaton(0, ({0: 0},), frozenset({0}))
+_NOTHING = Automaton(0, ({},), frozenset())
 _SHOWN = 120
 
 
@@ -111,7 +112,7 @@ class _Conjunction:
         self.planner.moves.append(_Move("close", last))
         table = self.tables[last]
         if table.dfa.is_empty:
-            return Table((), self.operations.given(Automaton(0, ({},), frozenset())))
+            return Table((), self.operations.given(_NOTHING))
         return table
 
     def _empty(self) -> int | None:
@@ -133,8 +134,8 @@ class _Conjunction:
             tracks = tables[number].tracks
             self._project(number, tracks if set(tracks) <= set(alone) else (alone[-1],))
             return True
-        pairs = list(combinations(tables, 2))
-        nested = [p for p in pairs if self._span(p) == max(len(tables[n].tracks) for n in p)]
+        pairs, held = list(combinations(tables, 2)), {n: set(tables[n].tracks) for n in tables}
+        nested = [(a, b) for a, b in pairs if held[a] <= held[b] or held[b] <= held[a]]
         if nested:
             self._meet(*min(nested, key=self._cost))
         elif users:
