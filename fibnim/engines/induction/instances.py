@@ -21,6 +21,7 @@ from fibnim.kernel.induction.unfolding import first_deciding
 from fibnim.language.tree import (
     Call,
     Endless,
+    Extreme,
     Loop,
     Name,
     Number,
@@ -72,6 +73,9 @@ class Instances:
         match use:
             case Use("unfold", (Over("all" | "any") | Endless("all" | "any") as loop,)):
                 self._witnesses[self.terms.number(first_deciding(loop))] = None
+            case Use("each", (Extreme(_, name, _, _, test, Name(body)) as loop, _)) if body == name:
+                # It is its own witness, and a simpler one than its unfolding will name.
+                self.meet(substitute(test, {name: loop}))
 
     def _is_guessed(self, use: Use) -> bool:
         if use.name != EACH or not isinstance(loop := use.args[0], Loop):
