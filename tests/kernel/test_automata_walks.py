@@ -137,10 +137,8 @@ def test_a_walk_that_would_fill_the_memory_is_refused(monkeypatch):
         walks.is_meet(cycle(3), cycle(7), (0,), cycle(1))
 
 
-@pytest.mark.parametrize("other_half", ["_accepts_all", "_accepts_no_more"])
-def test_each_half_of_a_projection_minds_the_memory(monkeypatch, other_half):
-    monkeypatch.setattr(walks, "WALK_SUBSET_ENTRIES", 160)
-    monkeypatch.setattr(walks, other_half, lambda *_: True)
+def test_a_projection_minds_the_memory(monkeypatch):
+    monkeypatch.setattr(walks, "WALK_SET_ENTRIES", 20)
     assert walks.is_projection(cycle(5), (0,), cycle(1))
     with pytest.raises(walks.TooLargeToCheck):
         walks.is_projection(cycle(50), (0,), cycle(1))

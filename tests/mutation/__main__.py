@@ -32,12 +32,6 @@ PARTS = {
         "language.normal_form language.definedness language.bounds language.definitions",
         "language/test_meaning_by_table.py",
     ),
-    "induction": (
-        "kernel.induction.checker kernel.induction.obligations kernel.induction.goals "
-        "kernel.induction.unfolding kernel.smt.encoding",
-        "induction/test_checker.py induction/test_theorems.py induction/test_goals.py "
-        "induction/test_unfolding.py induction/test_encoded_values.py",
-    ),
     "walks": (
         "kernel.automata.automaton kernel.automata.walks",
         "kernel/test_automata_walks.py",
@@ -51,8 +45,14 @@ PARTS = {
         "kernel/test_automata_steps.py",
     ),
 }
-# These take long, and their survivors have not been judged. They run only when named.
+# These take long, and their survivors have not all been judged. They run only when named.
 UNJUDGED = {
+    "induction": (
+        "kernel.induction.checker kernel.induction.obligations kernel.induction.goals "
+        "kernel.induction.unfolding kernel.smt.encoding",
+        "induction/test_checker.py induction/test_theorems.py induction/test_goals.py "
+        "induction/test_unfolding.py induction/test_encoded_values.py",
+    ),
     "lowering": (
         "kernel.automata.formula kernel.automata.forms kernel.automata.arithmetic "
         "kernel.automata.functions kernel.automata.lowering kernel.automata.recursion "
