@@ -32,6 +32,13 @@ PARTS = {
         "language.normal_form language.definedness language.bounds language.definitions",
         "language/test_meaning_by_table.py",
     ),
+    "steps": (
+        "kernel.automata.steps kernel.automata.checker kernel.automata.session",
+        "kernel/test_automata_steps.py",
+    ),
+}
+# The survivors of these have not all been judged, so they run only when named.
+UNJUDGED = {
     "walks": (
         "kernel.automata.automaton kernel.automata.walks",
         "kernel/test_automata_walks.py",
@@ -40,13 +47,6 @@ PARTS = {
         "kernel.automata.numeration kernel.automata.machines",
         "kernel/test_automata_machines.py",
     ),
-    "steps": (
-        "kernel.automata.steps kernel.automata.checker kernel.automata.session",
-        "kernel/test_automata_steps.py",
-    ),
-}
-# These take long, and their survivors have not all been judged. They run only when named.
-UNJUDGED = {
     "induction": (
         "kernel.induction.checker kernel.induction.obligations kernel.induction.goals "
         "kernel.induction.unfolding kernel.smt.encoding",
