@@ -71,7 +71,7 @@ def test_lean_accepts(audited, name):
     proof = replace(automata_proof(GOALS[name]), audit=audited)
     theorem = check(GOALS[name], proof)
     assert theorem.details.axioms[proof.name] <= STANDARD_AXIOMS
-    assert theorem.scope is (Scope.ARITHMETIC if "symmetric" in name else Scope.THIS_RULE)
+    assert theorem.scope is (Scope.ARITHMETIC if name.startswith("wythoff") else Scope.THIS_RULE)
 
 
 FALSE = "smallest(n) != 8"
