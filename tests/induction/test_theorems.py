@@ -10,15 +10,18 @@ from induction_proofs import LIBRARY, TWO, claim, theory_of
 from fibnim.engines.induction.library import new_library, read_lemmas
 from fibnim.games.caps import Factor
 from fibnim.kernel.axioms import definitions
+from fibnim.kernel.check import check
+from fibnim.kernel.evaluation import Evaluation
 from fibnim.kernel.induction import checker
 from fibnim.kernel.induction.checker import Library
 from fibnim.kernel.induction.obligations import rule_definition
 from fibnim.kernel.induction.proof import Definition, Fact, Proof, Use
 from fibnim.kernel.smt.solvers import Answer, ask
-from fibnim.kernel.theorem import NoAnswer, NotProved, Scope
+from fibnim.kernel.theorem import Goal, NoAnswer, NotProved, Scope
 from fibnim.language.interpreter import evaluate
 from fibnim.language.model import Model
 from fibnim.language.parser import parse
+from fibnim.language.statement import read_statement
 from fibnim.language.tree import TRUE
 from fibnim.language.written_rule import WrittenRule
 
@@ -189,3 +192,11 @@ def test_threads_that_share_a_library_all_get_their_lemma():
     with ThreadPoolExecutor(4) as threads:
         found = list(threads.map(library.lemma, ["below_source"] * 4))
     assert set(found) == {library.lemma("below_source")}
+
+
+def test_an_earlier_theorem_does_not_say_that_every_step_of_its_loops_has_a_value():
+    holds = "any(1 // (2 - i) == 1 for i in range(5))"
+    theorem = check(Goal("it", read_statement(holds), TWO), Evaluation())
+    fact = checker.fact_of(theorem, 1)
+    for step in range(5):
+        assert evaluate(fact.holds, Model(TWO), dict.fromkeys(fact.names, step)) is True
