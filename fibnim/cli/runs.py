@@ -1,5 +1,6 @@
 """What `verify`, `check` and `report` share: their options, and how a run is printed."""
 
+import os
 import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -117,12 +118,12 @@ def finish_run(
 
 def say_styled(line: str, style: str) -> None:
     """Colour only on a terminal, where the line also takes the progress bar's place."""
-    if not sys.stdout.isatty():
+    if not (sys.stdout.isatty() or os.environ.get("FORCE_COLOR")):
         say(line)
         return
     from rich.text import Text
 
-    say("\r\x1b[2K" * sys.stderr.isatty(), end="")
+    say("\r\x1b[2K" * (sys.stdout.isatty() and sys.stderr.isatty()), end="")
     show(Text(line, style))
 
 

@@ -101,7 +101,8 @@ class _Schedule:
         if settings.checkpoint is not None:
             shown = [job.row for job in self.shown]
             self._checkpoint = Checkpoint.of_run(settings.checkpoint, shown, settings.effort)
-        self._units_done = self._units_planned = self._jobs_done = 0
+        self._units_done = self._units_planned = 0
+        self._begun: set[Job] = set()
 
     def run(self, pool: Pool) -> None:
         # One claim starts workers only for a task that they can share.
@@ -136,7 +137,7 @@ class _Schedule:
                     self._resume(work)
             if job.done:
                 del self._open[place]
-                self._finish(job)
+                self._hand_over()
                 place = 0
                 continue
             for work in job.work:
@@ -149,6 +150,7 @@ class _Schedule:
         return None
 
     def _resume(self, work: Work) -> None:
+        self._begun.add(work.job)
         self._units_planned += work.end
         if self._checkpoint is not None and work.task.checkpointed:
             for unit in range(work.end):
@@ -162,13 +164,11 @@ class _Schedule:
         self._units_done += 1
         if self._checkpoint is not None and work.task.checkpointed:
             self._checkpoint.record(unit_key(work.job.row, work.task.label(unit)), finding)
-        done, total = self._jobs_done, len(self.shown)
-        if total == 1:
-            done, total = self._units_done, self._units_planned
-        self._progress(f"checking {work.job.row.where}", done, total)
+        # Jobs are planned as they are reached, so the rest are taken to be like those so far.
+        total = self._units_planned * max(len(self.shown), len(self._begun)) // len(self._begun)
+        self._progress(f"checking {work.job.row.where}", self._units_done, total)
 
-    def _finish(self, job: Job) -> None:
-        self._jobs_done += job.row.shown
+    def _hand_over(self) -> None:
         while len(self.results) < len(self.shown) and self.shown[len(self.results)].done:
             following = self.shown[len(self.results)]
             self.results.append(result_of(following, self._chosen, self._settings.require))

@@ -46,7 +46,9 @@ _INFIX = {
 
 
 def show(whole: Term, at_least: int = 0) -> str:
-    """>>> show(term("<", term("-", 1, term("-", 2, 3)), term("max", 0, -1)))
+    """In brackets, unless it binds at least that tightly.
+
+    >>> show(term("<", term("-", 1, term("-", 2, 3)), term("max", 0, -1)))
     '(1 - (2 - 3) : Int) < (max 0 (-1) : Int)'
     """
     text, level = _shown(whole)
