@@ -20,6 +20,7 @@ BENCHMARKS = [
     "game-tables",
     "computing",
     "literature",
+    "release",
     "start-up",
     "commands",
 ]

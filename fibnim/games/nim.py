@@ -20,7 +20,10 @@ def options(position: Position) -> Iterator[Position]:
     >>> list(options((2, 1)))
     [(0, 1), (1, 1), (0, 2)]
     """
-    return (tuple(sorted(option)) for option in Nim().options(position))
+    for (place,), most in Nim().most(position).items():
+        heap, others = position[place], position[:place] + position[place + 1 :]
+        for left in range(heap - most, heap):
+            yield tuple(sorted((*others, left)))
 
 
 def reference_solver(*, misere: bool = False) -> ReferenceSolver[Position]:

@@ -4,6 +4,7 @@ import operator
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from functools import partial
+from itertools import zip_longest
 from typing import Any, TypeAlias
 
 from fibnim import limits
@@ -32,6 +33,7 @@ from fibnim.language.tree import (
     Value,
     all_of,
     apply,
+    conjuncts,
     has_loop,
 )
 
@@ -217,7 +219,8 @@ class _Builder:
         if requirement(call) == TRUE:
             return act
         names = [str(place) for place in range(len(call.args))]
-        allowed = self.build(requirement(replace(call, args=tuple(map(Name, names)))))
+        needs = requirement(replace(call, args=tuple(map(Name, names))))
+        allowed, floors = self.build(needs), _floors(needs, names)
 
         def guarded(*values: int) -> Any:
             try:
@@ -227,7 +230,10 @@ class _Builder:
                 pass
             raise OutsideDomain(call, requirement(call))
 
-        return guarded
+        if floors is None:
+            return guarded
+        # Most domains only bound the arguments below, and calls are the interpreter's hot path.
+        return lambda *values: (act if all(map(operator.ge, values, floors)) else guarded)(*values)
 
     def _charged(self, act: Callable[..., Any]) -> Callable[..., Any]:
         def charged(*values: int) -> Any:
@@ -293,6 +299,18 @@ class _Builder:
             return value
 
         return run
+
+
+def _floors(needs: Tree, names: list[str]) -> list[int] | None:
+    """The least value of each name, if `needs` says just that, in order."""
+    floors = []
+    for name, part in zip_longest(names, conjuncts(needs)):
+        match part:
+            case Apply(">=", (Name(bounded), Number(floor))) if bounded == name:
+                floors.append(floor)
+            case _:
+                return None
+    return floors
 
 
 def _once(run: Evaluator) -> Evaluator:
