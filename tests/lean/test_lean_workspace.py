@@ -74,3 +74,22 @@ def test_an_unwritable_cache_falls_back_to_a_temporary_folder(tmp_path):
     assert tmp_path not in folder.parents
     assert not folder.exists()
     assert restored() == {}
+
+
+def test_only_the_saved_bytes_of_these_very_sources_count_as_replayed(tmp_path):
+    project = shutil.copytree(
+        bundled_project(), tmp_path / "project", ignore=shutil.ignore_patterns(".lake")
+    )
+    with workspace(project) as space:
+        assert not space.is_as_saved("4", {})
+        space.write(".lake/build/lib/lean/Fibnim.olean", b"passed")
+        space.save("4")
+    with workspace(project) as space:
+        space.restore("4")
+        assert space.is_as_saved("4", {"Fibnim": b"passed"})
+        assert not space.is_as_saved("4", {"Fibnim": b"rebuilt"})
+        assert not space.is_as_saved("4", {"Fibnim": b"passed", "Fibnim.Nim": b""})
+    (project / "Fibnim.lean").write_text("-- edited")
+    with workspace(project) as space:
+        space.restore("4")
+        assert not space.is_as_saved("4", {"Fibnim": b"passed"})

@@ -75,7 +75,10 @@ def audit(project: Path | None = None) -> Audit:
 
 
 def run_gates(project: Path, *generated: Generated, earlier: Audit | None = None) -> Audit:
-    """A library that is byte for byte the one that passed `earlier` is not replayed again."""
+    """A library that is byte for byte one that passed is not replayed again.
+
+    That is the one from `earlier`, or the saved one: a build is saved only once it has passed.
+    """
     require_lean()
     modules = [each.module for each in generated]
     with workspace(project) as space:
@@ -100,10 +103,11 @@ def run_gates(project: Path, *generated: Generated, earlier: Audit | None = None
         products: Mapping[str, bytes] = {module: space.product(module) for module in read - added}
         if added and earlier is not None and earlier.products == products:
             products = earlier.products
-        else:
+        elif not space.is_as_saved(version, products):
             # leanchecker takes a name as a prefix, so the roots cover every module that was read.
             added = {module.partition(".")[0] for module in read}
-        _pass(lake, "leanchecker", "env", "leanchecker", *sorted(added))
+        if added:
+            _pass(lake, "leanchecker", "env", "leanchecker", *sorted(added))
         space.save(version)
     return Audit(version, axioms, space.sources, generated, products, _PASSED)
 

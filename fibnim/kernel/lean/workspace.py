@@ -62,9 +62,7 @@ class Workspace:
 
     def product(self, module: str) -> bytes:
         """What Lean compiled the module to."""
-        return (
-            self.folder / _BUILD / "lib" / "lean" / f"{module.replace('.', '/')}.olean"
-        ).read_bytes()
+        return (self.folder / _BUILD / _product(module)).read_bytes()
 
     def restore(self, version: str) -> None:
         """Start from the build of these sources, or else from one of the same files edited."""
@@ -80,6 +78,16 @@ class Workspace:
             else:
                 self._saved = archive
                 return
+
+    def is_as_saved(self, version: str, products: Mapping[str, bytes]) -> bool:
+        """These modules are, byte for byte, those that were saved for these very sources."""
+        if self._saved is None or self._saved.name != self._archive_name(version):
+            return False
+        try:
+            with zipfile.ZipFile(self._saved) as saved:
+                return all(saved.read(_product(name)) == built for name, built in products.items())
+        except (OSError, KeyError, EOFError, zipfile.BadZipFile, zlib.error):
+            return False
 
     def save(self, version: str) -> None:
         """Keep the sources' build products. A failure only costs the next run time."""
@@ -122,6 +130,10 @@ def workspace(project: Path) -> Iterator[Workspace]:
         yield Workspace(Path(folder), sources, cache)
     finally:
         shutil.rmtree(folder, ignore_errors=True)
+
+
+def _product(module: str) -> str:
+    return f"lib/lean/{module.replace('.', '/')}.olean"
 
 
 def _digest(value: object) -> str:
