@@ -247,3 +247,13 @@ def _decode(data: bytes) -> str:
     except UnicodeDecodeError:
         # Names and expressions are ASCII, so a wrong guess here can only garble a description.
         return data.decode("cp1252")
+
+
+def without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
+    """A JSON object. Readers differ on which of two values they take, so one could go unchecked."""
+    table: dict[str, object] = {}
+    for key, value in pairs:
+        if key in table:
+            raise ValueError(f"the key {quoted(key)} appears twice")
+        table[key] = value
+    return table

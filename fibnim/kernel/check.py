@@ -3,8 +3,16 @@
 from collections.abc import Sequence
 from importlib import import_module
 
-from fibnim.kernel.theorem import SEAL, Accepted, Certificate, Goal, NotProved, Scope, Theorem
-from fibnim.language.tree import Source
+from fibnim.kernel.theorem import (
+    SEAL,
+    Accepted,
+    Certificate,
+    Goal,
+    NotProved,
+    Scope,
+    Theorem,
+    widest_scope,
+)
 
 # Each has `verify(goal, certificate, lemmas) -> Accepted`, and is loaded when it is first needed.
 CHECKERS = {
@@ -25,7 +33,8 @@ def check(goal: Goal, certificate: Certificate, lemmas: Sequence[Theorem] = ()) 
             raise NotProved(goal.name, f"a lemma is not a theorem at {goal.rule.title}")
     checker = import_module(CHECKERS[certificate.method])
     word: Accepted = checker.verify(goal, certificate, tuple(lemmas))
-    scope = max([word.scope, _widest(goal), *(lemma.scope for lemma in lemmas)])
+    widest = widest_scope(goal.statement.given, goal.statement.holds)
+    scope = max([word.scope, widest, *(lemma.scope for lemma in lemmas)])
     theorem = Theorem(
         goal, scope, certificate, tuple(lemmas), word.checkers, word.figures, word.details, SEAL
     )
@@ -34,9 +43,3 @@ def check(goal: Goal, certificate: Certificate, lemmas: Sequence[Theorem] = ()) 
     if goal.every_factor and scope is Scope.THIS_RULE:
         raise NotProved(goal.name, "its proof holds for one factor at a time")
     return theorem
-
-
-def _widest(goal: Goal) -> Scope:
-    """The widest scope in which every function of the goal has a meaning."""
-    used = goal.statement.sources - {Source.OTHER_GAME}
-    return Scope.FACTOR if Source.FACTOR in used else Scope.REGULAR if used else Scope.ARITHMETIC

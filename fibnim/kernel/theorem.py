@@ -7,7 +7,9 @@ from typing import ClassVar, Protocol
 
 from fibnim.errors import Undecided
 from fibnim.games.caps import Rule
+from fibnim.language.kinds import sources
 from fibnim.language.statement import Statement
+from fibnim.language.tree import Source, Tree
 
 SEAL = object()
 """Only `check` and `replay` may import this. A test holds the source to that."""
@@ -20,6 +22,12 @@ class Scope(IntEnum):
     REGULAR = 1
     FACTOR = 2
     THIS_RULE = 3
+
+
+def widest_scope(*trees: Tree) -> Scope:
+    """The widest in which every function in `trees` has a meaning."""
+    used = sources(*trees) - {Source.OTHER_GAME}
+    return Scope.FACTOR if Source.FACTOR in used else Scope.REGULAR if used else Scope.ARITHMETIC
 
 
 class NotProved(Undecided):

@@ -11,7 +11,7 @@ from fibnim.digests import digest
 from fibnim.errors import InvalidInput
 from fibnim.kernel.induction.checker import CheckedProof
 from fibnim.numerals.recurrence import Recurrence
-from fibnim.reading import quoted, read_factor, read_text
+from fibnim.reading import quoted, read_factor, read_text, without_repeats
 from fibnim.report.proof_text import factor_proof, lemma_proofs, lemmas_of
 from fibnim.running.certification import Certification
 
@@ -90,7 +90,7 @@ def _obligations(theorems: Iterable[CheckedProof]) -> dict[str, str]:
 def read_certificate(path: Path) -> StoredCertificate:
     """Only the layout is judged here. Whether it is true is the checker's question."""
     try:
-        document = json.loads(read_text(path), object_pairs_hook=_without_repeats)
+        document = json.loads(read_text(path), object_pairs_hook=without_repeats)
     except InvalidInput:
         raise
     except (ValueError, RecursionError) as error:
@@ -115,13 +115,6 @@ def read_certificate(path: Path) -> StoredCertificate:
     except InvalidInput as error:
         raise InvalidInput(f"{path}: {error}; {_REMEDY}") from None
     return StoredCertificate(Recurrence(factor, lag, start, low, high), files)
-
-
-def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
-    """A reader might believe the first of two values while the second was checked."""
-    if len(dict(pairs)) < len(pairs):
-        raise ValueError("a key is given twice")
-    return dict(pairs)
 
 
 def _whole(value: object, key: str) -> int:

@@ -19,7 +19,7 @@ from fibnim.engines.replay import replay
 from fibnim.errors import LimitExceeded
 from fibnim.games.caps import Rule
 from fibnim.kernel.induction.checker import Library, fact_of
-from fibnim.kernel.theorem import NotProved, Scope, Theorem
+from fibnim.kernel.theorem import NotProved, Scope, Theorem, widest_scope
 from fibnim.language.interpreter import Case
 from fibnim.language.model import Model
 from fibnim.language.statement import Statement
@@ -114,8 +114,7 @@ def _narrowest_wanted(question: Question, earlier: Sequence[Evidence]) -> Scope 
     known = [each.grounds.theorem.scope for each in earlier if isinstance(each.grounds, Proved)]
     if question.effort.thorough or not known:
         return wanted
-    used = question.statement.sources - {Source.OTHER_GAME}
-    widest = Scope.FACTOR if Source.FACTOR in used else Scope.REGULAR if used else Scope.ARITHMETIC
+    widest = widest_scope(question.statement.given, question.statement.holds)
     return min(wanted, Scope(min(known) - 1)) if widest < min(known) else None
 
 

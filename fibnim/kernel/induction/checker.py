@@ -26,11 +26,10 @@ from fibnim.kernel.induction.obligations import (
 from fibnim.kernel.induction.proof import EACH, HYPOTHESIS, THIS_RULE, UNFOLD, Fact, Lemma, Proof
 from fibnim.kernel.smt.encoding import script
 from fibnim.kernel.smt.solvers import SOLVERS, Answer, Query, ask
-from fibnim.kernel.theorem import Accepted, Goal, NoAnswer, NotProved, Scope, Theorem
+from fibnim.kernel.theorem import Accepted, Goal, NoAnswer, NotProved, Scope, Theorem, widest_scope
 from fibnim.language.interpreter import Case
-from fibnim.language.kinds import sources
 from fibnim.language.model import Model
-from fibnim.language.tree import Source, Tree
+from fibnim.language.tree import Tree
 
 
 class BrokeDown(NoAnswer):
@@ -129,7 +128,7 @@ def verify(goal: Goal, certificate: Certificate, lemmas: Sequence[Theorem]) -> A
     fact = goal_of(goal.name, statement, eager=certificate.eager)
     checked = checker.check(fact, certificate.proof)
     # An argument that a definition never reads is not in the goal, and still needs a meaning.
-    spoken_of = _scope_of(statement.given, statement.holds)
+    spoken_of = widest_scope(statement.given, statement.holds)
     scope = max(checked.scope, spoken_of)
     if spoken_of is Scope.FACTOR and rule.factor is None:
         raise NotProved(goal.name, f"the claim is for factors, and {rule.title} is not one")
@@ -156,7 +155,7 @@ class _Checker:
     cited_by: tuple[str, ...] = ()
 
     def check(self, goal: Fact, proof: Proof) -> CheckedProof:
-        rule, scopes, lemmas = self.rule, {_scope_of(goal.given, goal.holds)}, []
+        rule, scopes, lemmas = self.rule, {widest_scope(goal.given, goal.holds)}, []
         known: list[Assertion] = [("the premise", goal.given)]
         for use in proof.uses:
             if use.name in (UNFOLD, EACH):
@@ -168,7 +167,9 @@ class _Checker:
                 known.append(instance(goal, fact, use))
         evaluated: list[tuple[Tree, Case]] = [(tree, {}) for tree in proof.computed]
         for tree, case in [*evaluated, *((proof.in_each_case, case) for case in proof.cases)]:
-            scopes.add(Scope.ARITHMETIC if _scope_of(tree) is Scope.ARITHMETIC else Scope.THIS_RULE)
+            scopes.add(
+                Scope.ARITHMETIC if widest_scope(tree) is Scope.ARITHMETIC else Scope.THIS_RULE
+            )
             known.append(computed(goal, tree, case, rule))
         if rule is not None and rule.factor is None and Scope.FACTOR in scopes:
             raise NotProved(goal.name, f"the proof is for factors, and {rule.title} is not one")
@@ -205,11 +206,3 @@ def _failure(wanted: str, answers: Sequence[Answer]) -> type[NotProved]:
     if decided and wanted not in decided:
         return NotProved
     return BrokeDown if len(decided) > 1 or any(a.broke_down for a in answers) else NoAnswer
-
-
-def _scope_of(*trees: Tree) -> Scope:
-    """The widest scope in which every function in `trees` has a meaning."""
-    used = sources(*trees)
-    if Source.FACTOR in used:
-        return Scope.FACTOR
-    return Scope.REGULAR if used - {Source.OTHER_GAME} else Scope.ARITHMETIC

@@ -24,7 +24,7 @@ from fibnim.language.theory import PRELUDE, Theory
 from fibnim.language.tree import Source
 from fibnim.language.written_rule import read_written_rule, regularity
 from fibnim.progress import Progress
-from fibnim.reading import printable, quoted, read_factor, read_integer
+from fibnim.reading import printable, quoted, read_factor, read_integer, without_repeats
 from fibnim.report.proof_folder import schema
 from fibnim.running.rows import Row
 
@@ -54,13 +54,6 @@ def read_proofs(text: str) -> schema.StoredProofs:
     if not stored.results:
         raise InvalidInput(f"it holds no result; {_REMEDY}")
     return stored
-
-
-def without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
-    """A reader might believe the first of two values while the second was checked."""
-    if len(dict(pairs)) < len(pairs):
-        raise ValueError("a key is given twice")
-    return dict(pairs)
 
 
 def read_stored_statement(stored: schema.StoredStatement) -> tuple[Statement, Theory]:

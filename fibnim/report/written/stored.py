@@ -11,7 +11,7 @@ import msgspec
 from fibnim import limits
 from fibnim.errors import InvalidInput
 from fibnim.integers import brief
-from fibnim.reading import printable, quoted, read_text
+from fibnim.reading import printable, read_text, without_repeats
 from fibnim.report.written.document import FORMAT, HTML_FILE, JSON_FILE, KIND, MARKDOWN_FILE, Json
 from fibnim.report.written.pictures import FIGURE_MARK
 from fibnim.writing import FolderKind, own_text
@@ -71,7 +71,7 @@ def read_report(folder: Path) -> Json:
         )
     text = read_text(path, limit=limits.REPORT_BYTES)
     try:
-        document = json.loads(text, object_pairs_hook=_without_repeats)
+        document = json.loads(text, object_pairs_hook=without_repeats)
     except (ValueError, RecursionError) as error:
         cause = "it nests too deep" if isinstance(error, RecursionError) else str(error)[:200]
         raise InvalidInput(f"{name} is cut short or is not JSON: {cause}; {_REMEDY}") from None
@@ -109,13 +109,3 @@ def _written(folder: Path) -> set[str]:
 
 
 REPORT_FOLDER = FolderKind("report", JSON_FILE, _written)
-
-
-def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
-    """Readers differ on which of two values they take, so one could go unchecked."""
-    table: dict[str, object] = {}
-    for key, value in pairs:
-        if key in table:
-            raise ValueError(f"the key {quoted(key)} appears twice")
-        table[key] = value
-    return table
