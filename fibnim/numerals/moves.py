@@ -59,7 +59,7 @@ def _takes_by_the_rules(rule: Rule, heap: int, cap: int, misere: bool) -> list[i
             f"the {rule.title} is not proved regular, and such a rule is solved up to heap "
             f"{brief(limits.IRREGULAR_HEAP)}, not {brief(heap)}; use a smaller heap"
         )
-    if heap > _PLAIN_HEAP and all(rule.reply(t) <= rule.reply(t + 1) for t in range(1, 1_000)):
+    if heap > _PLAIN_HEAP and not _falls_early(rule):
         return _takes_by_compiled_table(rule, heap, cap, misere)
     tabulated, table = _tables(rule, misere)
     # Asking for the top heap first refuses a falling rule before any long work.
@@ -69,6 +69,11 @@ def _takes_by_the_rules(rule: Rule, heap: int, cap: int, misere: bool) -> list[i
         for take in range(1, min(heap, cap) + 1)
         if not table.wins(heap - take, tabulated.reply(take))
     ]
+
+
+def _falls_early(rule: Rule) -> bool:
+    """Either table refuses a falling rule; the plain one does so before tabulating every reply."""
+    return any(rule.reply(t) > rule.reply(t + 1) for t in range(1, 1_000))
 
 
 def _takes_by_compiled_table(rule: Rule, heap: int, cap: int, misere: bool) -> list[int]:

@@ -15,8 +15,6 @@ from fibnim.games import rules, shared_table
 from fibnim.games.least_win import LeastWins
 from fibnim.games.reference import ReferenceSolver
 from fibnim.games.sums import OwnCaps
-from fibnim.language.written_rule import read_written_rule
-from fibnim.numerals import moves
 
 TWO = read_rule(2, None)
 
@@ -175,12 +173,3 @@ def test_a_rule_with_a_loop_is_compiled_for_a_large_heap():
     assert solve(50_000, rule=looped).winning_takes == expected != ()
     with pytest.raises(InvalidInput, match="no value at t = 2,500"):
         solve(3_000, rule="sum(1 for i in range(3)) + t // 2 + 0 // (t - 2500)")
-
-
-@pytest.mark.parametrize("misere", [False, True])
-@pytest.mark.parametrize("text", ["3", "t // 2", "t + t // 3 - 1"])
-def test_the_compiled_takes_of_an_irregular_rule_are_the_plain_ones(text, misere):
-    rule = read_written_rule(text)
-    for heap, cap in product(range(1, 40), (0, 4, 99)):
-        plain = moves.winning_takes(rule, heap, cap, misere=misere)
-        assert moves._takes_by_compiled_table(rule, heap, cap, misere) == plain

@@ -7,6 +7,7 @@ from fibnim import limits
 from fibnim.errors import LimitExceeded
 from fibnim.games.caps import Factor
 from fibnim.games.reference import take_away_solver
+from fibnim.numerals import moves
 from fibnim.numerals.moves import deciding_numeral, winning_takes
 
 TWO = Factor(Fraction(2))
@@ -42,3 +43,14 @@ def test_other_rules_stop_exactly_at_their_limits(monkeypatch):
         winning_takes(Custom(lambda t: 0), 21, 1)
     with pytest.raises(LimitExceeded, match="rule custom falls at t = 4"):
         winning_takes(Custom(lambda t: t % 4), 11, 1)
+
+
+@pytest.mark.parametrize("misere", [False, True])
+@pytest.mark.parametrize("reply", [lambda t: 3, lambda t: t // 2, lambda t: t + t // 3 - 1])
+def test_a_large_heap_gets_the_same_takes_from_the_compiled_table(monkeypatch, reply, misere):
+    rule = Custom(reply)
+    positions = [(heap, cap) for heap in range(1, 26) for cap in range(heap + 2)]
+    plain = [winning_takes(rule, *position, misere=misere) for position in positions]
+    monkeypatch.setattr(moves, "_PLAIN_HEAP", 0)
+    monkeypatch.delattr(moves, "_tables")
+    assert [winning_takes(rule, *position, misere=misere) for position in positions] == plain
