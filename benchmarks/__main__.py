@@ -47,7 +47,7 @@ def main(arguments: list[str]) -> int:
                 value = f"{figure.value:,.{2 if figure.value < 100 else 0}f} {figure.unit}"
                 print(f"\n{figure.title}: {value} (target {figure.target}: {outcome})")
                 for side, measured in figure.sides.items():
-                    print(f"  {side:<10}{measured}", flush=True)
+                    print(f"  {side:<9} {measured}", flush=True)
     except AnswersDiffer as error:
         print(f"the answers differ: {error}", file=sys.stderr)
         return 1
