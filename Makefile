@@ -4,13 +4,16 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 READY := $(VENV)/.ready
 
-.PHONY: setup verify test lint report proofs bench fuzz mutants lean-claims
+.PHONY: setup verify test test-lean lint report proofs bench fuzz mutants lean-claims
 
 verify: $(READY)
 	$(BIN)/fibnim verify $(ARGS)
 
 test: $(READY)
-	$(BIN)/pytest -n auto --dist worksteal $(ARGS)
+	$(BIN)/pytest -n auto --dist worksteal -m "not lean" $(ARGS)
+
+test-lean: $(READY)
+	$(BIN)/pytest -n auto --dist worksteal -m lean $(ARGS)
 
 lint: $(READY)
 	$(BIN)/ruff check .

@@ -27,7 +27,7 @@ GENERATED = (
 )
 SHARED_LEMMAS = "../general/"
 _KIND = "fibnim certificate"
-_REMEDY = "write it again with `fibnim prove F --out DIR`"
+_REMEDY = "write it again with `fibnim check --out DIR` or `fibnim prove F --out DIR`"
 
 
 @dataclass(frozen=True)
