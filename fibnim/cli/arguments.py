@@ -42,7 +42,7 @@ class _Slot(NamedTuple):
 
 
 def bind(command: Callable[..., Any], words: Sequence[str]) -> Callable[[], Any]:
-    """`command` with the arguments in `words`. A dataclass parameter is a group of options."""
+    """`command` with the arguments in `words`. A named tuple is a group of options."""
     slots = list(_slots(command))
     try:
         given = _assign(slots, words)
@@ -121,8 +121,8 @@ def _slots(function: Callable[..., Any], group: str | None = None) -> Iterator[_
     defaults |= function.__kwdefaults__ or {}
     rest = [names[after]] if code.co_flags & _VARIADIC else []
     for key in (*names[:places], *rest, *names[places:after]):
-        if hasattr(kind := annotations.get(key), "__dataclass_fields__"):
-            yield from _slots(kind.__init__, key)  # type: ignore[misc]
+        if hasattr(kind := annotations.get(key), "_fields"):
+            yield from _slots(kind.__new__, key)
         elif kind is not None:
             about = next(iter(getattr(kind, "__metadata__", ())), Parameter())
             name = "".join(about.name or ())
@@ -132,7 +132,7 @@ def _slots(function: Callable[..., Any], group: str | None = None) -> Iterator[_
                 key,
                 group,
                 flag=None if flagless else name or "--" + key.replace("_", "-"),
-                by_place=key in rest or key in names[:places],
+                by_place=not group and (key in rest or key in names[:places]),
                 many=many or key in rest,
                 kind=kind,
                 default=None if key in rest else defaults.get(key, _REQUIRED),

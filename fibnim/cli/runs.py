@@ -3,9 +3,8 @@
 import os
 import sys
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 from fibnim.cli.arguments import Parameter
 from fibnim.cli.output import progress_bar, say, say_json, show
@@ -29,8 +28,7 @@ def _number(text: str) -> Parameter:
     return Parameter(metavar="N", help=text)
 
 
-@dataclass(frozen=True, kw_only=True)
-class Effort:
+class Effort(NamedTuple):
     max_heap: Annotated[
         str | None, _number("How far to sweep. It is 10^7 for the catalogue, and 10^6 in check.")
     ] = None

@@ -1,8 +1,7 @@
 import subprocess
 import sys
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Literal, NamedTuple
 
 import pytest
 
@@ -11,8 +10,7 @@ from fibnim.cli.main import COMMANDS
 from fibnim.errors import InvalidInput
 
 
-@dataclass(frozen=True, kw_only=True)
-class Group:
+class Group(NamedTuple):
     max_heap: Annotated[str | None, Parameter(metavar="N", help="How far.")] = None
 
 
