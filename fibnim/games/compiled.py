@@ -51,6 +51,12 @@ class Kernel(Generic[P, R]):
         return self.compiled(*args, **kwargs)
 
 
+def run_loop(loop: Kernel[..., int], compiled: bool, *args: object) -> int:
+    if compiled:
+        return loop(*args)
+    return loop.py_func(*(arg.data if isinstance(arg, np.ndarray) else arg for arg in args))
+
+
 def _came_from_the_cache(error: Exception) -> bool:
     """If so, the kernel has not run. A damaged file can raise almost anything as it is read."""
     modules = (frame.f_globals.get("__name__") for frame, _ in walk_tb(error.__traceback__))

@@ -5,6 +5,7 @@ it may use the theorems past its reach. It then records that it did.
 """
 
 from collections.abc import Callable
+from contextvars import ContextVar
 from functools import cache, lru_cache, partial
 from itertools import accumulate
 from math import comb, prod
@@ -25,6 +26,8 @@ if TYPE_CHECKING:
     from fibnim.games.grundy import GrundyTable
 
 _SMALL_GRUNDY_HEAP = 60
+# `recheck` clears this, and the loops of a Grundy table then run as plain Python.
+MAY_COMPILE = ContextVar("may_compile", default=True)
 
 _least_wins = lru_cache(maxsize=4)(LeastWins)
 _take_away_solver = lru_cache(maxsize=4)(take_away_solver)
@@ -87,7 +90,8 @@ class Model:
             reach = min(self._reach, grundy.grundy_reach(self.rule))
             if heap > reach:
                 raise LimitExceeded(f"Grundy values are computed here up to heap {brief(reach)}")
-            self._grundy_table = grundy.grundy_table(self.rule, min(2 * heap, reach))
+            size, compiled = min(2 * heap, reach), MAY_COMPILE.get()
+            self._grundy_table = grundy.grundy_table(self.rule, size, compiled=compiled)
         return self._grundy_table.value(heap, cap)
 
     def nim_wins(self, heaps: tuple[int, ...], misere: bool) -> bool:

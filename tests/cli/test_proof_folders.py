@@ -79,8 +79,20 @@ def test_the_catalogue_is_stored_too(tmp_path, options):
     assert [(r.claim, r.where, r.verdict, r.witness) for r in again] == found
 
 
-def test_recheck_loads_no_search_and_no_compiler():
-    code = f"import fibnim, sys; assert fibnim.recheck({str(SAMPLE)!r}).ok; print(*sys.modules)"
+@pytest.mark.parametrize(
+    ("holds", "rule"),
+    [
+        (None, None),
+        ("grundy(1000, 1000) == 22", "2*t"),
+        ("grundy(n, n) < 22", "2*t"),
+        ("grundy(n, n) < 30 or n < 100", "max(3, 200 - t)"),
+    ],
+)
+def test_recheck_loads_no_search_and_no_compiler(tmp_path, holds, rule):
+    folder = tmp_path / "out" if holds else SAMPLE
+    if holds:
+        fibnim.check(holds, rule=rule, out=folder, max_heap=1000, jobs=1)
+    code = f"import fibnim, sys; assert fibnim.recheck({str(folder)!r}).ok; print(*sys.modules)"
     loaded = subprocess.run(
         [sys.executable, "-c", code], capture_output=True, check=True, text=True
     )

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from fibnim.engines.automata import loops
 from fibnim.errors import Undecided
-from fibnim.games.compiled import Int32s, Kernel
+from fibnim.games.compiled import Int32s, run_loop
 from fibnim.kernel.automata.automaton import Automaton
 from fibnim.kernel.automata.numeration import Numeration
 
@@ -78,12 +78,6 @@ def from_plain(automaton: Automaton) -> Dfa:
         np.fromiter(chain.from_iterable(row.values() for row in rows), np.int32),
         accepting,
     )
-
-
-def run_loop(loop: Kernel[..., int], compiled: bool, *args: object) -> int:
-    if compiled:
-        return loop(*args)
-    return loop.py_func(*(arg.data if isinstance(arg, np.ndarray) else arg for arg in args))
 
 
 def scrambled(count: int) -> Codes:

@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fibnim.engines.automata import loops
-from fibnim.engines.automata.dfa import Dfa, Flags, TooLarge, run_loop
-from fibnim.games.compiled import Kernel
+from fibnim.engines.automata.dfa import Dfa, Flags, TooLarge
+from fibnim.games.compiled import Kernel, run_loop
 
 AUTOMATON_STATES = 1_000_000
 

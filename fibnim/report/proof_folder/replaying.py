@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from contextvars import copy_context
 from dataclasses import replace
 
 import msgspec
@@ -18,7 +19,7 @@ from fibnim.games.caps import Factor, Rule
 from fibnim.kernel.check import CHECKERS, check
 from fibnim.kernel.replay import NotRefuted, denial, refute
 from fibnim.kernel.theorem import Goal, NotProved, Scope, Theorem
-from fibnim.language.model import Model
+from fibnim.language.model import MAY_COMPILE, Model
 from fibnim.language.statement import Statement, read_spans, read_statement
 from fibnim.language.theory import PRELUDE, Theory
 from fibnim.language.tree import Source
@@ -66,11 +67,13 @@ def read_stored_statement(stored: schema.StoredStatement) -> tuple[Statement, Th
 
 def replayed(stored: schema.StoredProofs, progress: Progress) -> Iterator[Result]:
     """Raises `NotProved` at the first thing that the kernel refuses."""
-    replayer = _Replayer()
+    replayer, plain = _Replayer(), copy_context()
+    plain.run(MAY_COMPILE.set, False)
     for done, entry in enumerate(stored.theorems):
         progress(f"checking {_name(entry.name)}", done, len(stored.theorems))
-        replayer.admit(entry)
-    yield from map(replayer.result, stored.results)
+        plain.run(replayer.admit, entry)
+    for result in stored.results:
+        yield plain.run(replayer.result, result)
 
 
 def _name(text: str) -> str:
