@@ -114,7 +114,7 @@ def try_proof_folder(random, folder):
     place = random.randrange(len(document[part]))
     document[part][place] = _altered(random, document[part][place])
     # The sum only shows accidents, and would hide every reader behind it.
-    with suppress(msgspec.ValidationError):
+    with suppress(msgspec.ValidationError, UnicodeError):
         document["sum"] = msgspec.convert(document, StoredProofs).fresh_sum()
     text = json.dumps(document)
     (folder / "certificate.json").write_text(
