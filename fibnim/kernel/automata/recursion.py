@@ -50,8 +50,14 @@ def obligations(unknown: Unknown, automaton: Automaton, lowering: Lowering) -> r
             steps = says(defined(subject.body, eager=True), subject)
             return [("a call has no value, or does not descend", negation(steps))]
         return rules.agreement(guess(), says(body))
-    # Nothing is asked of the guess where the very first step of the recursion has no value.
-    started = says(every_option(function, requirement) if has_levels(function) else defined(body))
+    is_has_value = function.kind is Kind.TRUTH and function.name.endswith("_has_value")
+    if is_has_value and any(each.recursive for each in functions_of(body)):
+        # It has a value everywhere, but the form would deny that where it calls below zero.
+        return rules.agreement(guess(), says(body))
+    # Nothing is asked of the guess where the very first step of the recursion has no value, so
+    # `has_value(function)` must be false there. It is held to `every_option` only as a subject.
+    by_options = has_levels(function) and subject_of(has_value(function)) is not None
+    started = says(every_option(function, requirement) if by_options else defined(body))
     if value is not None or function.kind is Kind.TRUTH:
         meant = body if value is None else level(function, value)
         return rules.agreement(guess(), says(meant), started)
