@@ -21,6 +21,8 @@ from fibnim.kernel.automata import arithmetic, forms, lowering, recursion
 from fibnim.kernel.automata.automaton import Automaton, empty
 from fibnim.kernel.automata.forms import Irregular, OtherNumerals
 from fibnim.kernel.automata.formula import (
+    FALSE,
+    TRUE,
     Between,
     Block,
     Fixed,
@@ -30,26 +32,32 @@ from fibnim.kernel.automata.formula import (
     NotFirstOrder,
     Unknown,
     bounded,
+    exists,
+    negation,
 )
 from fibnim.kernel.automata.lowering import MISERE_SHIFT, PAIR_RULE, Lowering
 from fibnim.kernel.automata.numeration import Numeration
 from fibnim.kernel.theorem import Goal
 from fibnim.language.definedness import has_value
+from fibnim.language.functions import declared
 from fibnim.language.interpreter import evaluator
 from fibnim.language.model import Model
 from fibnim.language.parser import parse
 from fibnim.language.statement import read_statement
-from fibnim.language.tree import Kind, free_names
+from fibnim.language.tree import Call, Kind, Name, free_names
 from fibnim.language.written_rule import WrittenRule
 
 THEORY = theory_of(
     "half(n) = n // 2",
     "near(a, b) = any(a + i == b for i in range(3))",
     "big(n) = sum(n + i for i in range(2))",
+    "inside(a, b) = a // 2 < b and b // 3 < 2",
+    "once(n) = 1 if any(t > n for t in count()) else 0",
     "odd(n) = n > 0 and not odd(n - 1)",
     "same(a, b) = a == b if min(a, b) == 0 else same(a - 1, b - 1)",
     "par(n) = 0 if n == 0 else 1 - par(n - 1)",
     "G(n) = 0 if n == 0 else n - G(G(n - 1))",
+    "twice(n) = 0 if n == 0 else twice(twice(n - 1)) + half(n)",
     "mex(n) = min(v for v in count() if all(mex(n - t) != v for t in range(1, 3) if t <= n))",
     "both(n) = par(n + 1) if n < 2 else both(n - 2)",
     "calls(n) = odd(n + 1) if n < 2 else calls(n - 2)",
@@ -156,7 +164,7 @@ def obligations_digest(row):
         function = name
     elif name.endswith("_has_value"):
         function = has_value(function)
-    level = next((int(word) for word in more if word.isdigit()), None)
+    level = next((int(word) for word in more if word[-1].isdigit()), None)
     known, unknown = EveryGuess(), Unknown(function, int(arity), level)
     if "everything" in more:
         loops = dict.fromkeys(range(1 << unknown.arity), 0)
@@ -205,6 +213,9 @@ def test_a_form_has_the_interpreters_meaning(row):
     assert met
 
 
+_UNROLLED = [{"a": -1}, {"b": -1}]
+
+
 def lowered(setting, text):
     row = Row("", setting, text)
     return row.lowering(EveryGuess()).formula(row.tree)
@@ -213,7 +224,7 @@ def lowered(setting, text):
 @pytest.mark.parametrize(
     ("setting", "text", "reason", "choices"),
     [
-        ("1", "a * b == 6", r"^a \* b is not linear", [{"a": -1}, {"b": -1}]),
+        ("1", "a * b == 6", r"^a \* b is not linear", _UNROLLED),
         ("1 a=0 b=0", "a * b == 6", "not linear", []),
         ("1", "any(a * i == 6 for i in range(9))", "not linear", [{"a": -1}, {"i": -1}]),
         ("1 b=0", "(a // 2) * b == 6", "not linear", [{"a": -1}]),
@@ -232,7 +243,10 @@ def lowered(setting, text):
         ("1", "3**k == 4", "not linear", [{"k": -1}]),
         ("1 a=0", "gcd(a, 4) == 2", "not linear", []),
         ("2 a=0", "isqrt(a) // 2 == 2", "not linear", []),
-        *(("1 a=0 b=0", f"{t} >= 0", "not linear", []) for t in ("-5*a*a", "5*a*b", "0*(a*a)")),
+        *(
+            ("1 a=0 b=0", f"{t} >= 0", "not linear", [])
+            for t in ("-5*(a*a)", "5*a*b", "0*(a//b)**2")
+        ),
         ("1 a=0", "5*a*a >= 1", "not linear", []),
         ("2", "digit(2*k) == 5", "heap as an index", [{"k": 2}, {"k": -1}]),
         ("2 k=0", "digit(k) == 5", "heap as an index", []),
@@ -242,6 +256,13 @@ def lowered(setting, text):
         ("2 k=1 a=0", "k == a", "not a regular", []),
         ("2 k=1 j=1 a=0", "k + j <= a", "not a regular", []),
         ("2 k=1", "k <= a", "not a regular", [{"a": 1}, {"a": -1}, {"a": 0}]),
+        (
+            "2 k=1",
+            "k <= 2*a + b",
+            "not a regular",
+            [{"a": 2, "b": 1}, *_UNROLLED, {"a": 0, "b": 0}],
+        ),
+        ("2 k=1", "k + terms(a) <= b", "not a regular", [{"b": 1}, {"b": -1}]),
         ("2", "gap(a) <= b", "not a regular", [{"b": -1}]),
         ("2", "(terms(a) + b) % 2 == 0", "remainder", [{"a": 1, "b": 1}, {"a": -1}, {"b": -1}]),
         ("2", "terms(a) % 65 == 0", "more than 64", []),
@@ -366,9 +387,75 @@ def test_an_automaton_that_counts_leading_zeros_or_has_other_tracks_is_no_relati
     [
         *("chess_wins 2", "wins 1", "wins 3", "wins 2 0", "misere_wins 3", "nim_wins 0"),
         *("wythoff_wins 3", "shared_wins 1", "grundy 2", "grundy 3 0", "grundy_option 1 0"),
-        *("G 2", "G 1 0"),
+        *("G 2", "G 1 0", "mex 1 -1", "grundy 2 -1", "grundy_option 2 -1", "misere_nim_wins 0"),
     ],
 )
 def test_a_guess_of_no_known_kind_has_no_obligations(text):
     with pytest.raises(NotFirstOrder, match=r"no game has|is no recursion"):
         obligations_digest(Row("", "2", text))
+
+
+def test_a_level_needs_its_options_and_the_levels_below():
+    with pytest.raises(Missing, match="grundy_option == 0"):
+        recursion.obligations(
+            Unknown("grundy", 2, 0),
+            empty(2),
+            Row("", "2", "").lowering({Unknown("grundy", 2, 0): empty(2)}),
+        )
+
+
+@pytest.mark.parametrize(
+    "guess",
+    [
+        Automaton(1, ({0: 0},), frozenset({0})),
+        Automaton(1, ({0: 0, 1: 0},), frozenset()),
+    ],
+)
+def test_only_a_guess_that_accepts_everything_takes_the_short_way(guess):
+    unknown, known = Unknown(has_value(THEORY.functions["G"]), 1), EveryGuess()
+    known[unknown] = guess
+    named = recursion.obligations(unknown, guess, Row("", "2", "").lowering(known))
+    assert [name for name, _ in named] == ["it accepts too much", "it accepts too little"]
+
+
+def test_a_function_with_no_body_and_a_stray_recursive_call_have_no_form():
+    written = declared("written(n)", lambda _, n: n > 0, kind=Kind.TRUTH)
+    lowering = Row("", "2", "").lowering(EveryGuess())
+    with pytest.raises(Irregular, match="only in Python"):
+        lowering.formula(Call(written, (Name("n"),)))
+    with pytest.raises(NotFirstOrder, match="is no recursion"):
+        recursion.obligations(Unknown(written, 1), empty(1), lowering)
+    with pytest.raises(Irregular, match="outside its definition"):
+        lowering.formula(THEORY.functions["odd"].body)
+
+
+def test_the_engine_learns_what_was_approximated_and_where_each_part_is_from():
+    row = Row("", "2 k=1 a=0", "k <= a // 2")
+    lowering = row.lowering({})
+    lowering.formula(row.tree)
+    origins = lowering.arithmetic.origins
+    assert lowering.arithmetic.approximations == 1
+    assert origins[".1"] == parse("a // 2")
+    assert origins[Linear((("index", "k", 1),), "==", 0)] == row.tree
+
+
+def at_most(track, most=5):
+    return Linear((("value", track, 1),), "<=", most)
+
+
+def test_atoms_have_one_shape_only_if_they_differ_just_in_their_tracks():
+    assert at_most("a").shape == at_most("b").shape != at_most("a", 6).shape
+
+
+def test_blocks_are_merged_only_if_no_name_is_captured():
+    a, b = at_most("a"), at_most("b")
+    some_a, other_a = Block(("a",), (a,)), Block(("a",), (negation(a),))
+    assert exists("b", [some_a, b]).bound == ("b", "a")
+    assert exists("", [some_a, a]).parts == (some_a, a)
+    assert exists("a", [some_a, b]).parts == (some_a, b)
+    assert exists("", [some_a, other_a]).parts == (a, other_a)
+
+
+def test_there_is_one_true_and_one_false():
+    assert negation(TRUE) is FALSE
+    assert negation(FALSE) is TRUE

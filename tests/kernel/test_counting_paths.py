@@ -17,7 +17,7 @@ from fibnim.kernel.counting.checker import check_argument, every_case, label_of,
 from fibnim.kernel.counting.graphs import Spent
 from fibnim.kernel.counting.paths import Path, failing_paths, over_naturals
 from fibnim.kernel.counting.products import times
-from fibnim.kernel.counting.spans import nonzero_word
+from fibnim.kernel.counting.spans import _reduced, nonzero_word
 from fibnim.kernel.counting.values import Way
 from fibnim.kernel.counting.weights import Weighted, check_ceilings, weighted
 from fibnim.kernel.theorem import Goal, NotProved, Scope
@@ -140,11 +140,20 @@ def test_so_it_does_with_premises_ranges_and_strides(statement, strides, opens):
     [
         ({}, "k >= 1 and not is_digit(4*k)"),
         ({"k": 1}, "is_digit(k) and index(k) >= 1 and not is_digit(4*index(k))"),
+        (
+            {"k": 2},
+            "is_digit(k) and index(k) % 2 == 0 and not is_digit(2*index(k))"
+            " and not index(k) // 2 <= 0",
+        ),
     ],
 )
 def test_a_test_that_is_not_opened_goes_whole_to_the_automata(strides, conditions):
     (path,) = paths_of(statement_of("is_digit(4*k)"), strides, opens=False)
     assert (all_of(*path.context.conditions), path.positive) == (tree_of(conditions), ())
+
+
+def test_only_a_negative_start_moves_a_name():
+    assert over_naturals(tree_of("a * b"), {"a": 0, "b": -1}, {}) == tree_of("a * (b + -1)")
 
 
 @pytest.mark.parametrize(
@@ -161,6 +170,7 @@ def test_a_multiple_of_a_stride_needs_no_division(text, carried):
         "all(terms(t) < 9 for t in range(a))",
         "not any(terms(t) > 9 for t in range(a))",
         "any(terms(a + i) < 9 for i in range(2))",
+        "not all(terms(a + i) < 9 for i in range(2))",
         "(terms(a) > 1) == (terms(a) > 2)",
         "terms(a) > 1 if terms(a) > 2 else terms(a) > 3",
         "min(terms(a), 3) + terms(a) // 2 > abs(terms(a))",
@@ -242,6 +252,8 @@ def test_a_blend_is_1_where_each_bound_is_1():
             None,
         ),
         ("ab", "(a + b)*(a - b) - a*a + b*b", None),
+        ("n", "n*terms(n) - terms(n)*n", None),
+        ("n", "n*index(largest(n + 1)) - index(largest(n + 1))*n", None),
         ("ab", "a*b", [1, 1]),
         ("ab", "b", [0, 1]),
     ],
@@ -250,6 +262,17 @@ def test_the_first_word_at_which_a_sum_is_not_0(names, text, first):
     automata = Unchecked()
     word = nonzero_word(times(context_of(names), tree_of(text), automata), names, automata)
     assert word == (first and tuple(automata.numeration.word(first)))
+
+
+def test_a_vector_reduces_to_nothing_just_if_the_basis_spans_it():
+    automata = Unchecked()
+    basis = [{"a": 2, "b": 4, "c": 6}, {"b": 3, "d": -3}]
+    for entries in product(range(-2, 4), repeat=4):
+        a, b, c, d = entries
+        vector = {key: entry for key, entry in zip("abcd", entries, strict=True) if entry}
+        rest = _reduced(vector, basis, automata)
+        assert rest.keys() <= {"c", "d"}
+        assert (not rest) == (c == 3 * a and b + d == 2 * a)
 
 
 def totals_along(graph, word, width):

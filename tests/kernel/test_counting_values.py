@@ -13,13 +13,22 @@ from fibnim.errors import Undefined
 from fibnim.kernel.automata.automaton import Automaton
 from fibnim.kernel.counting.graphs import Graph, Spent
 from fibnim.kernel.counting.powers import recurrent
-from fibnim.kernel.counting.products import exponents, times, written_out
-from fibnim.kernel.counting.tallies import Tally
+from fibnim.kernel.counting.products import (
+    branches,
+    exponents,
+    inlined,
+    times,
+    without_roots,
+    written_out,
+)
+from fibnim.kernel.counting.tallies import Tally, tracks_for
 from fibnim.kernel.counting.totals import total
 from fibnim.kernel.counting.values import Way
 from fibnim.kernel.theorem import NotProved
+from fibnim.language.functions import declared
 from fibnim.language.interpreter import evaluate
-from fibnim.language.tree import Name
+from fibnim.language.printing import text_of
+from fibnim.language.tree import Call, Name, all_of
 
 
 def agree(way, text, *cases, factor=2):
@@ -46,7 +55,7 @@ def agree(way, text, *cases, factor=2):
         *("index(largest(n)) // 2", "n % 1", "n % 13", "n % -2", "(n - 9) // 4", "(n - 1) // 4"),
         *("n if terms(n) == 2 else -1", "2 * (n if n > 5 else 1) - (1 if n > 8 else n)"),
         *("fib(index(largest(n)) + 1) * n", "(-2)**index(largest(n))"),
-        "(n + isqrt(5*n*n)) // 2",
+        *("(n + isqrt(5*n*n)) // 2", "(n - 1 + isqrt(5*(n - 1)**2)) // 2", "floor_phi(n - 9)"),
         "sum(t for t in range(n))",
         "sum(t for t in range(-1, n))",
         "sum(t for t in range(n - 20, n))",
@@ -78,7 +87,7 @@ def test_sums_in_other_numerals(factor):
     "text",
     [
         "m * m - terms(abs(m))",
-        "m > 3",
+        *("m > 3", "m", "ones(m)"),
         "smallest(m) > 1",
         "sum(n + m for n in range(9))",
         "sum(m for m in range(4))",
@@ -165,7 +174,7 @@ def test_each_name_of_a_sum_keeps_to_its_own_span():
         ),
         "fib(index(x) * 3 - (index(y) - 4))",
         "fib(2 * (index(x) + 1) + index(y) + 3*index(x) - 2*index(y) + 5)",
-        "fib(1000*index(x) + 1000)",
+        *("fib(1000*index(x) + 1000)", "fib(index(x) - 2)", "fib(index(x) - 1 + 0*index(y))"),
         *(f"({base})**(2*index(x) + index(y) - 1)" for base in (2, -2, 1, -1, 1000)),
         "(-1)**(9 - index(x))",
     ],
@@ -209,13 +218,75 @@ def test_only_a_loop_of_one_to_twelve_steps_is_written_out():
 
 
 def test_exponents_are_the_linear_forms_that_index_something():
-    tree = tree_of("digit(a + 1) + fib(2*b - 1) + x**c + (y << d) + fib(e // 2) + terms(f)")
-    assert exponents(tree) == [tree_of(text) for text in ("a + 1", "2*b - 1", "c", "d")]
+    tree = tree_of("digit(a + 1) + fib(2*b - 1 + a) + x**c + (y << d) + fib(e // 2) + terms(f)")
+    assert exponents(tree) == [tree_of(text) for text in ("a + 1", "2*b - 1 + a", "c", "d")]
 
 
 def test_a_power_is_multiplied_out_up_to_the_64th():
     (power,) = times(context_of("n"), tree_of("n**64"), Unchecked())
     assert [measure.of for measure in power.measures] == [Name("n")] * 64
+
+
+@pytest.mark.parametrize(
+    ("text", "split"),
+    [
+        ("min(a, b)", ["a <= b", "a", "b"]),
+        ("1 + max(a, b)", ["a >= b", "1 + a", "1 + b"]),
+        ("max(a + i for i in range(2))", ["a + 0 >= a + (0 + 1)", "a + 0", "a + (0 + 1)"]),
+        ("abs(a)", ["a >= 0", "a", "-a"]),
+        ("a % 2", ["a % 2 == 1", "1", "0"]),
+        *((text, None) for text in ("a % 1", "a % 13", "a // 2", "(factor * terms(a)) // 2")),
+        *((f"terms(a) // {by}", None) for by in (1, 13)),
+    ],
+)
+def test_the_test_that_a_value_turns_on(text, split):
+    assert branches(tree_of(text)) == (split and tuple(map(tree_of, split)))
+
+
+@pytest.mark.parametrize("op", ["%", "//"])
+def test_a_division_by_twelve_is_split(op):
+    assert branches(tree_of(f"terms(a) {op} 12"))[0] == tree_of("terms(a) % 12 == 11")
+
+
+@pytest.mark.parametrize(
+    ("text", "products", "asked"),
+    [
+        ("n // 2", ["True"], ["n // 2 < 0"]),
+        ("(n - 5) // 2", ["(n - 5) // 2 > 0", "(n - 5) // 2 < 0"], ["(n - 5) // 2 < 0"]),
+        ("shift(n) * digit(n)", ["True"], []),
+        ("sum(1 for t in range(30))", ["0 <= _n1 < 30"], []),
+        ("sum(1 for t in range(-1, n))", ["-1 <= -1 + _n1 < n"], []),
+        (
+            "sum(digit(i // 2) for i in range(n))",
+            ["is_digit(_n1) and 0 <= index(_n1) and index(_n1) < n"],
+            [],
+        ),
+    ],
+)
+def test_the_predicates_of_a_product_are_those_that_stored_proofs_name(text, products, asked):
+    automata = Unchecked()
+    found = times(context_of("n"), tree_of(text), automata)
+    assert [text_of(all_of(*each.conditions)) for each in found] == products
+    assert [text_of(tree) for tree, _ in automata.graphs] == asked
+
+
+def test_a_name_is_measured_on_its_own_track():
+    tracks, defining = tracks_for([Name("n"), tree_of("n + 1")])
+    assert (list(tracks.values()), list(map(text_of, defining))) == (["n", "_v1"], ["_v1 == n + 1"])
+
+
+def test_a_spelt_out_golden_floor_is_named():
+    assert without_roots(tree_of("(n + isqrt(5*n*n)) // 2"), {"n": 0}) == tree_of("floor_phi(n)")
+
+
+def test_a_function_with_no_body_stays_a_call():
+    call = Call(declared("seven(n)", lambda _, n: 7), (Name("n"),))
+    assert (inlined(call), Plainly().by(Way.BY_PARTS, call, {"n": 1})) == (call, 7)
+
+
+def test_the_start_and_the_columns_of_a_graph_come_in_order():
+    graph = Graph(Automaton(1, ({1: 8, 0: 0}, *[{}] * 8), frozenset({8})), "a")
+    assert graph.edges == [[(0, 0), (1, 1)], []]
 
 
 def test_a_graph_keeps_only_states_that_lead_to_acceptance():

@@ -51,21 +51,21 @@ UNJUDGED = {
         "kernel.induction.checker kernel.induction.obligations kernel.induction.goals "
         "kernel.induction.unfolding kernel.smt.encoding",
         "induction/test_checker.py induction/test_theorems.py induction/test_goals.py "
-        "induction/test_unfolding.py induction/test_encoded_values.py",
+        "induction/test_unfolding.py induction/test_encoded_values.py "
+        "kernel/test_induction_queries.py",
     ),
     "lowering": (
         "kernel.automata.formula kernel.automata.forms kernel.automata.arithmetic "
         "kernel.automata.functions kernel.automata.lowering kernel.automata.recursion "
         "kernel.automata.rules",
-        "automata/test_against_the_interpreter.py automata/test_verdicts.py "
-        "automata/test_forgeries.py",
+        "kernel/test_automata_forms.py",
     ),
     "counting": (
         "kernel.counting.checker kernel.counting.graphs kernel.counting.paths "
         "kernel.counting.powers kernel.counting.products kernel.counting.spans "
         "kernel.counting.tallies kernel.counting.totals kernel.counting.values "
         "kernel.counting.weights",
-        "counting/test_checker.py counting/test_sums.py counting/test_claims.py",
+        "kernel/test_counting_values.py kernel/test_counting_paths.py",
     ),
 }
 _ALL = PARTS | UNJUDGED
@@ -77,6 +77,10 @@ _OPTIONS = [
 ]
 # These prove most of the library. They add much time, and kill nothing that the others miss.
 _SLOW = "every_written_lemma or monotonicity or wrong_certificate or one_index_short or corpus"
+# A mutant that leaves a form frozen leaves its meaning too.
+_IMPLIED = "interpreters_meaning"
+# The tests of these cache only automata, which no fault in the part can change.
+_WARMED = {"counting"}
 # One pipe carries every query to the parent, so threads cannot share it.
 _THREADED = "threads"
 
@@ -111,9 +115,12 @@ def try_target(target):
     trial = Trial(
         modules if target in _ALL else [target],
         lambda name, outcomes: verdicts.append(as_listed(name, outcomes)),
+        warm=_PART_OF[target] in _WARMED,
     )
     paths = [str(_HERE.parent / path) for path in tests]
-    if pytest.main([*_OPTIONS, "-k", f"not ({_SLOW} or {_THREADED})", *paths], [trial]):
+    if pytest.main(
+        [*_OPTIONS, "-k", f"not ({_SLOW} or {_IMPLIED} or {_THREADED})", *paths], [trial]
+    ):
         return 2
     return int(not all(verdicts))
 

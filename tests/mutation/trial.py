@@ -26,9 +26,12 @@ _MEMORY_BYTES = 3 * 2**30
 
 
 class Trial:
-    def __init__(self, targets, report):
-        """`report` is given each module's name and its list of (mutant, outcome)."""
-        self._targets, self._report = targets, report
+    def __init__(self, targets, report, warm=False):
+        """`report` is given each module's name and its list of (mutant, outcome).
+
+        With `warm`, the tests run once before the forks, which then share the tests' caches.
+        """
+        self._targets, self._report, self._warm = targets, report, warm
         self._lines_run = defaultdict(set)
         self._seconds = {}
         self._parent = None
@@ -48,6 +51,10 @@ class Trial:
         outcome, test = self._run(tests, lambda: self._trace(modules.values()))
         if outcome != "survived":
             pytest.exit(f"{test.nodeid} fails with no mutant", 2)
+        if self._warm:
+            for test, following in zip(tests, [*tests[1:], None], strict=True):
+                test.ihook.pytest_runtest_protocol(item=test, nextitem=following)
+            gc.freeze()
         tests.sort(key=self._seconds.get)
         for name, module in modules.items():
             mutants = mutants_of(Path(module.__file__).read_bytes())

@@ -133,15 +133,13 @@ class Lowering:
         self.arithmetic = Arithmetic(numeration, self.known, strides or {})
         self._parts = 0
 
-    def formula(
-        self, tree: Tree, want: bool = True, lows: Mapping[str, int] | None = None
-    ) -> Formula:
-        """Where `tree` is `want`. A name's track holds its value less its entry in `lows`, or 0."""
+    def formula(self, tree: Tree, lows: Mapping[str, int] | None = None) -> Formula:
+        """Where `tree` is true. A name's track holds its value less its entry in `lows`, or 0."""
         lows = {**dict.fromkeys(free_names(tree), 0), **(lows or {})}
         held = {name: self._variable(name, name) for name in lows}
         scope = _Scope({name: case.value + lows[name] for name, case in held.items()})
         needs = (need for case in held.values() for need in case.needs)
-        return both(*needs, self._truth(tree, want, scope))
+        return both(*needs, self._truth(tree, True, scope))
 
     def _variable(self, key: str, track: str) -> Case[Form]:
         """Every natural number, as it is held on the track."""

@@ -36,7 +36,7 @@ class Numeration:
                 source += 1
             lag = k + 1 - source
             if self.lags and lag != self.lags[-1]:
-                since, sound = k, 0
+                since = k
             self.lags.append(lag)
             digits.append(digits[k] + digits[source])
             fits = source > 0 and p * digits[source - 1] <= q * digits[k] <= p * digits[source]

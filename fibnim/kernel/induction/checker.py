@@ -134,8 +134,6 @@ def verify(goal: Goal, certificate: Certificate, lemmas: Sequence[Theorem]) -> A
         raise NotProved(goal.name, f"the claim is for factors, and {rule.title} is not one")
     if scope >= Scope.REGULAR and not rule.regular:
         raise NotProved(goal.name, f"{rule.title} is not proved regular")
-    if scope is Scope.THIS_RULE and goal.every_factor:
-        raise NotProved(goal.name, "its proof holds for one factor at a time")
     count = sum(len(each.obligations) for each in checked.with_lemmas())
     return Accepted(scope, checked.checkers, {"obligations": count}, checked)
 

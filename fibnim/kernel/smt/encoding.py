@@ -38,7 +38,6 @@ _BUILT_IN = {
     "!=": "distinct",
     "neg": "-",
 }
-_TRUE_OR_FALSE = frozenset((*COMPARISONS, "and", "or", "not"))
 _UNINTERPRETED = {"**": "power", "&": "and", "|": "or", "<<": "left", ">>": "right"}
 # SMT-LIB's div and mod agree with Python's only for a positive divisor.
 _TEMPLATES = {
@@ -125,7 +124,7 @@ class Encoder:
         by_constant = kind is Kind.INTEGER and isinstance(last, Number) and last.value > 0
         if op == "*" and not any(isinstance(arg, Number) for arg in tree.args):
             self._linear = False
-        result = Kind.TRUTH if op in _TRUE_OR_FALSE else Kind.INTEGER if op == "//" else kind
+        result = Kind.TRUTH if op in COMPARISONS else Kind.INTEGER if op == "//" else kind
         if op in _BUILT_IN:
             return f"({_BUILT_IN[op]} {' '.join(texts)})", result
         if op in ("//", "%"):
