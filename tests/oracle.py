@@ -114,7 +114,8 @@ _WYTHOFF_MOVES = ((1, 0), (0, 1), (1, 1))
 class Oracle:
     """The public methods are the language's functions."""
 
-    def __init__(self, factor=None, rule=None):
+    def __init__(self, factor=None, rule=None, definitions=DEFINITIONS):
+        self._definitions = definitions
         self._rule, self._digits = rule or "floor(factor * t)", [1]
         self._wins, self._grundy, self._cap = map(cache, (self._wins, self._grundy, self._cap))
         self._names = {name: getattr(self, name) for name in dir(self) if name[0] != "_"}
@@ -122,7 +123,7 @@ class Oracle:
         self._names |= {"min": partial(_extreme, min), "max": partial(_extreme, max)}
         self._names |= {"gcd": gcd, "shifted": _shift}
         self._shared, self._defined = cache(self._shared), cache(self._defined)
-        self._names |= {head.split("(")[0]: partial(self._defined, head) for head in DEFINITIONS}
+        self._names |= {head.split("(")[0]: partial(self._defined, head) for head in definitions}
         if factor is not None:
             self._names["factor"] = Fraction(factor)
             digits = [self.digit(k) for k in range(200)]
@@ -145,7 +146,7 @@ class Oracle:
             return self._defined(head, *smaller)
 
         case = {name: recur, **dict(zip(parameters, args, strict=True))}
-        return eval(_compiled(DEFINITIONS[head]), {**self._names, **case})  # noqa: S307
+        return eval(_compiled(self._definitions[head]), {**self._names, **case})  # noqa: S307
 
     def _shared(self, cap, heaps):
         return any(

@@ -12,14 +12,16 @@ from pathlib import Path
 from random import Random
 
 from fibnim.errors import InvalidInput
-from fuzz import documents, readers, verdicts
+from fuzz import documents, readers, recursions, verdicts
 
 MEMORY_BYTES = 2 * 2**30
 # Processor time for one input, so that a busy machine is not taken for a hang.
 READER_SECONDS, VERDICT_SECONDS = 10, 120
 
 TARGETS = {**readers.TARGETS, **documents.TARGETS, "verdicts": verdicts.try_claim}
-COUNTS = {"verdicts": 300, "game-files": 3_000, "proof-folders": 2_000}
+TARGETS |= {"guesses": recursions.try_guesses, "recursions": recursions.try_claim}
+COUNTS = {"game-files": 3_000, "proof-folders": 2_000}
+COUNTS |= dict.fromkeys(("verdicts", "guesses", "recursions"), 300)
 
 
 def run_here(target, seed, first, count):

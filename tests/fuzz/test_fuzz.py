@@ -8,7 +8,8 @@ from fibnim.api.checking import check
 from fibnim.claims.verdicts import Evidence, Verdict
 from fibnim.engines.exhaustive.sweep import Sweep
 from fibnim.engines.task import Finding
-from fuzz import documents, readers, verdicts
+from fibnim.kernel.automata import rules
+from fuzz import documents, readers, recursions, verdicts
 from fuzz.__main__ import run_in_child
 
 
@@ -25,6 +26,23 @@ def test_bounded_verdicts_on_random_claims_agree_with_brute_force():
     engines = ("exhaustive", "search")
     found = {verdicts.try_claim(Random(f"5/{number}"), None, engines) for number in range(30)}
     assert found >= {"checked", "refuted", "unknown"}
+
+
+def test_guesses_that_the_kernel_admits_for_random_recursions_agree_with_brute_force():
+    assert "admitted" in {recursions.try_guesses(Random(f"5/{n}"), None) for n in range(12)}
+
+
+def test_proofs_about_random_recursions_agree_with_brute_force():
+    found = {recursions.try_claim(Random(f"5/{number}"), None) for number in range(12)}
+    assert found >= {"proved", "unknown"}
+
+
+def test_the_comparison_catches_a_kernel_that_asks_nothing_of_a_guess():
+    def ask_nothing(patch):
+        patch.setattr(rules, "agreement", lambda *_: [])
+
+    with planted(ask_nothing), pytest.raises(AssertionError):
+        [recursions.try_guesses(Random(f"5/{number}"), None) for number in range(12)]
 
 
 def test_the_comparison_catches_a_sweep_that_passes_everything():

@@ -41,14 +41,14 @@ def try_claim(random, folder, engines=ENGINES):
         lows |= {name: int(span.split("..")[0]) for name, span in ranges.items()}
         for evidence in result.evidence:
             with suppress(OutOfReach):
-                require_true(evidence, _judge(oracle, holds, given), lows, random)
+                require_true(evidence, judge(oracle, holds, given), lows, random)
     except Exception as error:
         error.add_note(f"check({holds!r}, **{asked})")
         raise
     return str(result.verdict)
 
 
-def _judge(oracle, holds, given):
+def judge(oracle, holds, given):
     def outcome(case):
         meets = True if given is None else oracle(given, case)
         return oracle(holds, case) if meets is True else meets or _EMPTY
@@ -65,7 +65,7 @@ def _plausible_claim(random, oracle, has_factor):
         holds = writer.truth(random.choice((1, 2, 2, 3)))
         given = writer.truth(1) if random.random() < 0.4 else None
         with suppress(OutOfReach):
-            if all(_judge(oracle, holds, given)(case) in (True, _EMPTY) for case in cases):
+            if all(judge(oracle, holds, given)(case) in (True, _EMPTY) for case in cases):
                 return holds, given
 
 
