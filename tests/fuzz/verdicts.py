@@ -39,9 +39,10 @@ def try_claim(random, folder, engines=ENGINES):
         ).results
         lows = {v.name: v.low for v in statement.variables}
         lows |= {name: int(span.split("..")[0]) for name, span in ranges.items()}
+        highs = {name: int(high) for name, span in ranges.items() if (high := span.split("..")[1])}
         for evidence in result.evidence:
             with suppress(OutOfReach):
-                require_true(evidence, judge(oracle, holds, given), lows, random)
+                require_true(evidence, judge(oracle, holds, given), lows, random, highs)
     except Exception as error:
         error.add_note(f"check({holds!r}, **{asked})")
         raise
@@ -69,7 +70,7 @@ def _plausible_claim(random, oracle, has_factor):
                 return holds, given
 
 
-def require_true(evidence, outcome, lows, random):
+def require_true(evidence, outcome, lows, random, highs=None):
     scope, failure = evidence.scope, None
     if evidence.counterexample is not None:
         failure = evidence.counterexample.witness
@@ -78,7 +79,11 @@ def require_true(evidence, outcome, lows, random):
         failure = {name: int(value) for name, value in scope["undefined_at"].items()}
         assert outcome(failure) == UNDEFINED, evidence
     elif evidence.verdict == "proved":
+        # A proof is excused past a range's end only if it names the range.
+        ends = highs if highs and "no bound" not in evidence.summary else {}
         for case in _spread(lows, random):
+            if any(case[name] > high for name, high in ends.items()):
+                continue
             with suppress(OutOfReach):
                 assert outcome(case) in (True, _EMPTY), (evidence, case)
     if "ranges" in scope and (_is_first(evidence) or evidence.verdict in ("checked", "vacuous")):

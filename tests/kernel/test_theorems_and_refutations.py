@@ -55,6 +55,16 @@ def test_evaluation_refuses_the_rest(holds, given):
         check(Goal("it", read_statement(holds, given), TWO), Evaluation(1_000))
 
 
+def test_evaluation_keeps_to_the_certificates_steps_and_to_the_limit(monkeypatch):
+    goal = Goal("it", read_statement("all(i >= 0 for i in range(5000))"), TWO)
+    assert check(goal, Evaluation()).goal == goal
+    with pytest.raises(NotProved):
+        check(goal, Evaluation(100))
+    monkeypatch.setattr(evaluation.limits, "CASE_STEPS", 100)
+    with pytest.raises(NotProved):
+        check(goal, Evaluation(10**9))
+
+
 def test_a_theorem_cannot_be_made_or_moved_outside_the_kernel():
     theorem, false = evaluated("1 == 1"), Goal("it", read_statement("1 == 2"), TWO)
     with pytest.raises((TypeError, ValueError)):
