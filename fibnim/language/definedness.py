@@ -26,6 +26,9 @@ from fibnim.language.tree import (
     unused_name,
 )
 
+HAS_VALUE = "_has_value"
+"""What `has_value` adds to a function's name. Stored proofs spell it."""
+
 
 def requirement(call: Apply | Call | Recur) -> Tree:
     """What this one operation needs of its arguments."""
@@ -72,7 +75,7 @@ def defined(tree: Tree, *, eager: bool = False) -> Tree:
 def has_value(function: Function) -> Function:
     """The recursive predicate that says where a recursive definition has a value."""
     assert function.body is not None
-    name = f"{function.name}_has_value"
+    name = function.name + HAS_VALUE
     body = _Definedness(False, (function, name)).of(function.body)
     return Function(name, function.parameters, Kind.TRUTH, body)
 

@@ -19,6 +19,7 @@ from fibnim.kernel.automata.lowering import Lowering
 from fibnim.kernel.automata.numeration import Numeration
 from fibnim.kernel.automata.rules import GRUNDY_OPTION
 from fibnim.kernel.theorem import Theorem
+from fibnim.language.definedness import HAS_VALUE
 from fibnim.language.tree import Tree
 
 _WAYS_TO_HOLD_VARIABLES = 40
@@ -72,7 +73,7 @@ class Prover:
     def guessed(self) -> list[str]:
         """What was guessed and proved, leaving out what only served on the way."""
         names = (str(unknown) for unknown in self.known)
-        return [name for name in names if "_has_value" not in name and GRUNDY_OPTION not in name]
+        return [name for name in names if HAS_VALUE not in name and GRUNDY_OPTION not in name]
 
     def automaton(self, tree: Tree, names: Sequence[str]) -> tuple[Automaton, Decision]:
         lows = dict.fromkeys(names, 0)

@@ -24,6 +24,7 @@ from fibnim.kernel.automata.formula import (
     negation,
 )
 from fibnim.kernel.automata.lowering import Lowering
+from fibnim.language.definedness import HAS_VALUE
 from fibnim.language.parser import parse
 
 if TYPE_CHECKING:
@@ -45,7 +46,7 @@ def learn(unknown: Unknown, prover: "Prover") -> None:
     if unknown.function == rules.GRUNDY_OPTION:
         for value in range(unknown.value or 0):
             _require(Unknown("grundy", 2, value), prover)
-    elif str(unknown).endswith("_has_value") and not _objection(unknown, _all(unknown), prover):
+    elif str(unknown).endswith(HAS_VALUE) and not _objection(unknown, _all(unknown), prover):
         return
     _Search(unknown, prover).run()
 

@@ -19,7 +19,7 @@ from fibnim.kernel.automata.formula import (
     negation,
 )
 from fibnim.kernel.automata.lowering import Lowering
-from fibnim.language.definedness import defined, has_value, requirement
+from fibnim.language.definedness import HAS_VALUE, defined, has_value, requirement
 from fibnim.language.definitions import with_calls
 from fibnim.language.mex import every_option, has_levels, level
 from fibnim.language.tree import TRUE, Function, Kind, Name, Tree, apply, functions_of
@@ -50,7 +50,7 @@ def obligations(unknown: Unknown, automaton: Automaton, lowering: Lowering) -> r
             steps = says(defined(subject.body, eager=True), subject)
             return [("a call has no value, or does not descend", negation(steps))]
         return rules.agreement(guess(), says(body))
-    is_has_value = function.kind is Kind.TRUTH and function.name.endswith("_has_value")
+    is_has_value = function.kind is Kind.TRUTH and function.name.endswith(HAS_VALUE)
     if is_has_value and any(each.recursive for each in functions_of(body)):
         # It has a value everywhere, but the form would deny that where it calls below zero.
         return rules.agreement(guess(), says(body))

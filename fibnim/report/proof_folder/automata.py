@@ -15,7 +15,7 @@ from fibnim.kernel.automata.automaton import Automaton
 from fibnim.kernel.automata.certificate import Certificate, Decision, Guess, Setting, Step, Steps
 from fibnim.kernel.automata.formula import Unknown
 from fibnim.kernel.automata.steps import AUTOMATON_TRACKS
-from fibnim.language.definedness import has_value
+from fibnim.language.definedness import HAS_VALUE, has_value
 from fibnim.language.theory import Theory
 from fibnim.language.tree import Function
 from fibnim.reading import quoted, read_factor
@@ -36,7 +36,6 @@ _StoredSteps = list[
     ]
 ]
 _ROW = re.compile(r"\*?(?: ?[0-9]{1,4}:[0-9]{1,8}(?![0-9])){0,4096}+")
-_HAS_VALUE = "_has_value"
 
 
 class _Record(msgspec.Struct, forbid_unknown_fields=True):
@@ -158,7 +157,7 @@ class Reader:
         function = self._theory.functions.get(name)
         if function is not None and function.recursive:
             return function
-        function = self._theory.functions.get(name.removesuffix(_HAS_VALUE))
+        function = self._theory.functions.get(name.removesuffix(HAS_VALUE))
         if function is not None and function.recursive:
             return has_value(function)
         raise InvalidInput(f"a guess is for {quoted(name)}, which is no recursive definition")
