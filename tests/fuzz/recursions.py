@@ -6,7 +6,6 @@ from itertools import product
 
 from oracle import UNDEFINED, Oracle, OutOfReach
 
-from fibnim.api.checking import check
 from fibnim.api.inputs import read_theory
 from fibnim.engines.automata.prover import Prover
 from fibnim.errors import Undecided
@@ -16,7 +15,7 @@ from fibnim.language.definedness import has_value
 from fibnim.language.mex import has_levels
 from fibnim.language.parser import parse
 from fibnim.language.tree import Kind
-from fuzz.verdicts import judge, require_true
+from fuzz.verdicts import judged_verdict
 
 _ARGUMENTS, _VALUES = 16, 40
 _SETS = ["True", "False", "a % 2 == 0", "a % 2 == 1", "a % 3 == 0", "a % 3 != 0"]
@@ -121,13 +120,4 @@ def try_claim(random, folder):
     holds, low = random.choice(claims), random.choice((-2, 0, 0, 1, 3, 7))
     asked = {"define": written, "factor": factor, "ranges": {"n": f"{low}.."}}
     asked["engines"] = [random.choice(("automata", "induction"))]
-    try:
-        (result,) = check(holds, **asked, jobs=1).results
-        outcome = judge(Oracle(factor, None, written), holds, None)
-        for evidence in result.evidence:
-            with suppress(OutOfReach):
-                require_true(evidence, outcome, {"n": low}, random)
-    except Exception as error:
-        error.add_note(f"check({holds!r}, **{asked})")
-        raise
-    return str(result.verdict)
+    return judged_verdict(Oracle(factor, None, written), random, {}, holds, **asked)

@@ -59,3 +59,14 @@ def test_the_comparison_catches_a_false_proof_and_a_false_refutation():
     for evidence in (proof, replace(refutation, scope={})):
         with pytest.raises(AssertionError):
             verdicts.require_true(evidence, lambda case: case["n"] < 20, {"n": 1}, Random(0))
+
+
+def test_only_a_proof_that_names_its_range_is_excused_past_the_end():
+    def compare(summary, high):
+        proof = Evidence("induction", Verdict.PROVED, summary)
+        verdicts.require_true(proof, lambda case: case["n"] < 20, {"n": 1}, Random(0), {"n": high})
+
+    compare("throughout n in 1..19", 19)
+    for summary, high in [("throughout n in 1..20", 20), ("with no bound", 19), ("", 19)]:
+        with pytest.raises(AssertionError):
+            compare(summary, high)

@@ -26,30 +26,40 @@ def try_claim(random, folder, engines=ENGINES):
         for name in statement.names
         if random.random() < 0.2
     }
-    asked = {"given": given, "factor": factor, "rule": rule, "ranges": ranges}
-    asked["define"] = DEFINITIONS
+    return judged_verdict(
+        oracle,
+        random,
+        {v.name: v.low for v in statement.variables},
+        holds,
+        given=given,
+        factor=factor,
+        rule=rule,
+        ranges=ranges,
+        define=DEFINITIONS,
+        max_heap=random.choice((3, 12, 150)),
+        samples=30,
+        engines=engines,
+    )
+
+
+def judged_verdict(oracle, random, lows, holds, **asked):
+    """`lows` has the start of each variable that is given no range."""
+    ends = {name: span.split("..") for name, span in asked["ranges"].items()}
+    lows = lows | {name: int(low) for name, (low, _) in ends.items()}
+    highs = {name: int(high) for name, (_, high) in ends.items() if high}
+    outcome = _judge(oracle, holds, asked.get("given"))
     try:
-        (result,) = check(
-            holds,
-            **asked,
-            max_heap=random.choice((3, 12, 150)),
-            samples=30,
-            engines=engines,
-            jobs=1,
-        ).results
-        lows = {v.name: v.low for v in statement.variables}
-        lows |= {name: int(span.split("..")[0]) for name, span in ranges.items()}
-        highs = {name: int(high) for name, span in ranges.items() if (high := span.split("..")[1])}
+        (result,) = check(holds, **asked, jobs=1).results
         for evidence in result.evidence:
             with suppress(OutOfReach):
-                require_true(evidence, judge(oracle, holds, given), lows, random, highs)
+                require_true(evidence, outcome, lows, random, highs)
     except Exception as error:
         error.add_note(f"check({holds!r}, **{asked})")
         raise
     return str(result.verdict)
 
 
-def judge(oracle, holds, given):
+def _judge(oracle, holds, given):
     def outcome(case):
         meets = True if given is None else oracle(given, case)
         return oracle(holds, case) if meets is True else meets or _EMPTY
@@ -66,7 +76,7 @@ def _plausible_claim(random, oracle, has_factor):
         holds = writer.truth(random.choice((1, 2, 2, 3)))
         given = writer.truth(1) if random.random() < 0.4 else None
         with suppress(OutOfReach):
-            if all(judge(oracle, holds, given)(case) in (True, _EMPTY) for case in cases):
+            if all(_judge(oracle, holds, given)(case) in (True, _EMPTY) for case in cases):
                 return holds, given
 
 
@@ -80,7 +90,7 @@ def require_true(evidence, outcome, lows, random, highs=None):
         assert outcome(failure) == UNDEFINED, evidence
     elif evidence.verdict == "proved":
         # A proof is excused past a range's end only if it names the range.
-        ends = highs if highs and "no bound" not in evidence.summary else {}
+        ends = highs if highs and "throughout" in evidence.summary else {}
         for case in _spread(lows, random):
             if any(case[name] > high for name, high in ends.items()):
                 continue
