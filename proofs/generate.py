@@ -7,8 +7,8 @@ from pathlib import Path
 from fibnim.api.inputs import SUITE_FACTORS
 from fibnim.engines.induction.library import new_library
 from fibnim.numerals.recurrence import find_recurrence
-from fibnim.report.certificates import SHARED_LEMMAS, factor_files, general_files
 from fibnim.running.certification import certify
+from fibnim.store.certificates import SHARED_LEMMAS, factor_files, general_files
 
 GENERATED = Path(__file__).parent / "generated"
 

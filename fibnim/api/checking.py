@@ -211,7 +211,7 @@ def _run(
     progress = read_progress(options.get("progress"))
     if out is None:
         return run_rows(rows, settings, progress, notes)
-    from fibnim.report.proof_folder.folder import folder_files
+    from fibnim.store.folder import folder_files
     from fibnim.writing import PROOF_FOLDER, require_replaceable_folder, write_folder
 
     folder, inputs = read_path(out, "--out"), [*inputs, *filter(None, [settings.checkpoint])]

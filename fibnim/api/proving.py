@@ -15,8 +15,8 @@ from fibnim.numerals.recurrence import find_recurrence, require_provable
 from fibnim.numerals.system import numerals_of
 from fibnim.progress import Progress, silent
 from fibnim.reading import read_factor, read_flag, read_path, read_progress
-from fibnim.report.certificates import factor_files
 from fibnim.running.certification import certify
+from fibnim.store.certificates import factor_files
 from fibnim.writing import PROOF_FOLDER, require_replaceable_folder, write_folder
 
 

@@ -54,7 +54,7 @@ def recheck(folder: str | PathLike[str], *, progress: Progress = silent) -> Rech
 
 
 def _recheck_claims(path: Path, text: str, progress: Progress) -> Recheck:
-    from fibnim.report.proof_folder.replaying import read_proofs, replayed
+    from fibnim.store.replaying import read_proofs, replayed
 
     with located(printable(path)):
         stored = read_proofs(text)
@@ -93,8 +93,8 @@ def _digests(folder: Path, names: Iterable[str]) -> dict[str, str]:
 def _recheck_factor(path: Path, progress: Progress) -> Recheck:
     """The folder supplies five numbers."""
     from fibnim.kernel.window import WindowRejected
-    from fibnim.report.certificates import LEAN_FILE, SHARED_LEMMAS, factor_files, read_certificate
     from fibnim.running.certification import certify
+    from fibnim.store.certificates import LEAN_FILE, SHARED_LEMMAS, factor_files, read_certificate
 
     stored = read_certificate(path)
     claimed = stored.recurrence
@@ -120,7 +120,7 @@ def _recheck_factor(path: Path, progress: Progress) -> Recheck:
 
 
 def _present_files(folder: Path) -> dict[str, str]:
-    from fibnim.report.certificates import GENERATED
+    from fibnim.store.certificates import GENERATED
 
     digests = {}
     for path in sorted(path for pattern in GENERATED for path in folder.glob(pattern)):
@@ -135,7 +135,7 @@ def _present_files(folder: Path) -> dict[str, str]:
 def _notes(
     present: Mapping[str, str], listed: Mapping[str, object], rebuilt: Mapping[str, str]
 ) -> tuple[str, ...]:
-    from fibnim.report.certificates import LEAN_FILE
+    from fibnim.store.certificates import LEAN_FILE
 
     notes = []
     if other := [name for name in present if present[name] != digest(rebuilt.get(name, "\0"))]:

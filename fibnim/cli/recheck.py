@@ -46,7 +46,7 @@ def _document(outcome: "Recheck") -> dict[str, object]:
 
     claimed = None
     if outcome.claimed is not None:
-        from fibnim.report.certificates import recurrence_document
+        from fibnim.store.certificates import recurrence_document
 
         claimed = recurrence_document(outcome.claimed)
     return {

@@ -16,7 +16,7 @@ from fibnim.kernel.check import check
 from fibnim.kernel.theorem import Goal, NotProved
 from fibnim.language.statement import read_statement
 from fibnim.language.theory import PRELUDE
-from fibnim.report.proof_folder import automata as stored
+from fibnim.store import automata as stored
 
 TWO = read_rule(2, None)
 CLAIM = "any(wins(n, d) and is_digit(d) for d in range(1, n + 1))"

@@ -11,7 +11,7 @@ import pytest
 
 import fibnim
 from fibnim import limits
-from fibnim.report.proof_folder import schema
+from fibnim.store import schema
 
 SAMPLE = Path(__file__).parents[1] / "stored" / "proofs-1"
 CLAIMS = SAMPLE.with_name("claims-for-proofs-1.toml")

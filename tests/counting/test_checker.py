@@ -25,7 +25,7 @@ from fibnim.language.parser import parse
 from fibnim.language.statement import read_statement
 from fibnim.language.theory import PRELUDE
 from fibnim.language.tree import Kind
-from fibnim.report.proof_folder.counting import explain, from_document, to_document
+from fibnim.store.counting import explain, from_document, to_document
 
 ONE, TWO = Factor(Fraction(1)), Factor(Fraction(2))
 SUBADDITIVE = "terms(a + b) <= terms(a) + terms(b)"

@@ -22,7 +22,7 @@ from fibnim.errors import LimitExceeded
 from fibnim.games.caps import Factor
 from fibnim.kernel.replay import judge
 from fibnim.language.model import Model
-from fibnim.report.proof_folder.schema import StoredProofs
+from fibnim.store.schema import StoredProofs
 from fuzz.readers import spoilt
 
 _GAME_FILE = """format = 1

@@ -15,7 +15,7 @@ from fibnim.language.printing import text_of
 from fibnim.language.statement import read_span, read_statement
 from fibnim.language.written_rule import read_written_rule
 from fibnim.reading import read_factor, read_factors, read_integer, read_text
-from fibnim.report.certificates import read_certificate
+from fibnim.store.certificates import read_certificate
 
 THEORY = read_theory(DEFINITIONS, None)
 

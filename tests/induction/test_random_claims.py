@@ -20,7 +20,7 @@ from fibnim.kernel.check import check
 from fibnim.language.interpreter import evaluator
 from fibnim.language.model import Model
 from fibnim.language.statement import read_statement
-from fibnim.report.proof_folder.induction import explain, from_document, to_document
+from fibnim.store.induction import explain, from_document, to_document
 
 THEORY = theory_of(*(f"{head} = {body}" for head, body in DEFINITIONS.items()))
 CLAIMS = int(os.environ.get("FIBNIM_INDUCTION_CLAIMS", "10"))

@@ -19,7 +19,7 @@ from fibnim.kernel.induction.checker import BrokeDown
 from fibnim.kernel.theorem import NoAnswer, NotProved
 from fibnim.language.parser import parse
 from fibnim.language.statement import read_statement
-from fibnim.report.proof_folder.induction import explain, from_document, to_document
+from fibnim.store.induction import explain, from_document, to_document
 
 THEORY = theory_of(
     "G(n) = 0 if n == 0 else n - G(G(n - 1))",

@@ -14,7 +14,7 @@ from fibnim.kernel.theorem import Goal
 from fibnim.language.definedness import has_value
 from fibnim.language.parser import parse
 from fibnim.language.statement import read_statement
-from fibnim.report.proof_folder import automata as stored
+from fibnim.store import automata as stored
 
 ONE = Factor(Fraction(1))
 ZERO = "g(n) = 0 if n == 0 else g(n - 1)"

@@ -26,7 +26,7 @@ from fibnim.kernel.lean.words import stray_word
 from fibnim.kernel.theorem import Goal, NotProved, Scope
 from fibnim.language.statement import read_statement
 from fibnim.language.theory import PRELUDE
-from fibnim.report.proof_folder.lean import explain, files, from_document, to_document
+from fibnim.store.lean import explain, files, from_document, to_document
 
 TWO = Fraction(2)
 GOALS = {

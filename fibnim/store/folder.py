@@ -20,9 +20,9 @@ from fibnim.language.printing import text_of
 from fibnim.language.statement import Statement
 from fibnim.language.tree import TRUE
 from fibnim.language.written_rule import WrittenRule
-from fibnim.report.proof_folder import schema
-from fibnim.report.proof_folder.prose import proof_text
-from fibnim.report.proof_folder.replaying import read_stored_statement
+from fibnim.store import schema
+from fibnim.store.prose import proof_text
+from fibnim.store.replaying import read_stored_statement
 from fibnim.writing import CERTIFICATE
 
 _SUBJECTS = {EveryFactor.title: "every factor", NoRule.title: "no rule"}

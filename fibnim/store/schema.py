@@ -90,4 +90,4 @@ class StoredProofs(_Record, kw_only=True):
 
 def storage_of(method: str) -> ModuleType:
     """The module that writes, reads and explains one of the kernel's kinds of certificate."""
-    return import_module(f"fibnim.report.proof_folder.{method}")
+    return import_module(f"fibnim.store.{method}")

@@ -15,9 +15,9 @@ from fibnim.language.interpreter import Case
 from fibnim.language.theory import Theory
 from fibnim.language.tree import TRUE, Kind
 from fibnim.reading import printable, read_integer
-from fibnim.report.proof_folder.induction_prose import LEMMA_FILE, folder_lemmas
-from fibnim.report.proof_folder.induction_prose import explain as explain
-from fibnim.report.proof_folder.induction_trees import NAME, read_tree, tree_text
+from fibnim.store.induction_prose import LEMMA_FILE, folder_lemmas
+from fibnim.store.induction_prose import explain as explain
+from fibnim.store.induction_trees import NAME, read_tree, tree_text
 
 _MOST_LEMMAS, _MOST_PARTS = 150, 1_000
 _MOST_WRITTEN_OUT, _USUAL_FACT = 3_000_000, 300

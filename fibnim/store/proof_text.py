@@ -7,8 +7,8 @@ from fibnim.kernel.induction.checker import CheckedProof
 from fibnim.numerals.growth import decimal_text, growth_root
 from fibnim.numerals.recurrence import Recurrence
 from fibnim.numerals.system import numerals_of
-from fibnim.report.proof_folder.induction_prose import lemma_text, supporting
 from fibnim.running.certification import Certification
+from fibnim.store.induction_prose import lemma_text, supporting
 
 _ROWS_SHOWN = 60
 

@@ -26,8 +26,8 @@ from fibnim.language.tree import Source
 from fibnim.language.written_rule import read_written_rule, regularity
 from fibnim.progress import Progress
 from fibnim.reading import printable, quoted, read_factor, read_integer, without_repeats
-from fibnim.report.proof_folder import schema
 from fibnim.running.rows import Row
+from fibnim.store import schema
 
 _REMEDY = "write it again with `fibnim check ... --out DIR`"
 _REACH_BESIDE_THEOREMS = 1_000

@@ -10,8 +10,8 @@ from fibnim.kernel.theorem import Theorem
 from fibnim.language.printing import text_of
 from fibnim.language.statement import Statement
 from fibnim.language.tree import TRUE
-from fibnim.report.proof_folder.schema import StoredResult, storage_of
 from fibnim.report.wording import sides
+from fibnim.store.schema import StoredResult, storage_of
 
 _OPENING = """\
 # Proofs and counterexamples

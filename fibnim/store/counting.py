@@ -31,8 +31,8 @@ from fibnim.language.printing import text_of
 from fibnim.language.theory import Theory
 from fibnim.language.tree import all_of
 from fibnim.reading import read_integer
-from fibnim.report.proof_folder.automata import Reader, Writer
-from fibnim.report.proof_folder.automata_prose import setting_words
+from fibnim.store.automata import Reader, Writer
+from fibnim.store.automata_prose import setting_words
 
 STORED_CEILINGS = 1_500_000
 

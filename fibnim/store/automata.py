@@ -19,7 +19,7 @@ from fibnim.language.definedness import HAS_VALUE, has_value
 from fibnim.language.theory import Theory
 from fibnim.language.tree import Function
 from fibnim.reading import quoted, read_factor
-from fibnim.report.proof_folder.automata_prose import explain as explain
+from fibnim.store.automata_prose import explain as explain
 
 STORED_STATES = 1_500_000
 

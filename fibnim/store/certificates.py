@@ -12,8 +12,8 @@ from fibnim.errors import InvalidInput
 from fibnim.kernel.induction.checker import CheckedProof
 from fibnim.numerals.recurrence import Recurrence
 from fibnim.reading import quoted, read_factor, read_text, without_repeats
-from fibnim.report.proof_text import factor_proof, lemma_proofs, lemmas_of
 from fibnim.running.certification import Certification
+from fibnim.store.proof_text import factor_proof, lemma_proofs, lemmas_of
 
 FORMAT = 1
 CERTIFICATE = "certificate.json"
