@@ -4,16 +4,19 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 READY := $(VENV)/.ready
 
-.PHONY: setup verify test test-lean lint report proofs bench fuzz mutants lean-claims
+.PHONY: setup verify test test-lean test-slow lint report proofs bench fuzz mutants lean-claims
 
 verify: $(READY)
 	$(BIN)/fibnim verify $(ARGS)
 
 test: $(READY)
-	$(BIN)/pytest -n auto --dist worksteal -m "not lean" $(ARGS)
+	$(BIN)/pytest -n auto --dist worksteal -m "not lean and not slow" $(ARGS)
 
 test-lean: $(READY)
-	$(BIN)/pytest -n auto --dist worksteal -m lean $(ARGS)
+	$(BIN)/pytest -n auto --dist worksteal -m "lean and not slow" $(ARGS)
+
+test-slow: $(READY)
+	$(BIN)/pytest -m slow $(ARGS)
 
 lint: $(READY)
 	$(BIN)/ruff check .
