@@ -1,24 +1,23 @@
-"""A command's arguments and its help, both read from its function's signature.
+"""A command's argparse parser, declared by its function's signature.
 
-The libraries that do this take longer to load than most commands take to run. Every value stays
-text, or becomes a Path, so that `fibnim.reading` can read numbers exactly.
+Every value stays text, or becomes a Path, so that `fibnim.reading` can read numbers exactly.
 """
 
+import argparse
+import inspect
 import re
+import textwrap
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any, Literal, NamedTuple, get_args, get_origin
+from pathlib import Path
+from typing import Any, Literal, NamedTuple, NoReturn, get_args, get_origin
 
 from fibnim.errors import InvalidInput
+from fibnim.reading import did_you_mean, quoted, read_path
 
 _WIDTH = 80
-_REQUIRED = object()
-_VARIADIC = 0x04
-# A word such as -3 or '-n < 0' is a value, whose own reader has more to say about it.
 _OPTION = re.compile(r"--[A-Za-z][\w-]*(=.*)?|-[A-Za-z][A-Za-z-]*", re.DOTALL)
-_FLAG_VALUES = {
-    **dict.fromkeys(("true", "t", "yes", "y", "1"), True),
-    **dict.fromkeys(("false", "f", "no", "n", "0"), False),
-}
+# argparse would take a value such as -10^3 or -n<0 for an option. No real argument holds this mark.
+_VALUE_MARK = "\0"
 
 
 class Parameter(NamedTuple):
@@ -29,172 +28,140 @@ class Parameter(NamedTuple):
     name: str = ""
 
 
-class _Slot(NamedTuple):
-    key: str
-    group: str | None
-    flag: str | None
-    by_place: bool
-    many: bool
-    kind: Any
-    default: object
-    help: str
-    metavar: str
+class CommandParser(argparse.ArgumentParser):
+    """A keyword-only parameter is an option, a `list` is repeatable, and a named tuple a group."""
 
+    def __init__(self, command: Callable[..., Any]) -> None:
+        super().__init__(
+            prog=f"fibnim {command.__name__}",
+            usage=argparse.SUPPRESS,
+            formatter_class=lambda prog: argparse.RawDescriptionHelpFormatter(prog, width=_WIDTH),
+            argument_default=argparse.SUPPRESS,
+            add_help=False,
+            allow_abbrev=False,
+        )
+        self._command, self._flags, self._usage = command, list[str](), [self.prog, "[OPTIONS]"]
+        self._by_place, self._by_flag = map(self.add_argument_group, ("Arguments", "Options"))
+        for parameter in _flattened(command):
+            self._declare(parameter)
+        paragraphs = map(_paragraph, (inspect.getdoc(command) or "").split("\n\n"))
+        self.description = "\n\n".join([f"Usage: {' '.join(self._usage)}", *paragraphs])
 
-def bind(command: Callable[..., Any], words: Sequence[str]) -> Callable[[], Any]:
-    """`command` with the arguments in `words`. A named tuple is a group of options."""
-    slots = list(_slots(command))
-    try:
-        given = _assign(slots, words)
-    except InvalidInput as error:
-        ending = "" if str(error).endswith("?") else f"; see `fibnim {command.__name__} --help`"
-        raise InvalidInput(f"{error}{ending}") from None
-    places: list[object] = []
-    options: dict[str | None, dict[str, object]] = {None: {}}
-    for slot in slots:
-        values = given.get(slot)
-        if slot.by_place:
-            places += values or ([] if slot.many else [slot.default])
-        elif values:
-            options.setdefault(slot.group, {})[slot.key] = values if slot.many else values[0]
-    named = options.pop(None)
-    for group, values_by_key in options.items():
-        named[str(group)] = command.__annotations__[str(group)](**values_by_key)
-    return lambda: command(*places, **named)
+    def _declare(self, parameter: inspect.Parameter) -> None:
+        about, kind, _ = _described(parameter)
+        text, settings = about.help.replace("%", "%%"), dict[str, Any](metavar=about.metavar)
+        if parameter.default not in (parameter.empty, None, False):
+            text += f" It is {parameter.default} unless given."
+        if parameter.kind is not parameter.KEYWORD_ONLY:
+            many = parameter.kind is parameter.VAR_POSITIONAL
+            count, action = ("*", "extend") if many else ("?", "append")
+            self._by_place.add_argument(
+                parameter.name, nargs=count, action=action, help=text, **settings
+            )
+            word = about.metavar + "..." * many
+            self._usage.append(word if _is_required(parameter) else f"[{word}]")
+            if parameter.kind is not parameter.POSITIONAL_OR_KEYWORD:
+                return
+            text = f"The same as {about.metavar}."
+        if kind is bool:
+            settings = {"action": "append_const", "const": True}
+        elif get_origin(kind) is Literal:
+            settings = {"choices": get_args(kind), "type": lambda word: _unmarked(word).lower()}
+        self._flags.append(about.name)
+        self._by_flag.add_argument(
+            about.name, dest=parameter.name, help=text, **{"action": "append", **settings}
+        )
+
+    def error(self, message: str) -> NoReturn:
+        raise InvalidInput(message + f"; see `{self.prog} --help`" * (not message.endswith("?")))
+
+    def call(self, words: Sequence[str]) -> Any:
+        """Run the command with the arguments in `words`."""
+        given, spare = self.parse_known_intermixed_args(list(_marked(words)))
+        if unknown := [word.partition("=")[0] for word in spare if word.startswith("-")]:
+            hint = did_you_mean(unknown[0], self._flags)
+            self.error(f"there is no option {quoted(unknown[0])}{hint}")
+        if spare:
+            self.error(
+                f"there is no place for {quoted(_unmarked(spare[0]))}; put an expression in "
+                "quotes, and give an option once for each of its values"
+            )
+        return self._applied(self._command, vars(given))
+
+    def _applied(self, function: Callable[..., Any], given: dict[str, list[Any]]) -> Any:
+        signature = inspect.signature(function)
+        bound = signature.bind_partial()
+        for name, parameter in signature.parameters.items():
+            if _is_group(parameter):
+                bound.arguments[name] = self._applied(parameter.annotation, given)
+            elif name in given:
+                bound.arguments[name] = self._value(parameter, given[name])
+            elif _is_required(parameter):
+                about = _described(parameter)[0]
+                is_option = parameter.kind is parameter.KEYWORD_ONLY
+                self.error(f"{about.name if is_option else about.metavar} is required")
+        bound.apply_defaults()
+        return function(*bound.args, **bound.kwargs)
+
+    def _value(self, parameter: inspect.Parameter, words: list[Any]) -> object:
+        about, kind, many = _described(parameter)
+        if len(words) > 1 and not many:
+            self.error(f"{about.name} is given twice; keep one")
+        values: list[Any] = words if kind is bool else [_unmarked(word) for word in words]
+        if kind is Path:
+            values = [read_path(value, about.metavar) for value in values]
+        return values if many else values[0]
 
 
 def asks_for_help(words: Sequence[str]) -> bool:
-    before = words[: words.index("--")] if "--" in words else words
-    return "--help" in before or "-h" in before
+    return not {"--help", "-h"}.isdisjoint(_marked(words))
 
 
-def help_text(command: Callable[..., Any]) -> str:
-    slots = list(_slots(command))
-    usage = [f"Usage: fibnim {command.__name__} [OPTIONS]"]
-    sections: dict[str, list[tuple[str, str]]] = {"Arguments": [], "Options": []}
-    for slot in slots:
-        text = slot.help
-        if slot.default not in (_REQUIRED, None, False):
-            text += f" It is {slot.default} unless given."
-        if slot.by_place:
-            word = slot.metavar + "..." * slot.many
-            usage.append(word if slot.default is _REQUIRED else f"[{word}]")
-            sections["Arguments"].append((", ".join(filter(None, (slot.metavar, slot.flag))), text))
+def _marked(words: Sequence[str]) -> Iterator[str]:
+    remaining = iter(words)
+    for word in remaining:
+        if word == "--":
+            yield from (_VALUE_MARK + each for each in remaining)
         else:
-            value = "" if slot.kind is bool else f" {slot.metavar}"
-            sections["Options"].append((f"{slot.flag}{value}", text))
-    blocks = [" ".join(usage), *map(_paragraph, re.split(r"\n\s*\n", command.__doc__ or ""))]
-    for title, rows in sections.items():
-        if rows:
-            blocks.append("\n".join([f"{title}:", *(_row(*row) for row in rows)]))
-    return "\n\n".join(blocks)
+            yield word if _OPTION.fullmatch(word) else _VALUE_MARK + word
+
+
+def _unmarked(word: str) -> str:
+    return word.removeprefix(_VALUE_MARK)
+
+
+def _flattened(command: Callable[..., Any]) -> Iterator[inspect.Parameter]:
+    for parameter in inspect.signature(command).parameters.values():
+        if _is_group(parameter):
+            members = inspect.signature(parameter.annotation).parameters.values()
+            yield from (member.replace(kind=member.KEYWORD_ONLY) for member in members)
+        else:
+            yield parameter
+
+
+def _is_group(parameter: inspect.Parameter) -> bool:
+    return hasattr(parameter.annotation, "_fields")
+
+
+def _is_required(parameter: inspect.Parameter) -> bool:
+    return parameter.default is parameter.empty and parameter.kind is not parameter.VAR_POSITIONAL
+
+
+def _described(parameter: inspect.Parameter) -> tuple[Parameter, Any, bool]:
+    """Its words, the type of one value, and whether there may be several."""
+    kind, about = get_args(parameter.annotation)
+    is_rest = parameter.kind is parameter.VAR_POSITIONAL
+    about = about._replace(
+        metavar=about.metavar or (about.name if is_rest else "") or parameter.name.upper(),
+        name=about.name or "--" + parameter.name.replace("_", "-"),
+    )
+    if type(None) in get_args(kind):
+        kind = get_args(kind)[0]
+    return (about, get_args(kind)[0], True) if get_origin(kind) is list else (about, kind, is_rest)
 
 
 def _paragraph(text: str) -> str:
     """Examples keep their lines, so that they can be copied."""
-    first, *rest = text.strip().splitlines() or [""]
-    if first.startswith("For example"):
-        return "\n".join([first, *(f"  {line.strip()}" for line in rest)])
-    return _filled(text, "")
-
-
-def _row(label: str, text: str) -> str:
-    indent = " " * 23
-    head = f"  {label}  ".ljust(len(indent))
-    if len(head) > len(indent):
-        head = f"  {label}\n{indent}"
-    return head + _filled(text, indent).lstrip()
-
-
-def _filled(text: str, indent: str) -> str:
-    room = _WIDTH - len(indent)
-    lines = re.findall(rf"(\S.{{0,{room - 1}}}|\S+)(?: |$)", " ".join(text.split()))
-    return "\n".join(indent + line for line in lines)
-
-
-def _slots(function: Callable[..., Any], group: str | None = None) -> Iterator[_Slot]:
-    """This reads the code object, since `inspect` is slow to load too."""
-    code, annotations = function.__code__, function.__annotations__
-    places, names = code.co_argcount, code.co_varnames
-    after = places + code.co_kwonlyargcount
-    defaults = dict(zip(names[:places][::-1], (function.__defaults__ or ())[::-1], strict=False))
-    defaults |= function.__kwdefaults__ or {}
-    rest = [names[after]] if code.co_flags & _VARIADIC else []
-    for key in (*names[:places], *rest, *names[places:after]):
-        if hasattr(kind := annotations.get(key), "_fields"):
-            yield from _slots(kind.__new__, key)
-        elif kind is not None:
-            about = next(iter(getattr(kind, "__metadata__", ())), Parameter())
-            name = "".join(about.name or ())
-            kind, many = _element(get_args(kind)[0] if hasattr(kind, "__metadata__") else kind)
-            flagless = key in rest or key in names[: code.co_posonlyargcount]
-            yield _Slot(
-                key,
-                group,
-                flag=None if flagless else name or "--" + key.replace("_", "-"),
-                by_place=not group and (key in rest or key in names[:places]),
-                many=many or key in rest,
-                kind=kind,
-                default=None if key in rest else defaults.get(key, _REQUIRED),
-                help=about.help or "",
-                metavar=about.metavar or (name if flagless else "") or key.upper(),
-            )
-
-
-def _element(kind: Any) -> tuple[Any, bool]:
-    """The type of one value, and whether there may be several."""
-    if type(None) in get_args(kind):
-        kind = get_args(kind)[0]
-    return (get_args(kind)[0], True) if get_origin(kind) is list else (kind, False)
-
-
-def _assign(slots: Sequence[_Slot], words: Sequence[str]) -> dict[_Slot, list[object]]:
-    from fibnim.reading import did_you_mean, quoted
-
-    flags = {slot.flag: slot for slot in slots if slot.flag}
-    given: dict[_Slot, list[object]] = {}
-    loose: list[str] = []
-    remaining = iter(words)
-    for word in remaining:
-        if word == "--":
-            loose += remaining
-        elif not _OPTION.fullmatch(word):
-            loose.append(word)
-        else:
-            flag, equals, text = word.partition("=")
-            if (slot := flags.get(flag.replace("_", "-"))) is None:
-                raise InvalidInput(f"there is no option {quoted(flag)}{did_you_mean(flag, flags)}")
-            if slot in given and not slot.many:
-                raise InvalidInput(f"{slot.flag} is given twice; keep one")
-            if not equals:
-                text = "true" if slot.kind is bool else next(remaining, "--")
-                if text.startswith("--") and (text == "--" or _OPTION.fullmatch(text)):
-                    raise InvalidInput(f"{slot.flag} needs a value: {slot.flag} {slot.metavar}")
-            given.setdefault(slot, []).append(_value(slot, text))
-    for slot in slots:
-        if slot.by_place and slot not in given and loose:
-            count = len(loose) if slot.many else 1
-            given[slot], loose = [_value(slot, text) for text in loose[:count]], loose[count:]
-        if slot.default is _REQUIRED and slot not in given:
-            raise InvalidInput(f"{slot.metavar if slot.by_place else slot.flag} is required")
-    if loose:
-        raise InvalidInput(
-            f"there is no place for {quoted(loose[0])}; put an expression in quotes, and give an "
-            "option once for each of its values"
-        )
-    return given
-
-
-def _value(slot: _Slot, text: str) -> object:
-    from fibnim.reading import quoted, read_integer, read_path
-
-    what = slot.flag or slot.metavar
-    if slot.kind is bool or get_origin(slot.kind) is Literal:
-        choices = _FLAG_VALUES if slot.kind is bool else {c: c for c in get_args(slot.kind)}
-        if text.lower() not in choices:
-            listed = "true, false" if slot.kind is bool else ", ".join(choices)
-            raise InvalidInput(f"{what} is {quoted(text)}, and must be one of {listed}")
-        return choices[text.lower()]
-    if slot.kind is str:
+    if text.startswith("For example"):
         return text
-    return read_integer(text, what) if slot.kind is int else read_path(text, what)
+    return textwrap.fill(text, _WIDTH, break_on_hyphens=False)

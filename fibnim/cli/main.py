@@ -5,11 +5,14 @@ import os
 import signal
 import sys
 from collections.abc import Sequence
+from importlib import import_module
 from typing import NoReturn
 
 from fibnim import __version__
+from fibnim.cli.arguments import CommandParser, asks_for_help
 from fibnim.cli.output import complain, say
 from fibnim.errors import Exit, FibnimError, InvalidInput
+from fibnim.reading import did_you_mean, quoted
 
 # Each command is the function of that name in the module of that name.
 COMMANDS = {
@@ -112,20 +115,14 @@ def _dispatch(arguments: list[str]) -> int:
         say(f"fibnim {__version__}")
         return Exit.OK
     if arguments[0] not in COMMANDS:
-        from fibnim.reading import did_you_mean, quoted
-
         hint = did_you_mean(arguments[0], COMMANDS) or "; `fibnim --help` lists the commands"
         raise InvalidInput(f"there is no command {quoted(arguments[0])}{hint}")
     return _run_command(arguments[0], arguments[1:])
 
 
 def _run_command(name: str, words: list[str]) -> int:
-    from importlib import import_module
-
-    from fibnim.cli.arguments import asks_for_help, bind, help_text
-
-    command = getattr(import_module(f"fibnim.cli.{name}"), name)
+    parser = CommandParser(getattr(import_module(f"fibnim.cli.{name}"), name))
     if asks_for_help(words):
-        say(help_text(command))
+        say(parser.format_help(), end="")
         return Exit.OK
-    return int(bind(command, words)() or Exit.OK)
+    return int(parser.call(words) or Exit.OK)

@@ -31,3 +31,11 @@ From = Annotated[
     Path | None,
     Parameter(name="--from", metavar="FILE", help="Load a claim file's definitions and games."),
 ]
+NumerationSpec = Annotated[
+    str | None,
+    Parameter(
+        metavar="SPEC",
+        help="The numerals that smallest, terms, matches and their kin read: binary, base:K, "
+        "zeckendorf, pell, tribonacci, or first values and a recurrence, as in 1,3:2,1.",
+    ),
+]
