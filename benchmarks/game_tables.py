@@ -19,7 +19,7 @@ def figures(quick):
 def compiled(side):
     from fibnim.api.inputs import read_rule
     from fibnim.claims.files import read_theory
-    from fibnim.engines.exhaustive.tabulate import tabulate
+    from fibnim.engines.compiler.tabulate import tabulate
 
     wins = read_theory(_NEAR).games["near"].wins
     return tabulate(wins, read_rule(None, None), [side, side])[0]

@@ -10,9 +10,9 @@ from fibnim.api.inputs import FactorLike, SizeLike, read_rule
 from fibnim.api.position_inputs import read_amount, read_cap
 from fibnim.errors import LimitExceeded
 from fibnim.games.caps import Rule
-from fibnim.games.compiled import Int64s
 from fibnim.games.grundy import REFERENCE_HEAP, grundy_column, grundy_table, reference_grundy
 from fibnim.integers import brief
+from fibnim.jit import Int64s
 from fibnim.progress import Progress, silent
 from fibnim.reading import read_progress
 

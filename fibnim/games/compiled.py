@@ -1,98 +1,23 @@
-"""Compiling loops with numba, and the compiled table of least winning takes.
+"""The compiled table of least winning takes."""
 
-Compiled integers wrap silently and Ctrl-C waits for a compiled call to return. So each caller
-proves its range in Python integers first, and calls its kernel a chunk at a time.
-"""
-
-from collections.abc import Callable
-from contextlib import suppress
 from fractions import Fraction
-from traceback import walk_tb
-from typing import Any, Generic, ParamSpec, TypeAlias, TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
 
 from fibnim import limits
 from fibnim.errors import LimitExceeded
 from fibnim.games.least_win import NO_TAKE
+from fibnim.games.replies import narrowed, require_solvable_fall, steady_takes
 from fibnim.integers import brief
+from fibnim.jit import INT64_MAX as INT64_MAX
+from fibnim.jit import Int32s as Int32s
+from fibnim.jit import Int64s as Int64s
+from fibnim.jit import Jitted
+from fibnim.jit import run_loop as run_loop
 
-P = ParamSpec("P")
-R = TypeVar("R")
-
-Int32s: TypeAlias = NDArray[np.int32]
-Int64s: TypeAlias = NDArray[np.int64]
-
-INT64_MAX = 2**63 - 1
+Kernel = Jitted
 _CHUNK_HEAPS = 1 << 22
 _CHUNK_TAKES = 1 << 26
-
-
-class Kernel(Generic[P, R]):
-    """A decorator: compile on the first call. One kernel cannot call another."""
-
-    def __init__(self, function: Callable[P, R]) -> None:
-        self.py_func = function
-        self.compiled: Callable[P, R] | None = None
-
-    def __call__(self, *args: P.args, **kwargs: P.kwargs) -> R:
-        if self.compiled is None:
-            self.compiled = _jit(self.py_func, cache=True)
-        try:
-            return self.compiled(*args, **kwargs)
-        except Exception as error:
-            if not _came_from_the_cache(error):
-                raise
-        # Emptying a damaged cache lets the next run fill it again.
-        with suppress(Exception):
-            self.compiled.recompile()  # type: ignore[attr-defined]
-        self.compiled = _jit(self.py_func, cache=False)
-        return self.compiled(*args, **kwargs)
-
-
-def run_loop(loop: Kernel[..., int], compiled: bool, *args: object) -> int:
-    if compiled:
-        return loop(*args)
-    return loop.py_func(*(arg.data if isinstance(arg, np.ndarray) else arg for arg in args))
-
-
-def _came_from_the_cache(error: Exception) -> bool:
-    """If so, the kernel has not run. A damaged file can raise almost anything as it is read."""
-    modules = (frame.f_globals.get("__name__") for frame, _ in walk_tb(error.__traceback__))
-    return isinstance(error, OSError) or "numba.core.caching" in modules
-
-
-def _jit(function: Callable[P, R], *, cache: bool) -> Callable[P, R]:
-    import numba
-
-    try:
-        compiled: Callable[P, R] = numba.njit(cache=cache, nogil=True)(function)
-    except RuntimeError:
-        # Neither the package's folder nor the user's cache is writable.
-        compiled = numba.njit(nogil=True)(function)
-    return compiled
-
-
-def narrowed(factor: Fraction, max_heap: int) -> tuple[int, int]:
-    """A small p/q that plays as `factor` does up to `max_heap`: q <= max_heap, p <= 2 max_heap.
-
-    For every take t, floor(p t / q) and floor(factor t) are equal, or both at least `max_heap`.
-
-    >>> narrowed(Fraction(5, 2), 100), narrowed(3 - Fraction(1, 10**50), 100)
-    ((5, 2), (101, 34))
-    """
-    max_heap = max(max_heap, 1)
-    factor = min(factor, Fraction(max_heap))
-    # Past this take both caps exceed every heap. Up to it, the floors are those of the greatest
-    # fraction within `factor` whose denominator is no larger.
-    takes = -(-max_heap // factor)
-    nearest = factor.limit_denominator(takes)
-    p, q = nearest.numerator, nearest.denominator
-    if nearest <= factor:
-        return p, q
-    below = takes - (takes - pow(p, -1, q)) % q
-    return (p * below - 1) // q, below
 
 
 def least_win_table(
@@ -129,21 +54,7 @@ def least_win_table(
     return least
 
 
-def steady_takes(replies: NDArray[Any]) -> int:
-    """The last take before the cap first falls, or the last of all. Entry 0 is not a take."""
-    falls = replies[2:] < replies[1:-1]
-    return int(falls.argmax()) + 1 if falls.any() else len(replies) - 1
-
-
-def require_solvable_fall(steady: int, max_heap: int) -> None:
-    if max_heap > max(steady, limits.FALLING_RULE_HEAP):
-        raise LimitExceeded(
-            f"the rule falls at t = {brief(steady + 1)}, and such a rule is solved up to heap "
-            f"{brief(max(steady, limits.FALLING_RULE_HEAP))}; use a smaller heap"
-        )
-
-
-@Kernel
+@Jitted
 def _by_targets(
     least: Int32s, p: int, q: int, replies: Int64s, misere: bool, first: int, last: int
 ) -> None:
@@ -158,7 +69,7 @@ def _by_targets(
         least[heap] = NO_TAKE if misere and target == 0 else heap - target
 
 
-@Kernel
+@Jitted
 def _by_each_take(least: Int32s, replies: Int64s, misere: bool, first: int, last: int) -> None:
     for heap in range(first, last + 1):
         for take in range(1, heap if misere else heap + 1):

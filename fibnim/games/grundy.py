@@ -18,16 +18,10 @@ from fibnim import limits
 from fibnim.errors import InvalidInput, LimitExceeded
 from fibnim.games import grundy_steps, rules
 from fibnim.games.caps import Rule
-from fibnim.games.compiled import (
-    Int32s,
-    Int64s,
-    narrowed,
-    require_solvable_fall,
-    run_loop,
-    steady_takes,
-)
 from fibnim.games.grundy_steps import MAX_VALUE, NOBODY, Values
+from fibnim.games.replies import reply_table, require_solvable_fall, steady_takes
 from fibnim.integers import brief
+from fibnim.jit import Int32s, Int64s, run_loop
 from fibnim.progress import Progress, silent
 
 # Up to this heap the definition is quicker than loading numba.
@@ -240,19 +234,3 @@ class _Work:
             return run_loop(grundy_steps.by_each_take, self._compiled, *table, self._replies)
         lists = self._least_take, self._calendar, self._offers, self._nearest, self._kept
         return run_loop(grundy_steps.by_nearest_heaps, self._compiled, *table, *lists)
-
-
-def reply_table(rule: Rule, max_heap: int) -> Int32s:
-    """Entry t is the cap after take t, clamped to `max_heap`."""
-    if rule.factor is not None:
-        p, q = narrowed(rule.factor, max_heap)
-        return np.minimum(np.arange(max_heap + 1) * p // q, max_heap).astype(np.int32)
-    replies = np.full(max_heap + 1, max_heap, np.int32)
-    regular = rule.regular
-    for take in range(1, max_heap + 1):
-        cap = rule.reply(take)
-        if cap < max_heap:
-            replies[take] = cap
-        elif regular:
-            break
-    return replies

@@ -9,7 +9,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from fibnim.games.compiled import Int32s, Int64s, Kernel
+from fibnim.jit import Int32s, Int64s, Jitted
 
 Values: TypeAlias = NDArray[np.uint16]
 
@@ -21,7 +21,7 @@ HEAP, UNTIL, NEXT = range(3)
 HIGHEST_VALUE, FREE_OFFER, UNUSED_OFFER = range(3)
 
 
-@Kernel
+@Jitted
 def by_nearest_heaps(
     starts: Int32s,
     caps: Int32s,
@@ -107,7 +107,7 @@ def by_nearest_heaps(
     return heap
 
 
-@Kernel
+@Jitted
 def by_each_take(
     starts: Int32s,
     caps: Int32s,
@@ -141,7 +141,7 @@ def by_each_take(
     return heap
 
 
-@Kernel
+@Jitted
 def forget_idle_steps(
     starts: Int32s, caps: Int32s, values: Values, first: int, last: int, least_take: Int32s
 ) -> None:
@@ -159,7 +159,7 @@ def forget_idle_steps(
     starts[first] = size
 
 
-@Kernel
+@Jitted
 def read_column(
     starts: Int32s, caps: Int32s, values: Values, first: int, asked: Int64s, column: Values
 ) -> None:

@@ -8,10 +8,10 @@ import numpy as np
 from fibnim import limits
 from fibnim.errors import LimitExceeded
 from fibnim.games.caps import Rule
-from fibnim.games.compiled import Int32s, Int64s, Kernel
-from fibnim.games.grundy import reply_table
 from fibnim.games.least_win import NO_TAKE
+from fibnim.games.replies import reply_table
 from fibnim.integers import brief
+from fibnim.jit import Int32s, Int64s, Jitted
 
 # Below this many positions, plain Python is quicker than loading numba.
 _PLAIN_POSITIONS = 20_000
@@ -52,7 +52,7 @@ def least_shared_wins(rule: Rule, heaps: Sequence[int], *, misere: bool = False)
     return least.reshape(sizes)
 
 
-@Kernel
+@Jitted
 def _fill(
     least: Int32s,
     sizes: Int64s,

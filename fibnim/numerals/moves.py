@@ -78,7 +78,7 @@ def _falls_early(rule: Rule) -> bool:
 
 def _takes_by_compiled_table(rule: Rule, heap: int, cap: int, misere: bool) -> list[int]:
     from fibnim.games.compiled import least_win_table
-    from fibnim.games.grundy import reply_table
+    from fibnim.games.replies import reply_table
 
     replies, most = reply_table(rule, heap), min(heap - misere, cap)
     left = least_win_table(replies.astype("int64"), heap, misere=misere)[::-1][1 : most + 1]

@@ -11,11 +11,12 @@ from faults import planted
 
 from fibnim.api.inputs import read_theory
 from fibnim.engines import estimate
-from fibnim.engines.exhaustive import scanner, tables
-from fibnim.engines.exhaustive.cases import cases_from, size_of
+from fibnim.engines.compiler import arrays
+from fibnim.engines.compiler.boxes import cases_from, size_of
+from fibnim.engines.compiler.tabulate import Tabulator
+from fibnim.engines.exhaustive import scanner
 from fibnim.engines.exhaustive.planning import plan_sweep
 from fibnim.engines.exhaustive.scanner import Scanner
-from fibnim.engines.exhaustive.tabulate import Tabulator
 from fibnim.engines.plan import Reach
 from fibnim.engines.specialise import specialise
 from fibnim.engines.steps import Budget
@@ -240,7 +241,7 @@ def test_compiled_lookups_agree_with_the_numerals(name):
     model = Model(rule)
     digit = model.numerals.largest(2**61 - 50)
     starts = (1, digit - 20, digit + model.numerals.largest(2**30) - 20, 2**61 - 41)
-    with planted(lambda patch: patch.setattr(tables, "SMALL_HEAPS", 4)):
+    with planted(lambda patch: patch.setattr(arrays, "SMALL_HEAPS", 4)):
         for tree in map(parse, LOOKUPS):
             tabulator = Tabulator(tree, ["n"], rule)
             for box in ({"n": (start, start + 39)} for start in starts):

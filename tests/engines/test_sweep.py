@@ -7,7 +7,8 @@ from faults import planted, skipped_digit
 
 from fibnim import limits
 from fibnim.api.checking import check, verify
-from fibnim.engines.exhaustive import pair_rule, pair_sweep, planning, sweep, tables
+from fibnim.engines.compiler import arrays
+from fibnim.engines.exhaustive import pair_rule, pair_sweep, planning, sweep
 from fibnim.engines.plan import may_use_theorems
 from fibnim.engines.replay import replay
 from fibnim.engines.task import Finding
@@ -130,7 +131,7 @@ def test_a_rule_whose_digits_end_has_no_numerals_past_them():
 def test_a_sweep_is_the_same_however_it_is_split(holds, monkeypatch):
     def under(**settings):
         for name, value in settings.items():
-            monkeypatch.setattr(tables if name == "CALL_STEPS" else sweep, name, value)
+            monkeypatch.setattr(arrays if name == "CALL_STEPS" else sweep, name, value)
         return swept(holds, given="n % 3 != 1", ranges={"n": "1..150", "q": "3..50"}).evidence
 
     whole = under(COMPILE_FROM=10**9)
@@ -244,12 +245,12 @@ def test_a_shard_that_starts_from_a_wrong_state_is_refused(
 @pytest.mark.parametrize("text", ["2*t + 1", "t**2", "3", "t // 3 - 7", "t**4", "fib(t % 5) + 9*t"])
 @pytest.mark.parametrize("misere", [False, True])
 def test_a_written_rules_compiled_table_is_the_plain_one(monkeypatch, text, misere):
-    monkeypatch.setattr(tables, "_PLAIN_HEAPS", 0)
-    monkeypatch.setattr(tables, "CALL_STEPS", 1000)
+    monkeypatch.setattr(arrays, "_PLAIN_HEAPS", 0)
+    monkeypatch.setattr(arrays, "CALL_STEPS", 1000)
     rule, heap = read_written_rule(text), 70_000 if text == "t**4" else 2500
     plain = LeastWins(rule, misere=misere)
     plain.least(heap)
-    assert tables._least_wins.__wrapped__(rule, heap, misere).tolist() == list(plain.table)
+    assert arrays._least_wins.__wrapped__(rule, heap, misere).tolist() == list(plain.table)
 
 
 @pytest.mark.parametrize("stopped_in", ["table", "_targets"])

@@ -3,7 +3,7 @@ from itertools import product
 
 import pytest
 
-from fibnim.engines.exhaustive.tabulate import Tabulator, tabulate
+from fibnim.engines.compiler.tabulate import Tabulator, tabulate
 from fibnim.errors import LimitExceeded, Undefined
 from fibnim.games.caps import Factor
 from fibnim.language.interpreter import evaluator

@@ -4,8 +4,8 @@ import pytest
 
 from fibnim import limits
 from fibnim.api.checking import check, check_file
+from fibnim.engines.compiler.boxes import boxes_between, cases_from, leading_box, size_of
 from fibnim.engines.exhaustive import planning
-from fibnim.engines.exhaustive.cases import boxes_between, cases_from, leading_box, size_of
 from fibnim.engines.exhaustive.engine import ExhaustiveEngine, WideningEngine
 from fibnim.running import runner
 

@@ -11,8 +11,10 @@ from fibnim import limits
 from fibnim.errors import LimitExceeded
 from fibnim.games import compiled
 from fibnim.games.caps import Factor
-from fibnim.games.compiled import Kernel, least_win_table, narrowed
+from fibnim.games.compiled import least_win_table
 from fibnim.games.reference import take_away_solver
+from fibnim.games.replies import narrowed
+from fibnim.jit import Jitted
 
 TINY = Fraction(1, 10**60)
 FACTORS = [*map(Fraction, ["1", "3/2", "2", "43/11", "8"]), 2 - TINY, 2 + TINY, Fraction(10**90, 7)]
@@ -76,4 +78,4 @@ def test_a_kernel_runs_without_a_cache(monkeypatch, when):
         return lambda function: full_disk if cache else function
 
     monkeypatch.setattr(numba, "njit", njit)
-    assert Kernel(lambda number: number + 1)(1) == 2
+    assert Jitted(lambda number: number + 1)(1) == 2

@@ -17,7 +17,8 @@ from typing import TypeAlias
 import numpy as np
 
 from fibnim.games.caps import Factor, Rule
-from fibnim.games.compiled import INT64_MAX, Int32s, Int64s, Kernel, narrowed
+from fibnim.games.replies import narrowed
+from fibnim.jit import INT64_MAX, Int32s, Int64s, Jitted
 from fibnim.numerals.system import Numerals
 
 Stack: TypeAlias = tuple[tuple[int, int], ...]
@@ -122,7 +123,7 @@ def _smallest_terms(digits: Int64s, size: int) -> Int32s:
     return table
 
 
-@Kernel
+@Jitted
 def _least_takes(
     p: int, q: int, targets: Int64s, expiries: Int64s, depth: int, first: int, least: Int64s
 ) -> int:
@@ -150,7 +151,7 @@ def _least_takes(
     return depth
 
 
-@Kernel
+@Jitted
 def _first_not_smallest(digits: Int64s, table: Int32s, first: int, answers: Int64s) -> int:
     """The first heap whose answer is not its smallest term, or 0 if there is none.
 

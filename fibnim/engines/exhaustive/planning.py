@@ -6,9 +6,9 @@ from enum import Enum, auto
 from math import prod
 
 from fibnim import limits
+from fibnim.engines.compiler.premise import loop_order
 from fibnim.engines.estimate import WINNER_TABLES, WorkEstimate, can_estimate
 from fibnim.engines.exhaustive.positions import REFERENCE_HEAP
-from fibnim.engines.exhaustive.premise import loop_order
 from fibnim.engines.exhaustive.scanner import PLAIN_PRICE
 from fibnim.engines.exhaustive.sweep import Sweep, Widening
 from fibnim.engines.plan import (

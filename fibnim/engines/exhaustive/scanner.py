@@ -7,8 +7,7 @@ from itertools import islice
 from typing import TYPE_CHECKING
 
 from fibnim import limits
-from fibnim.engines.estimate import MACHINE_RANGE
-from fibnim.engines.exhaustive.cases import (
+from fibnim.engines.compiler.boxes import (
     Box,
     case_at,
     cases_from,
@@ -16,7 +15,8 @@ from fibnim.engines.exhaustive.cases import (
     number_of,
     size_of,
 )
-from fibnim.engines.exhaustive.premise import as_implication, split_premise
+from fibnim.engines.compiler.premise import as_implication, split_premise
+from fibnim.engines.estimate import MACHINE_RANGE
 from fibnim.engines.plan import Reach, specialised
 from fibnim.engines.steps import Budget, OutOfSteps
 from fibnim.engines.trial import Outcome, Trial
@@ -26,8 +26,8 @@ from fibnim.language.statement import Statement
 from fibnim.language.tree import TRUE, Endless, walk
 
 if TYPE_CHECKING:
-    from fibnim.engines.exhaustive.compiler import Program
-    from fibnim.engines.exhaustive.workspace import Workspace
+    from fibnim.engines.compiler.programs import Program
+    from fibnim.engines.compiler.workspace import Workspace
 
 PLAIN_PRICE = 500
 """What one step of the interpreter costs, in steps of compiled code."""
@@ -143,7 +143,7 @@ class Scanner:
 
     def _compiled(self, box: Box, tally: Tally) -> bool:
         """Go some way through the box. False means that the next case is for the interpreter."""
-        from fibnim.engines.exhaustive.machine import Stop
+        from fibnim.engines.compiler.machine import Stop
 
         program, workspace = self._machinery
         wheels = [word for low, high in box.values() for word in (low, low, low, high)]
@@ -168,8 +168,8 @@ class Scanner:
 
     @cached_property
     def _machinery(self) -> tuple["Program", "Workspace"]:
-        from fibnim.engines.exhaustive.compiler import compile_sweep
-        from fibnim.engines.exhaustive.workspace import Workspace
+        from fibnim.engines.compiler.programs import compile_sweep
+        from fibnim.engines.compiler.workspace import Workspace
 
         given, holds = as_implication(*specialised(self._statement, self._rule))
         lows = {variable.name: variable.low for variable in self._statement.variables}

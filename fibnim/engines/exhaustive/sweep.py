@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from fibnim.claims.evidence import Stuck, at_case
 from fibnim.claims.grounds_exhaustive import Covered, LeftOpen, Swept, Unconfirmed, ranges_text
 from fibnim.claims.verdicts import Evidence
-from fibnim.engines.exhaustive.cases import Box
+from fibnim.engines.compiler.boxes import Box
 from fibnim.engines.exhaustive.scanner import Scanner, Tally
 from fibnim.engines.exhaustive.widening import widen
 from fibnim.engines.plan import Plan, Reach, may_use_theorems, ranges_to

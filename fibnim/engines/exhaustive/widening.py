@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from itertools import count
 
-from fibnim.engines.exhaustive.cases import Box, boxes_between, size_of
+from fibnim.engines.compiler.boxes import Box, boxes_between, size_of
 from fibnim.engines.exhaustive.scanner import Scanner, Tally
 from fibnim.errors import LimitExceeded
 

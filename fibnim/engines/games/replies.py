@@ -44,7 +44,7 @@ def quick_to(heap: int, rule: Rule) -> Rule:
 
 @lru_cache(maxsize=2)
 def _listed(rule: WrittenRule, last: int) -> Rule:
-    from fibnim.engines.exhaustive.tabulate import Tabulator
+    from fibnim.engines.compiler.tabulate import Tabulator
 
     try:
         caps, known = Tabulator(rule.tree, ["t"], rule, steps=limits.REPLY_STEPS).values(

@@ -11,11 +11,11 @@ from fibnim.engines.games.replies import quick_to
 from fibnim.errors import LimitExceeded, Undecided
 from fibnim.games import shared_table
 from fibnim.games.caps import Rule
-from fibnim.games.compiled import Int32s
 from fibnim.games.game import Position
-from fibnim.games.grundy import reply_table
 from fibnim.games.least_win import NO_TAKE
+from fibnim.games.replies import reply_table
 from fibnim.integers import brief
+from fibnim.jit import Int32s
 from fibnim.numerals import moves
 
 if TYPE_CHECKING:

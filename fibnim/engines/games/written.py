@@ -104,7 +104,7 @@ class WrittenSolver:
         return _found(mover_wins, lost, "a table of every smaller position")
 
     def _tabulated(self, sizes: list[int], steps: int) -> Callable[[Position], bool | None]:
-        from fibnim.engines.exhaustive.tabulate import tabulate
+        from fibnim.engines.compiler.tabulate import tabulate
 
         values, known = tabulate(self._game.wins, self._rule, sizes, steps)
         return lambda at: (

@@ -8,9 +8,9 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import lru_cache
 
-from fibnim.engines.exhaustive.machine import WORD, Code, Machine, Routine, Stop
-from fibnim.engines.exhaustive.premise import Level
-from fibnim.engines.exhaustive.writer import (
+from fibnim.engines.compiler.machine import WORD, Code, Machine, Routine, Stop
+from fibnim.engines.compiler.premise import Level
+from fibnim.engines.compiler.writer import (
     LEAST_VALUE,
     NO_VALUE,
     PENDING,

@@ -7,13 +7,13 @@ from math import prod
 import numpy as np
 
 from fibnim import limits
+from fibnim.engines.compiler import arrays
+from fibnim.engines.compiler.arrays import Array, built_in_table, run, source_of
+from fibnim.engines.compiler.boxes import Box, case_at
+from fibnim.engines.compiler.machine import HEAD, REFUSED, Stop
+from fibnim.engines.compiler.programs import CONSTANTS, Program, compile_fill
+from fibnim.engines.compiler.writer import NO_VALUE, PENDING, VALUES
 from fibnim.engines.estimate import MACHINE_RANGE
-from fibnim.engines.exhaustive import tables
-from fibnim.engines.exhaustive.cases import Box, case_at
-from fibnim.engines.exhaustive.compiler import CONSTANTS, Program, compile_fill
-from fibnim.engines.exhaustive.machine import HEAD, REFUSED, Stop
-from fibnim.engines.exhaustive.tables import Table
-from fibnim.engines.exhaustive.writer import NO_VALUE, PENDING, VALUES
 from fibnim.engines.plan import rules_reach
 from fibnim.engines.steps import Budget
 from fibnim.errors import InvalidInput
@@ -36,35 +36,35 @@ class Workspace:
     ) -> None:
         self._rule, self._reach, self._budget = rule, reach, budget
         self._heaps = dict(heaps or {})
-        self._arrays: dict[str, Table] = {}
-        self._functions: dict[Function, Table] = {}
+        self._arrays: dict[str, Array] = {}
+        self._functions: dict[Function, Array] = {}
         self._refused: dict[Hashable, int] = {}
 
     def call(
-        self, program: Program, own: list[int], values: Table | None = None
+        self, program: Program, own: list[int], values: Array | None = None
     ) -> tuple[Stop, list[int]]:
         """Returns the program's own state. After `NEEDS_TABLE`, it is worth calling again.
 
         `NO_FUEL` comes only after a whole call's worth of steps.
         """
         self._budget.require_some()
-        routine, fuel = program.routine, tables.CALL_STEPS
+        routine, fuel = program.routine, arrays.CALL_STEPS
         special: dict[Hashable, object] = {
             VALUES: values,
             CONSTANTS: program.constants,
             REFUSED: [self._refused.get(need, MACHINE_RANGE) for need in routine.needs],
         }
-        arrays = [
+        tables = [
             np.asarray(special[name], np.int64) if name in special else self._table(name)
             for name in routine.tables
         ]
-        stop, state = tables.run(routine, fuel, own, arrays)
+        stop, state = run(routine, fuel, own, tables)
         self._budget.spend(fuel - state[0] + _CALL_PRICE)
         if stop is Stop.NEEDS_TABLE and not self._grow(need := routine.needs[state[1]], state[2]):
             self._refused[need] = state[2]
         return stop, state[HEAD:]
 
-    def fill(self, program: Program, box: Box, first: int, values: Table) -> None:
+    def fill(self, program: Program, box: Box, first: int, values: Array) -> None:
         """Run a filling program, with case `first` of the box in the first cell of `values`."""
         place = 0
         while place < values.size:
@@ -76,7 +76,7 @@ class Workspace:
                 reached += 1
             place = reached
 
-    def tabulate(self, function: Function, sizes: Sequence[int]) -> Table:
+    def tabulate(self, function: Function, sizes: Sequence[int]) -> Array:
         """A specialised function's table, with what is known already kept."""
         assert function.body is not None
         values = np.full(sizes, PENDING, np.int64)
@@ -87,18 +87,18 @@ class Workspace:
         self._functions[function] = values
         return values
 
-    def _table(self, name: Hashable) -> Table:
+    def _table(self, name: Hashable) -> Array:
         match name:
             case (part, Function() as function):
                 values = self._values(function)
                 return values if part == VALUES else np.array(values.shape, np.int64)
         name = str(name)
         if name not in self._arrays:
-            heap = self._heaps.setdefault(tables.source_of(name), 0)
-            self._arrays[name] = tables.table(name, self._rule, heap)
+            heap = self._heaps.setdefault(source_of(name), 0)
+            self._arrays[name] = built_in_table(name, self._rule, heap)
         return self._arrays[name]
 
-    def _values(self, function: Function) -> Table:
+    def _values(self, function: Function) -> Array:
         return self._functions.get(function, np.empty([0] * len(function.parameters), np.int64))
 
     def _grow(self, need: Hashable, value: int) -> bool:
@@ -111,8 +111,8 @@ class Workspace:
             with suppress(InvalidInput):
                 if (heap := self._within_reach(source, wanted)) < value:
                     return False
-                names = [name for name in self._arrays if tables.source_of(name) == source]
-                self._arrays |= {name: tables.table(name, self._rule, heap) for name in names}
+                names = [name for name in self._arrays if source_of(name) == source]
+                self._arrays |= {name: built_in_table(name, self._rule, heap) for name in names}
                 self._heaps[source] = heap
                 return source != "numerals" or value <= numerals_of(self._rule).last_listed
         return False

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from functools import partial
 
-from fibnim.engines.exhaustive.machine import BIT, WORD, Code, Machine
+from fibnim.engines.compiler.machine import BIT, WORD, Code, Machine
 from fibnim.language.tree import COMPARISONS
 
 

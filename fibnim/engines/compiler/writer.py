@@ -4,9 +4,9 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, replace
 from itertools import count
 
-from fibnim.engines.exhaustive.arithmetic import ARITHMETIC
-from fibnim.engines.exhaustive.lookups import Lookups
-from fibnim.engines.exhaustive.machine import BIT, WORD, Code, Machine
+from fibnim.engines.compiler.arithmetic import ARITHMETIC
+from fibnim.engines.compiler.lookups import Lookups
+from fibnim.engines.compiler.machine import BIT, WORD, Code, Machine
 from fibnim.language.definedness import requirement
 from fibnim.language.kinds import kind_of
 from fibnim.language.tree import (

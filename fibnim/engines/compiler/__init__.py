@@ -1,0 +1,1 @@
+"""Compiling trees to machine code, for sweeps and for tables of values."""

@@ -1,0 +1,158 @@
+"""The language's functions in compiled code, as reads of the tables in `tables`."""
+
+from dataclasses import dataclass
+
+from fibnim.engines.compiler.machine import BIT, WORD, Code, Machine
+
+_FAR = 2**40
+
+
+@dataclass(frozen=True)
+class _Peeled:
+    """A heap with its large terms taken off, until what is left is in the small tables."""
+
+    rest: Code
+    count: Code
+    last_index: Code
+    least_gap: Code
+    shifted: Code
+
+
+class Lookups:
+    """One method for each function. The caller has already checked the function's domain."""
+
+    def __init__(self, machine: Machine) -> None:
+        self.m = machine
+
+    def least_win(self, heap: Code) -> Code:
+        return self._least("normal", heap)
+
+    def _least(self, table: str, heap: Code) -> Code:
+        m = self.m
+        m.need(m.compare("<", heap, m.length(table)), table, heap)
+        return m.read(table, 32, heap)
+
+    def wins(self, heap: Code, cap: Code) -> Code:
+        return self._within(self.least_win(heap), cap)
+
+    def opener_wins(self, heap: Code) -> Code:
+        return self.wins(heap, self.m.exact("-", heap, 1))
+
+    def misere_wins(self, heap: Code, cap: Code) -> Code:
+        m = self.m
+        return m.code.or_(m.compare("==", heap, 0), self._within(self._least("misere", heap), cap))
+
+    def _within(self, take: Code, cap: Code) -> Code:
+        return self.m.code.and_(self.m.compare(">", take, 0), self.m.compare("<=", take, cap))
+
+    def grundy(self, heap: Code, cap: Code) -> Code:
+        m = self.m
+        following = m.exact("+", heap, 1)
+        m.need(m.compare("<", following, m.length("grundy_starts")), "grundy", heap)
+        step = m.cell(m.exact("-", m.read("grundy_starts", 32, following), 1))
+        with m.loop(lambda: m.compare(">", m.read("grundy_caps", 32, m.get(step)), cap)):
+            m.set(step, m.exact("-", m.get(step), 1))
+        return m.read("grundy_values", 16, m.get(step))
+
+    def fib(self, index: Code) -> Code:
+        return self.m.read("fib", 64, index)
+
+    def digit(self, index: Code) -> Code:
+        m = self.m
+        further = m.code.add(m.read("reach", 64, 0), WORD(1))
+        m.need(m.compare("<", index, m.length("digits")), "numerals", further)
+        return self._listed(index)
+
+    def _listed(self, index: Code) -> Code:
+        return self.m.read("digits", 64, index)
+
+    def _require_numeral(self, heap: Code) -> None:
+        """A rule's digits may end, and then so does the tables' reach."""
+        self.m.need(self.m.compare("<=", heap, self.m.read("reach", 64, 0)), "numerals", heap)
+
+    def index(self, heap: Code) -> Code:
+        m = self.m
+        small = m.compare("<", heap, m.length("top"))
+        return m.either(small, lambda: m.read("top", 32, heap), lambda: self._search(heap))
+
+    def largest(self, heap: Code) -> Code:
+        return self._listed(self.index(heap))
+
+    def is_digit(self, heap: Code) -> Code:
+        m = self.m
+        positive = m.compare(">", heap, 0)
+        return m.either(positive, lambda: m.compare("==", self.largest(heap), heap), lambda: BIT(0))
+
+    def smallest(self, heap: Code) -> Code:
+        m, peeled = self.m, self._peel(heap)
+        return m.either(
+            m.compare("==", peeled.rest, 0),
+            lambda: self._listed(peeled.last_index),
+            lambda: m.read("smallest", 32, peeled.rest),
+        )
+
+    def terms(self, heap: Code) -> Code:
+        peeled = self._peel(heap)
+        return self.m.code.add(peeled.count, self.m.read("terms", 32, peeled.rest))
+
+    def gap(self, heap: Code) -> Code:
+        m, peeled = self.m, self._peel(heap)
+        across = m.code.sub(peeled.last_index, m.read("top", 32, peeled.rest))
+        below = m.least(across, m.read("gap", 32, peeled.rest))
+        return m.least(peeled.least_gap, m.pick(m.compare("==", peeled.rest, 0), _FAR, below))
+
+    def shift(self, heap: Code) -> Code:
+        peeled = self._peel(heap, shifting=True)
+        return self.m.exact("+", peeled.shifted, self.m.read("shift", 64, peeled.rest))
+
+    def is_tail(self, take: Code, heap: Code) -> Code:
+        m = self.m
+        self._require_numeral(heap)
+        tail = m.cell(0)
+        with m.loop(lambda: m.compare("<", m.get(tail), m.least(take, heap))):
+            m.add(tail, self.smallest(m.code.sub(heap, m.get(tail))))
+        return m.compare("==", m.get(tail), take)
+
+    def has_term(self, heap: Code, term: Code) -> Code:
+        m = self.m
+        self._require_numeral(heap)
+        rest, last = m.cell(heap), m.cell(0)
+        with m.loop(lambda: m.compare(">=", m.get(rest), m.greatest(term, 1))):
+            m.set(last, self.largest(m.get(rest)))
+            m.set(rest, m.code.sub(m.get(rest), m.get(last)))
+        return m.code.and_(m.compare(">", term, 0), m.compare("==", m.get(last), term))
+
+    def term(self, heap: Code, place: Code) -> Code:
+        m = self.m
+        rest, above = m.cell(heap), m.cell(m.code.sub(self.terms(heap), place))
+        with m.loop(lambda: m.compare(">", m.get(above), 1)):
+            m.set(rest, m.code.sub(m.get(rest), self.largest(m.get(rest))))
+            m.add(above, -1)
+        return self.largest(m.get(rest))
+
+    def _search(self, heap: Code) -> Code:
+        """The index of the largest digit within `heap`, by bisection between two marks."""
+        m, code = self.m, self.m.code
+        self._require_numeral(heap)
+        mark = code.lshr(heap, m.read("reach", 64, 1))
+        low = m.cell(m.read("marks", 32, mark))
+        high = m.cell(m.read("marks", 32, code.add(mark, WORD(1))))
+        with m.loop(lambda: m.compare("<", m.get(low), m.get(high))):
+            middle = code.lshr(code.add(code.add(m.get(low), m.get(high)), WORD(1)), WORD(1))
+            within = m.compare("<=", self._listed(middle), heap)
+            m.set(low, m.pick(within, middle, m.get(low)))
+            m.set(high, m.pick(within, m.get(high), code.sub(middle, WORD(1))))
+        return m.get(low)
+
+    def _peel(self, heap: Code, *, shifting: bool = False) -> _Peeled:
+        m, code = self.m, self.m.code
+        cells = rest, count, last, gap, shifted = [m.cell(v) for v in (heap, 0, _FAR, _FAR, 0)]
+        with m.loop(lambda: m.compare(">=", m.get(rest), m.length("top"))):
+            index = self._search(m.get(rest))
+            m.set(rest, code.sub(m.get(rest), self._listed(index)))
+            m.set(count, code.add(m.get(count), WORD(1)))
+            m.set(gap, m.least(m.get(gap), code.sub(m.get(last), index)))
+            m.set(last, index)
+            if shifting:
+                m.set(shifted, m.exact("+", m.get(shifted), self._listed(code.add(index, WORD(1)))))
+        return _Peeled(*map(m.get, cells))
