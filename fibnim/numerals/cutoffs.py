@@ -11,7 +11,7 @@ import numpy as np
 
 from fibnim import limits
 from fibnim.errors import LimitExceeded
-from fibnim.games.compiled import Int64s, Kernel
+from fibnim.jit import Int64s, Jitted
 from fibnim.numerals.recurrence import Recurrence, find_recurrence
 
 # Up to this factor the search takes less time than loading numba.
@@ -65,7 +65,7 @@ def _following(cutoff: Fraction) -> Iterator[Recurrence]:
         cutoff = high
 
 
-@Kernel
+@Jitted
 def _walk(p: int, q: int, large: int, small: int, digits: Int64s, rows: Int64s) -> int:
     """From cutoff p/q on, fill rows of lag, start and the next cutoff. Return how many."""
     # Unsigned indices spare numba's test for negative ones.

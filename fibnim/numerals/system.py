@@ -5,21 +5,20 @@ reply(digit(m)) >= digit(k). Schwenk (1970) showed that under a regular rule the
 that the opener loses; Whinihan (1963) had the case of factor 2.
 """
 
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from fractions import Fraction
 from functools import lru_cache
-from itertools import pairwise
 from math import log, log1p
-from threading import Lock
 
 from fibnim import limits
 from fibnim.errors import LimitExceeded, Undefined
 from fibnim.games.caps import Rule
 from fibnim.integers import brief
+from fibnim.numerals.greedy import GreedyNumerals
 
 
-class Numerals:
-    """A rule's numeral system. Its digits are listed as far as they are asked for.
+class Numerals(GreedyNumerals):
+    """A rule's numeral system.
 
     >>> from fibnim.games.caps import Factor
     >>> zeckendorf = Numerals(Factor(Fraction(2)))
@@ -28,75 +27,16 @@ class Numerals:
     """
 
     def __init__(self, rule: Rule) -> None:
+        super().__init__()
         self.rule = rule
-        self._digits = [1]
         self._source = 0
-        self._last_numeral: tuple[int, list[int]] = 0, []
-        # Threads may share a system. Digits are only ever appended, so reading needs no lock.
-        self._listing = Lock()
 
     def __reduce__(self) -> tuple[object, ...]:
         return type(self), (self.rule,)
 
-    @property
-    def last_listed(self) -> int:
-        return self._digits[-1]
-
-    def digit(self, index: int) -> int:
-        if index >= len(self._digits):
-            self._require_room(index + 1, _bits_of_digit(self.rule.factor, index))
-            with self._listing:
-                self._extend(count=index + 1)
-        return self._digits[index]
-
-    def first(self, count: int) -> list[int]:
-        self.digit(max(count - 1, 0))
-        return self._digits[:count]
-
-    def up_to(self, heap: int) -> list[int]:
-        return self._digits[: self.top(heap) + 1]
-
-    def top(self, heap: int) -> int:
-        """The index of the largest digit within `heap`, or -1 at heap 0."""
-        if heap > self._digits[-1]:
-            self._require_room(_digits_within(self.rule.factor, heap), heap.bit_length())
-            with self._listing:
-                self._extend(heap=heap)
-        return bisect_right(self._digits, heap) - 1
-
     def source(self, index: int) -> int:
         """The index of the digit that is added to digit(index) to make the next."""
         return bisect_left(self._digits, self.digit(index + 1) - self._digits[index])
-
-    def indices(self, heap: int) -> list[int]:
-        """The indices of the numeral's terms, largest first."""
-        # A claim asks about one heap several times running.
-        last_heap, found = self._last_numeral
-        if heap != last_heap:
-            digits, found, rest, index = self._digits, [], heap, self.top(heap)
-            while rest:
-                found.append(index)
-                rest -= digits[index]
-                index = bisect_right(digits, rest, 0, index + 1) - 1
-            self._last_numeral = heap, found
-        return found.copy()
-
-    def numeral(self, heap: int) -> list[int]:
-        """The greedy sum of digits that makes `heap`, largest term first."""
-        return [self._digits[index] for index in self.indices(heap)]
-
-    def is_digit(self, heap: int) -> bool:
-        return heap >= 1 and self.largest(heap) == heap
-
-    def largest(self, heap: int) -> int:
-        return self._digits[self.top(heap)]
-
-    def smallest(self, heap: int) -> int:
-        return self._digits[self.indices(heap)[-1]]
-
-    def gaps(self, heap: int) -> list[int]:
-        """The index gaps between neighbouring terms."""
-        return [upper - lower for upper, lower in pairwise(self.indices(heap))]
 
     def move(self, heap: int, cap: int) -> int | None:
         """The move rule: take the smallest term if the cap allows; otherwise nothing wins."""
@@ -106,6 +46,10 @@ class Numerals:
         return take if take <= cap else None
 
     def _extend(self, *, count: int = 0, heap: int = 0) -> None:
+        if heap:
+            self._require_room(_digits_within(self.rule.factor, heap), heap.bit_length())
+        else:
+            self._require_room(count, _bits_of_digit(self.rule.factor, count - 1))
         digits, reply = self._digits, self.rule.reply
         dense_at = limits.RULE_DIGITS if self.rule.factor is None else None
         last, size, source = digits[-1], len(digits), self._source
