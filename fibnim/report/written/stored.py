@@ -96,16 +96,16 @@ def damaged(folder: Path, cause: str) -> InvalidInput:
     return InvalidInput(f"{printable(folder / JSON_FILE)} is damaged: {cause}; {_REMEDY}")
 
 
-def _written(folder: Path) -> set[str]:
+def _written(folder: Path) -> dict[str, bool]:
     """Another tool's report.json is no licence to replace the README beside it."""
     texts = {name: own_text(folder / name) for name in _MARKS}
     ours = {name for name, mark in _MARKS.items() if mark in texts[name]}
     if ours <= {MARKDOWN_FILE}:
-        return set()
+        return {}
     figures = (path for path in folder.glob("figures/*.svg") if _FIGURE.fullmatch(path.name))
     ours |= {f"figures/{path.name}" for path in figures if FIGURE_MARK in own_text(path)}
     # A report.json that was emptied or lost can be written again.
-    return ours if texts[JSON_FILE] else ours | {JSON_FILE}
+    return dict.fromkeys(ours if texts[JSON_FILE] else ours | {JSON_FILE}, True)
 
 
 REPORT_FOLDER = FolderKind("report", JSON_FILE, _written)
