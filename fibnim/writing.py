@@ -8,7 +8,7 @@ import os
 import re
 import stat
 import sys
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -22,30 +22,56 @@ from fibnim.replacing import DRAFT, replace_file, replace_folder
 Inputs: TypeAlias = Iterable[str | os.PathLike[str] | None]
 
 CERTIFICATE = "certificate.json"
+_SEALED = "written by fibnim, with the digest"
 _HEAD_BYTES = 4096
 _LARGEST_OWN_FILE = 1 << 28
 
 
+def _in_xml(found: str) -> str:
+    return f"<!-- {_SEALED} {found} -->"
+
+
+def _in_dot(found: str) -> str:
+    return f"// {_SEALED} {found}"
+
+
+def _in_blanks(found: str) -> str:
+    """Walnut's format has no comments, but it passes over a blank line."""
+    return f"{int(found, 16):064b}".replace("0", " ").replace("1", "\t")
+
+
 @dataclass(frozen=True)
 class FileKind:
-    """`signature` is a regular expression that matches the start of every such file."""
+    """`seal` makes a last line from the digest of the rest, so that any edit shows.
+
+    A file with no seal is fibnim's if its start matches the regular expression `signature`.
+    """
 
     name: str
-    signature: str
+    signature: str | None = None
+    seal: Callable[[str], str] | None = None
+
+    def sealed(self, text: str) -> str:
+        body = text.removesuffix("\n") + "\n"
+        return text if self.seal is None else f"{body}{self.seal(digest(body))}\n"
 
     def recognises(self, path: Path) -> bool:
+        if self.seal is not None:
+            text = own_text(path.resolve())
+            if _SEALED in text or self.signature is None:
+                return text == self.sealed(text.removesuffix("\n").rpartition("\n")[0] + "\n")
         with path.open("rb") as file:
             head = file.read(_HEAD_BYTES).decode("utf-8-sig", errors="replace")
-        return re.match(self.signature, head, re.DOTALL) is not None
+        return self.signature is not None and re.match(self.signature, head, re.DOTALL) is not None
 
 
 @dataclass(frozen=True)
 class FolderKind:
-    """`written(folder)` names the files there that fibnim can show it wrote, `marker` included."""
+    """`listed(folder)` has each file that fibnim wrote there, and whether it is still as it was."""
 
     name: str
     marker: str
-    written: Callable[[Path], Collection[str]]
+    listed: Callable[[Path], Mapping[str, bool]]
 
 
 def own_text(path: Path) -> str:
@@ -56,21 +82,31 @@ def own_text(path: Path) -> str:
     return ""
 
 
-def _listed_in_certificate(folder: Path) -> set[str]:
-    """The digests are read as text, so that a certificate cut short can be written over."""
-    text = own_text(folder / CERTIFICATE)
-    if not re.search(r'"kind"\s*:\s*"fibnim ', text):
-        return set()
-    listed = re.findall(r'"([^"\\\n]{1,300})"\s*:\s*"([0-9a-f]{16})"', text)
-    return {CERTIFICATE} | {
-        name
+def listed_in(text: str, folder: Path) -> dict[str, bool]:
+    """A marker's `files`. They are read as text, so that one cut short can be written over."""
+    table = re.search(r'"files"\s*:\s*\{([^{}]*)', text)
+    listed = re.findall(r'"([^"\\\n]{1,300})"\s*:\s*"([0-9a-f]{16})"', table[1] if table else "")
+    return {
+        name: digest(own_text(folder / name)) == stored
         for name, stored in listed
-        if _stays_inside(folder, name) and digest(own_text(folder / name)) == stored
+        if _stays_inside(folder, name)
     }
 
 
-JUNIT = FileKind("JUnit file", r'<\?xml[^>]*>\s*<testsuites[^>]*>\s*<testsuite name="fibnim"')
-CHECKPOINT = FileKind("checkpoint", r'\{[^\n]*"kind": "fibnim checkpoint"')
+def _listed_in_certificate(folder: Path) -> dict[str, bool]:
+    text = own_text(folder / CERTIFICATE)
+    is_ours = re.search(r'"kind"\s*:\s*"fibnim ', text)
+    return {CERTIFICATE: True, **listed_in(text, folder)} if is_ours else {}
+
+
+JUNIT = FileKind(
+    "JUnit file", r'<\?xml[^>]*>\s*<testsuites[^>]*>\s*<testsuite name="fibnim"', _in_xml
+)
+CHECKPOINT = FileKind("checkpoint", r'\{[^\n]*"kind": ?"fibnim checkpoint"')
+AUTOMATON_FILES = {
+    form: FileKind(f"automaton in the format {form}", seal=seal)
+    for form, seal in (("svg", _in_xml), ("dot", _in_dot), ("walnut", _in_blanks))
+}
 PROOF_FOLDER = FolderKind("proof", CERTIFICATE, _listed_in_certificate)
 
 
@@ -90,8 +126,8 @@ def require_writable_file(path: Path, kind: FileKind, *, inputs: Inputs = ()) ->
             _require_not_read_only(path)
             if path.stat().st_size and not kind.recognises(path):
                 raise InvalidInput(
-                    f"{printable(path)} is not a fibnim {kind.name}, and is left as it is; "
-                    "name a new file"
+                    f"{printable(path)} was changed, or is not a fibnim {kind.name}, and is left "
+                    "as it is; move it away, or name a new file"
                 )
 
 
@@ -101,7 +137,7 @@ def write_file(path: Path, text: str, kind: FileKind, *, inputs: Inputs = ()) ->
         if _is_stream(path):
             _append(path, text)
         else:
-            replace_file(_resolved(path), _encoded(text))
+            replace_file(_resolved(path), _encoded(kind.sealed(text)))
 
 
 def append_to_file(path: Path, text: str, *, keeping: int | None = None) -> None:
@@ -113,7 +149,8 @@ def append_to_file(path: Path, text: str, *, keeping: int | None = None) -> None
 
 
 def require_replaceable_folder(folder: Path, kind: FolderKind, *, inputs: Inputs = ()) -> None:
-    """Refuse a folder that is neither new, nor empty, nor an earlier output of this kind."""
+    """Refuse a folder that is neither new, nor empty, nor an unedited output of this kind."""
+    inputs = list(inputs)
     with _explained(folder):
         _require_not_input(folder, inputs)
         if folder.exists() and not folder.is_dir():
@@ -121,12 +158,18 @@ def require_replaceable_folder(folder: Path, kind: FolderKind, *, inputs: Inputs
         _require_room(_resolved(folder), folder)
         if not folder.exists() or all(map(_is_working_file, folder.iterdir())):
             return
-        if kind.marker not in kind.written(folder):
+        if kind.marker not in (listed := kind.listed(folder)):
             raise InvalidInput(
                 f"{printable(folder)} holds other files and no {kind.marker} that fibnim wrote; "
                 "name a new or empty folder"
             )
-        _require_not_read_only(folder / kind.marker)
+        if (folder / kind.marker).exists():
+            _require_not_read_only(folder / kind.marker)
+        for name, is_intact in listed.items():
+            path = folder / name
+            is_edited = not is_intact and path.is_file() and path.stat().st_size
+            if is_edited and not _is_input(path, inputs):
+                raise _changed(path)
 
 
 def write_folder(
@@ -138,7 +181,7 @@ def write_folder(
 
     def leaving() -> list[str]:
         require_replaceable_folder(folder, kind, inputs=inputs)
-        ours = {name for name in kind.written(folder) if _stays_inside(folder, name)}
+        ours = {name for name, is_intact in kind.listed(folder).items() if is_intact}
         for name, content in contents.items():
             _require_replaceable(folder, name, content, name in ours, inputs)
         return [
@@ -150,12 +193,12 @@ def write_folder(
 
     require_replaceable_folder(folder, kind, inputs=inputs)
     with _explained(folder):
-        replace_folder(_resolved(folder), contents, kind.marker, leaving, kind.written)
+        replace_folder(_resolved(folder), contents, kind.marker, leaving)
 
 
 def _is_working_file(path: Path) -> bool:
     """A run may keep its checkpoint in the folder that it has yet to fill."""
-    return path.name == DRAFT or (path.is_file() and CHECKPOINT.recognises(path))
+    return path.name.startswith(DRAFT) or (path.is_file() and CHECKPOINT.recognises(path))
 
 
 def _require_replaceable(folder: Path, name: str, new: bytes, ours: bool, inputs: Inputs) -> None:
@@ -172,16 +215,20 @@ def _require_replaceable(folder: Path, name: str, new: bytes, ours: bool, inputs
     _require_not_read_only(path)
     size = path.stat().st_size if path.is_file() else None
     if not (ours or size == 0 or (size == len(new) and path.read_bytes() == new)):
-        raise InvalidInput(
-            f"{printable(path)} was changed, or was not written by fibnim, so nothing was "
-            "replaced; move it away, or name another folder"
-        )
+        raise _changed(path)
+
+
+def _changed(path: Path) -> InvalidInput:
+    return InvalidInput(
+        f"{printable(path)} was changed, or was not written by fibnim, so nothing was "
+        "replaced; move it away, or name another folder"
+    )
 
 
 def _stays_inside(folder: Path, name: str) -> bool:
     """Names come from stored files too, so one may be anything."""
     inner = Path(name)
-    if inner.anchor or ".." in inner.parts or DRAFT in inner.parts or not inner.parts:
+    if inner.anchor or ".." in inner.parts or DRAFT in name or not inner.parts:
         return False
     try:
         return not any((folder / part).is_symlink() for part in (inner, *inner.parents[:-1]))

@@ -8,7 +8,7 @@ from fibnim.api.inputs import SUITE_FACTORS
 from fibnim.engines.induction.library import new_library
 from fibnim.numerals.recurrence import find_recurrence
 from fibnim.running.certification import certify
-from fibnim.store.certificates import SHARED_LEMMAS, factor_files, general_files
+from fibnim.store.factors import SHARED_LEMMAS, factor_files, general_files
 
 GENERATED = Path(__file__).parent / "generated"
 
@@ -26,7 +26,7 @@ def generated_files() -> dict[str, str]:
             raise SystemExit(f"factor {factor} is not proved; `fibnim prove {factor}` says why")
         own = factor_files(certification, lean=True, general=SHARED_LEMMAS)
         files |= {f"{folder_name(factor)}/{name}": text for name, text in own.items()}
-        files |= {f"general/{name}": text for name, text in general_files(certification).items()}
+        files |= general_files(certification.theorems)
     return files
 
 

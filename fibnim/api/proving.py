@@ -16,8 +16,9 @@ from fibnim.numerals.system import numerals_of
 from fibnim.progress import Progress, silent
 from fibnim.reading import read_factor, read_flag, read_path, read_progress
 from fibnim.running.certification import certify
-from fibnim.store.certificates import factor_files
-from fibnim.writing import PROOF_FOLDER, require_replaceable_folder, write_folder
+from fibnim.store.factors import factor_files
+from fibnim.store.folder import require_room_for_factor
+from fibnim.writing import PROOF_FOLDER, write_folder
 
 
 @dataclass(frozen=True)
@@ -62,7 +63,7 @@ def prove(
         require_factor_in_reach(value)
         require_lean()
     if folder is not None:
-        require_replaceable_folder(folder, PROOF_FOLDER)
+        require_room_for_factor(folder)
     progress("finding the recurrence", 0, 1)
     found = find_recurrence(value)
     try:
@@ -84,6 +85,6 @@ def prove(
         results=certification.results,
     )
     if folder is not None and certification.complete:
-        files = factor_files(certification, lean=lean)
-        write_folder(folder, files, PROOF_FOLDER)
+        require_room_for_factor(folder)
+        write_folder(folder, factor_files(certification, lean=lean), PROOF_FOLDER)
     return proof

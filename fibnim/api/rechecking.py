@@ -1,20 +1,21 @@
 """Checking a stored proof again. The folder is trusted for nothing."""
 
-import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from os import PathLike
-from pathlib import Path
 
-from fibnim import limits
 from fibnim.answers import NotYesOrNo
 from fibnim.claims.verdicts import Result
 from fibnim.digests import digest
-from fibnim.errors import Exit, InvalidInput, LimitExceeded, located
+from fibnim.errors import Exit, InvalidInput, Refused, located
 from fibnim.kernel.theorem import NoAnswer, NotProved
 from fibnim.numerals.recurrence import Recurrence, require_provable
 from fibnim.progress import Progress, silent
-from fibnim.reading import printable, quoted, read_path, read_progress, read_text
+from fibnim.reading import printable, read_path, read_progress
+from fibnim.store import projects, schema
+from fibnim.store.contents import theorems_of
+from fibnim.store.opening import OpenedFolder, open_folder
+from fibnim.store.replaying import replayed
 from fibnim.writing import CERTIFICATE
 
 _NAMES_SHOWN = 5
@@ -47,108 +48,89 @@ def recheck(folder: str | PathLike[str], *, progress: Progress = silent) -> Rech
     path = path if path.is_file() else path / CERTIFICATE
     if path.exists() and not path.is_file():
         raise InvalidInput(f"{printable(path)} is not a file; name a folder that fibnim wrote")
-    text = read_text(path, limit=limits.PROOF_BYTES)
-    if re.search(r'"kind"\s*:\s*"fibnim proofs"', text):
-        return _recheck_claims(path, text, progress)
-    return _recheck_factor(path, progress)
-
-
-def _recheck_claims(path: Path, text: str, progress: Progress) -> Recheck:
-    from fibnim.store.replaying import read_proofs, replayed
-
-    with located(printable(path)):
-        stored = read_proofs(text)
-        present = _digests(path.parent, stored.files)
-        altered = [name for name in present if present[name] != stored.files[name]]
-        if altered := [CERTIFICATE] * (stored.sum != stored.fresh_sum()) + altered:
-            return Recheck(
-                None, Exit.UNEXPECTED, f"{_listed(altered)} changed after it was written"
-            )
-        try:
-            results = tuple(replayed(stored, progress))
-        except NotProved as failure:
-            code = Exit.UNDECIDED if isinstance(failure, NoAnswer) else Exit.UNEXPECTED
-            return Recheck(None, code, str(failure))
-    notes = ["The statements listed here were checked. proof.md was only compared with its digest."]
-    if missing := [name for name in stored.files if name not in present]:
-        notes.append(f"Missing, and not needed for the check: {_listed(missing)}.")
-    if any(name.endswith(".lean") for name in present):
-        notes.append("Lean was not run on the folder's files; `lake build` there does that.")
-    return Recheck(None, Exit.OK, results=results, notes=tuple(notes))
-
-
-def _digests(folder: Path, names: Iterable[str]) -> dict[str, str]:
-    """Of those that are there. The names come from the folder, so they may be anything."""
-    found, room = {}, 4 * limits.PROOF_BYTES
-    for name in names:
-        if not re.fullmatch(r"(\w[\w.-]{0,99}/){0,9}\w[\w.-]{0,99}", name):
-            raise InvalidInput(f"it lists {quoted(name)}, which is no file of its folder")
-        if (path := folder / name).is_file():
-            if (room := room - path.stat().st_size) < 0:
-                raise LimitExceeded(f"its files pass the limit of {4 * limits.PROOF_BYTES:,} bytes")
-            found[name] = digest(read_text(path, limit=limits.PROOF_BYTES))
-    return found
-
-
-def _recheck_factor(path: Path, progress: Progress) -> Recheck:
-    """The folder supplies five numbers."""
-    from fibnim.kernel.window import WindowRejected
-    from fibnim.running.certification import certify
-    from fibnim.store.certificates import LEAN_FILE, SHARED_LEMMAS, factor_files, read_certificate
-
-    stored = read_certificate(path)
-    claimed = stored.recurrence
-    require_provable(claimed.factor)
-    present = _present_files(path.parent)
-    if altered := [
-        name for name in present if stored.files.get(name, present[name]) != present[name]
-    ]:
-        return Recheck(claimed, Exit.UNEXPECTED, f"{_listed(altered)} changed after it was written")
+    opened = open_folder(path)
     try:
-        certification = certify(claimed, progress)
-    except WindowRejected as error:
-        return Recheck(claimed, Exit.UNEXPECTED, str(error))
-    if not certification.complete:
-        stuck = next(result for result in certification.results if not result.ok)
-        return Recheck(claimed, Exit.UNDECIDED, stuck.decisive.summary, certification.results)
-    shares_lemmas = not any(name.startswith("general/") for name in stored.files)
-    rebuilt = factor_files(
-        certification, lean=LEAN_FILE in present, general=SHARED_LEMMAS if shares_lemmas else None
-    )
-    notes = _notes(present, stored.files, rebuilt)
-    return Recheck(claimed, Exit.OK, results=certification.results, notes=notes)
+        with located(printable(path)):
+            results, notes = _checked(opened, progress)
+    except (NotProved, Refused) as failure:
+        code = Exit.UNDECIDED if isinstance(failure, NoAnswer) else Exit.UNEXPECTED
+        return Recheck(opened.recurrence, code, str(failure))
+    if not results:
+        left = _listed(opened.stored.unsettled) or "its claims"
+        return Recheck(None, Exit.UNDECIDED, f"it holds no proof, since nothing settled {left}")
+    return Recheck(opened.recurrence, Exit.OK, results=tuple(results), notes=tuple(notes))
 
 
-def _present_files(folder: Path) -> dict[str, str]:
-    from fibnim.store.certificates import GENERATED
+def _checked(opened: OpenedFolder, progress: Progress) -> tuple[Sequence[Result], list[str]]:
+    stored, present = opened.stored, opened.digests()
+    altered = [name for name in present if present[name] != stored.files[name]]
+    if altered := [CERTIFICATE] * (not opened.has_its_sum) + altered:
+        raise Refused(f"{_listed(altered)} changed after it was written")
+    if opened.recurrence is not None:
+        results, notes = _checked_factor(opened, opened.recurrence, present, progress)
+    elif stored.results or stored.unsettled or schema.CLAIM_FILE in stored.files:
+        results = replayed(stored, progress)
+        notes = list(_notes_on_claims(opened))
+    else:
+        raise InvalidInput("it holds no result; write it again with `--out DIR`")
+    if missing := [n for n in stored.files if n not in present and n != schema.CLAIM_FILE]:
+        notes.append(f"Missing, and not needed for the check: {_listed(missing)}.")
+    return results, notes
 
-    digests = {}
-    for path in sorted(path for pattern in GENERATED for path in folder.glob(pattern)):
-        try:
-            found = digest(read_text(path)) if path.is_file() else "unreadable"
-        except InvalidInput:
-            found = "unreadable"
-        digests[path.relative_to(folder).as_posix()] = found
-    return digests
+
+def _notes_on_claims(opened: OpenedFolder) -> Iterator[str]:
+    stored = opened.stored
+    yield "The statements listed here were checked. proof.md was only compared with its digest."
+    if stored.unsettled:
+        yield f"Not settled, so not in this folder: {_listed(stored.unsettled)}."
+    if stored.format == 1:
+        yield "The folder has format 1, so its statements were proved again."
+    if not (projects.has_project(opened.path) or any(map(projects.is_for_lean, stored.files))):
+        return
+    if stored.format == 1:
+        _require_own(projects.foreign_files_of_format_1(opened.path))
+        yield (
+            "Its Lean files are from an earlier fibnim, and cannot be vouched for. Build them "
+            "only if you trust the sender, or write them again with --lean."
+        )
 
 
-def _notes(
-    present: Mapping[str, str], listed: Mapping[str, object], rebuilt: Mapping[str, str]
-) -> tuple[str, ...]:
-    from fibnim.store.certificates import LEAN_FILE
+def _checked_factor(
+    opened: OpenedFolder, claimed: Recurrence, present: Mapping[str, str], progress: Progress
+) -> tuple[Sequence[Result], list[str]]:
+    # These load the library of written proofs.
+    from fibnim.running.certification import certify, require_certified
+    from fibnim.store.factors import general_files, lean_file, obligation_files
 
-    notes = []
-    if other := [name for name in present if present[name] != digest(rebuilt.get(name, "\0"))]:
+    require_provable(claimed.factor)
+    if opened.stored.format == 1:
+        results: Sequence[Result] = certify(claimed, progress).results
+    else:
+        results = replayed(opened.stored, progress)
+    if stuck := [result for result in results if not theorems_of(result)]:
+        raise NoAnswer(stuck[0].claim, stuck[0].decisive.summary)
+    theorems = [theorems_of(result)[0] for result in results]
+    require_certified(claimed, theorems)
+    notes, rebuilt = [], obligation_files(theorems) | general_files(theorems)
+    queries = [name for name in present if name.endswith(".smt2")]
+    if other := [name for name in queries if present[name] != digest(rebuilt.get(name, "\0"))]:
         notes.append(
             f"Not vouched for, since this version of fibnim builds other text: {_listed(other)}."
         )
-    if missing := [name for name in sorted(listed) if name not in present]:
-        notes.append(f"Missing, and not needed for the check: {_listed(missing)}.")
-    if LEAN_FILE in present:
-        notes.append(f"Lean was not run on {LEAN_FILE}; `fibnim prove F --lean` does that.")
-    return tuple(notes)
+    if projects.has_project(opened.path) or any(map(projects.is_for_lean, present)):
+        _require_own(projects.foreign_files(opened.path, lean_file(claimed)))
+        notes.append("Lean was not run on Certificate.lean; `fibnim prove F --lean` does that.")
+    return results, notes
 
 
-def _listed(names: list[str]) -> str:
+def _require_own(foreign: Sequence[str]) -> None:
+    if foreign:
+        raise Refused(
+            f"its Lean project is not the one that fibnim would write, so do not build it; look "
+            f"at {_listed(foreign)}"
+        )
+
+
+def _listed(names: Sequence[str]) -> str:
     more = f" and {len(names) - _NAMES_SHOWN} more" if len(names) > _NAMES_SHOWN else ""
     return ", ".join(ascii(name[:100]) for name in names[:_NAMES_SHOWN]) + more

@@ -43,16 +43,12 @@ def recheck(
 
 def _document(outcome: "Recheck") -> dict[str, object]:
     from fibnim.report.documents import result_document
+    from fibnim.store.factors import recurrence_document
 
-    claimed = None
-    if outcome.claimed is not None:
-        from fibnim.store.certificates import recurrence_document
-
-        claimed = recurrence_document(outcome.claimed)
     return {
         "ok": outcome.ok,
         "reason": outcome.reason or None,
-        "claimed": claimed,
+        "claimed": outcome.claimed and recurrence_document(outcome.claimed),
         "notes": list(outcome.notes),
         "results": list(map(result_document, outcome.results)),
     }

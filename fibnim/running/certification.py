@@ -1,8 +1,9 @@
-"""Checking everything that a factor's certificate says. `prove` and `recheck` both end here.
+"""Checking everything that a factor's certificate says.
 
 The recurrence comes in as a claim to be checked, and nothing here searches for one.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from fibnim.claims.claim import Claim
@@ -15,10 +16,10 @@ from fibnim.engines.induction.proving import catalogue_theorem
 from fibnim.engines.induction.stuck import refused
 from fibnim.games.caps import Factor
 from fibnim.kernel.check import check
-from fibnim.kernel.induction.checker import Certificate, CheckedProof, Library
+from fibnim.kernel.induction.checker import Certificate, Library
 from fibnim.kernel.induction.proof import Proof, Use
 from fibnim.kernel.theorem import Goal, NotProved, Theorem
-from fibnim.kernel.window import check_window
+from fibnim.kernel.window import WindowRejected, check_window
 from fibnim.language.statement import read_statement
 from fibnim.language.tree import Name
 from fibnim.numerals.recurrence import Recurrence
@@ -42,11 +43,6 @@ class Certification:
     def complete(self) -> bool:
         return len(self.theorems) == len(self.rows)
 
-    @property
-    def proofs(self) -> list[CheckedProof]:
-        """What the checker did for each theorem."""
-        return [each.details for each in self.theorems if isinstance(each.details, CheckedProof)]
-
     def with_lean(self) -> "Certification":
         """The same, once Lean's kernel has checked the theorems and this certificate."""
         from fibnim.engines.lean.engine import certified
@@ -67,7 +63,7 @@ def certify(
     Share one `library` among factors, and its lemmas are checked only once.
     """
     rule, library = Factor(claimed.factor), library or new_library()
-    claims = [*map(catalogue_claim, _CLAIMS), _recurrence_claim(claimed)]
+    claims = _claims(claimed)
     progress("checking the window", 0, len(claims) + 1)
     check_window(claimed)
     rows, results, theorems = tuple(Row(claim, OneRule(rule)) for claim in claims), [], []
@@ -82,11 +78,20 @@ def certify(
     return Certification(claimed, rows, tuple(results), tuple(theorems))
 
 
-def _recurrence_claim(claimed: Recurrence) -> Claim:
+def require_certified(claimed: Recurrence, theorems: Sequence[Theorem]) -> None:
+    """Raises `WindowRejected` unless `theorems` are the ones that `certify` would prove."""
+    check_window(claimed)
+    goals = [(each.goal.statement, each.goal.rule) for each in theorems]
+    if goals != [(claim.statement, Factor(claimed.factor)) for claim in _claims(claimed)]:
+        raise WindowRejected(f"its theorems are not those of factor {claimed.factor}")
+
+
+def _claims(claimed: Recurrence) -> list[Claim]:
     lag, start = claimed.lag, claimed.start
     holds = f"digit(k) == digit(k - 1) + digit(k - {lag}) and lag == {lag} and start == {start}"
     about = f"The digits follow the recurrence with lag {lag} from index {start}, and no sooner."
-    return Claim(RECURRENCE_CLAIM, read_statement(holds, f"k >= {start}"), about)
+    recurrence = Claim(RECURRENCE_CLAIM, read_statement(holds, f"k >= {start}"), about)
+    return [*map(catalogue_claim, _CLAIMS), recurrence]
 
 
 def _theorem(claim: Claim, claimed: Recurrence, library: Library) -> Theorem:

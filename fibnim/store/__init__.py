@@ -1,1 +1,1 @@
-"""The folder of `check --out`: each proof and counterexample, stored for `recheck`."""
+"""Proof folders: each proof and counterexample, stored for `recheck` and set out for a referee."""

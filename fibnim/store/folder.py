@@ -1,182 +1,202 @@
-"""Writing a run's proofs and counterexamples as the files of a folder."""
+"""The folder of `--out`. A run replaces its own claims' proofs there, and never any others."""
 
-import json
-from collections import defaultdict
-from collections.abc import Sequence
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
 
-import msgspec
-
-from fibnim import limits
-from fibnim.claims.evidence import Proved, Refuted
-from fibnim.claims.verdicts import Result
+from fibnim.claims.verdicts import Result, Verdict
 from fibnim.digests import digest
 from fibnim.engines.engine import EveryFactor, NoRule
-from fibnim.errors import InvalidInput, LimitExceeded
-from fibnim.games.caps import Rule
-from fibnim.integers import counted, decimal
-from fibnim.kernel.replay import Refutation
-from fibnim.kernel.theorem import Theorem
-from fibnim.language.printing import text_of
+from fibnim.errors import InvalidInput, Undecided
+from fibnim.integers import counted
 from fibnim.language.statement import Statement
-from fibnim.language.tree import TRUE
-from fibnim.language.written_rule import WrittenRule
+from fibnim.progress import silent
+from fibnim.reading import printable, quoted
+from fibnim.running.rows import Row
 from fibnim.store import schema
+from fibnim.store.contents import Contents
+from fibnim.store.opening import LaterFormat, OpenedFolder, open_folder
 from fibnim.store.prose import proof_text
-from fibnim.store.replaying import read_stored_statement
-from fibnim.writing import CERTIFICATE
+from fibnim.store.replaying import replayed
+from fibnim.store.statements import read_stored_statement
+from fibnim.writing import CERTIFICATE, PROOF_FOLDER, require_replaceable_folder, write_folder
 
-_SUBJECTS = {EveryFactor.title: "every factor", NoRule.title: "no rule"}
+_SETTLED = (Verdict.PROVED, Verdict.REFUTED)
+
+
+@dataclass(frozen=True)
+class _Earlier:
+    """A result that is in the folder already. `statement` is None if it cannot be read."""
+
+    claim: str
+    source: str | None
+    statement: Statement | None
+    subject: schema.StoredSubject
+    rule: str | None
+
+    def is_under(self, row: Row) -> bool:
+        if isinstance(row.subject, NoRule) or self.subject == "no rule":
+            return True
+        if isinstance(row.subject, EveryFactor) or self.subject == "every factor":
+            return isinstance(row.subject, EveryFactor) and self.subject == "every factor"
+        return self.rule == str(row.subject.rule)
+
+    def is_said_by(self, row: Row) -> bool:
+        return self.statement == row.claim.statement and self.is_under(row)
+
+
+class ProofFolder:
+    """Make one before the work starts: it refuses a folder where proofs or edits would be lost.
+
+    `rows` are the run's. A run that cannot know its claims beforehand gives a `source` instead,
+    which is any text that is the same just when the run is. `inputs` are its other files.
+    """
+
+    def __init__(
+        self,
+        path: Path,
+        rows: Sequence[Row] = (),
+        *,
+        source: str | None = None,
+        inputs: Iterable[Path | None] = (),
+    ) -> None:
+        self._path, self._rows, self._inputs = path, rows, list(inputs)
+        self._source = source and digest(source)
+        self._sources = {row.claim.name: self._source_of(row) for row in rows}
+        self._require_room()
+
+    def write(self, results: Sequence[Result], claim_file: str | None = None) -> list[str]:
+        """Store what is settled, and `claim_file` as `claims.toml`. It gives notes for the user."""
+        earlier, name = self._require_room(), printable(self._path)
+        contents, notes, unsettled = Contents(), [], []
+        kept = self._kept(earlier, results)
+        for result in results:
+            result = kept.get((result.claim, result.where), result)
+            try:
+                if result.verdict in _SETTLED:
+                    contents.add(result, self._sources.get(result.claim, self._source))
+                    continue
+            except InvalidInput as error:
+                notes.append(f"{result.claim} at {result.where} is not stored: {error}.")
+            unsettled.append(result.claim)
+        if not (contents.results or earlier or claim_file):
+            return [*notes, f"Nothing was written to {name}: it holds only what is settled."]
+        files = {"proof.md": proof_text(contents.results), **contents.files_for_other_programs()}
+        files |= {} if claim_file is None else {schema.CLAIM_FILE: claim_file}
+        files = contents.with_certificate(files, unsettled=list(dict.fromkeys(unsettled)))
+        write_folder(self._path, files, PROOF_FOLDER, inputs=self._inputs)
+        if kept:
+            names = ", ".join(dict.fromkeys(claim for claim, _ in kept))
+            notes.append(f"Not settled this time, so its earlier proof is kept: {names}.")
+        if not contents.results:
+            return [*notes, f"Nothing was settled, so {name} holds no proof."]
+        stored = counted(len(contents.results), "settled result")
+        return [*notes, f"Stored {stored} in {name}; `fibnim recheck` replays it."]
+
+    def _require_room(self) -> OpenedFolder | None:
+        require_replaceable_folder(self._path, PROOF_FOLDER, inputs=self._inputs)
+        if (opened := _opened(self._path)) is None:
+            return None
+        if opened.recurrence is not None:
+            raise _occupied(self._path, f"the certificate of factor {opened.recurrence.factor}")
+        for each in _earlier_results(opened.stored):
+            if not self._replaces(each, is_sourced=opened.stored.format > 1):
+                raise _occupied(self._path, _described(each))
+        return opened
+
+    def _replaces(self, earlier: _Earlier, *, is_sourced: bool) -> bool:
+        asked = [row for row in self._rows if row.shown]
+        if any(map(earlier.is_said_by, asked)) or (self._source or "") == earlier.source:
+            return True
+        namesakes = [row for row in self._rows if row.claim.name == earlier.claim]
+        if earlier.source is None:
+            # Format 1 did not say which file a claim came from, so its name must do.
+            is_same_file = not is_sourced and self._sources.get(earlier.claim) is not None
+        else:
+            is_same_file = earlier.source in self._sources.values()
+        # A claim that has left its file goes from the folder too.
+        return is_same_file and any(
+            row.shown and earlier.is_under(row) for row in namesakes or self._rows
+        )
+
+    def _source_of(self, row: Row) -> str | None:
+        """A file is known by the way to it from the folder, so the two may move together."""
+        if row.claim.origin is None:
+            return digest("the catalogue") if row.claim.built_in else self._source
+        way = os.path.realpath(row.claim.origin)
+        with suppress(ValueError):
+            way = os.path.relpath(way, os.path.realpath(self._path))
+        return digest(printable(Path(way).as_posix()))
+
+    def _kept(
+        self, opened: OpenedFolder | None, results: Sequence[Result]
+    ) -> Mapping[tuple[str, str], Result]:
+        """Earlier results for the very statements that this run left open, checked again."""
+        unsettled = {(r.claim, r.where) for r in results if r.verdict not in _SETTLED}
+        rows = [row for row in self._rows if (row.claim.name, row.where) in unsettled]
+        if opened is None or not rows:
+            return {}
+        wanted = {
+            place: row
+            for place, each in enumerate(_earlier_results(opened.stored))
+            for row in filter(each.is_said_by, rows)
+        }
+        with suppress(InvalidInput, Undecided):
+            again = replayed(opened.stored, silent) if wanted else []
+            return {
+                (row.claim.name, row.where): replace(again[place], claim=row.claim.name)
+                for place, row in wanted.items()
+            }
+        return {}
+
+
+def require_room_for_factor(path: Path) -> None:
+    """A factor's certificate takes the place of an earlier one, but not of claims' proofs."""
+    require_replaceable_folder(path, PROOF_FOLDER)
+    if (opened := _opened(path)) is not None and opened.recurrence is None:
+        for each in _earlier_results(opened.stored):
+            raise _occupied(path, _described(each))
+
+
+def _opened(folder: Path) -> OpenedFolder | None:
+    """A certificate that is damaged holds nothing that could be lost."""
+    try:
+        return open_folder(folder / CERTIFICATE)
+    except LaterFormat:
+        raise
+    except InvalidInput:
+        return None
+
+
+def _earlier_results(stored: schema.StoredProofs) -> Iterable[_Earlier]:
+    theorems: dict[int | None, schema.StoredTheorem] = dict(enumerate(stored.theorems))
+    for entry in stored.results:
+        statement, rule = None, None
+        if (said := entry.refutation or theorems.get(entry.theorem)) is not None:
+            rule = said.under.factor or said.under.rule
+            with suppress(InvalidInput):
+                statement = read_stored_statement(said.statement)[0]
+        yield _Earlier(entry.claim, entry.source, statement, entry.subject, rule)
+
+
+def _described(earlier: _Earlier) -> str:
+    said = earlier.claim if earlier.source or not earlier.statement else str(earlier.statement)
+    return f"a result for {quoted(said)} from another run"
+
+
+def _occupied(path: Path, what: str) -> InvalidInput:
+    return InvalidInput(
+        f"{printable(path)} holds {what}, which would be lost; name another folder, or remove "
+        "this one"
+    )
 
 
 def folder_files(results: Sequence[Result], folder: str) -> tuple[dict[str, str], list[str]]:
-    """The files, none if nothing was settled, and notes on what they hold."""
-    store, stored, left_out = _Store(), [], []
+    contents = Contents()
     for result in results:
-        before = len(store.theorems)
-        try:
-            if (entry := store.result(result)) is not None:
-                stored.append((result, entry))
-        except InvalidInput as error:
-            store.forget_from(before)
-            left_out.append(f"{result.claim} at {result.where} is not stored: {error}.")
-    if not stored:
-        return {}, [*left_out, f"Nothing was written to {folder}: it holds only what is settled."]
-    files = {
-        "proof.md": proof_text(stored, list(store.places)),
-        **_extra_files([*store.proofs, *(t for r in results for t in _theorems(r))]),
-    }
-    document = schema.StoredProofs(
-        format=schema.FORMAT,
-        kind=schema.KIND,
-        sum="",
-        files={name: digest(text) for name, text in sorted(files.items())},
-        results=[entry for _, entry in stored],
-        theorems=store.theorems,
-    )
-    document.sum = document.fresh_sum()
-    note = (
-        f"Stored {counted(len(stored), 'settled result')} in {folder}; `fibnim recheck` replays it."
-    )
-    return {**files, CERTIFICATE: _text(document)}, [*left_out, note]
-
-
-def _text(document: schema.StoredProofs) -> str:
-    """A line for each result and theorem."""
-
-    def written(value: object) -> str:
-        if isinstance(value, list):
-            return "[" + ",".join(f"\n    {json.dumps(each)}" for each in value) + "\n  ]"
-        return json.dumps(value)
-
-    fields = msgspec.to_builtins(document).items()
-    return "{\n" + ",\n".join(f'  "{key}": {written(value)}' for key, value in fields) + "\n}\n"
-
-
-def _theorems(result: Result) -> list[Theorem]:
-    return [each.grounds.theorem for each in result.evidence if isinstance(each.grounds, Proved)]
-
-
-def _extra_files(theorems: Sequence[Theorem]) -> dict[str, str]:
-    """A method may have files of its own, for another program to check."""
-    by_method = defaultdict(list)
-    for theorem in dict.fromkeys(theorems):
-        by_method[theorem.certificate.method].append(theorem)
-    files: dict[str, str] = {}
-    for method, its_own in by_method.items():
-        if write := getattr(schema.storage_of(method), "files", None):
-            files |= write(its_own)
-    return files
-
-
-class _Store:
-    def __init__(self) -> None:
-        self.theorems: list[schema.StoredTheorem] = []
-        self.places: dict[Theorem, int] = {}
-        self.proofs: list[Theorem] = []
-        self._by_text: dict[bytes, int] = {}
-        self._regularity: dict[Rule, Theorem] = {}
-
-    def forget_from(self, place: int) -> None:
-        del self.theorems[place:]
-        self.places = {theorem: at for theorem, at in self.places.items() if at < place}
-        self._by_text = {text: at for text, at in self._by_text.items() if at < place}
-
-    def result(self, result: Result) -> schema.StoredResult | None:
-        entry = schema.StoredResult(
-            claim=result.claim,
-            about=result.about,
-            subject=_SUBJECTS.get(result.where, "one rule"),  # type: ignore[arg-type]
-        )
-        if isinstance(grounds := result.decisive.grounds, Refuted):
-            entry.refutation = self._refutation(grounds.refutation)
-        elif theorems := _theorems(result):
-            # A proof that `recheck` can replay with no other program comes first.
-            best = min(theorems, key=lambda each: (each.certificate.method == "lean", each.scope))
-            entry.theorem = self._theorem(best)
-        else:
-            return None
-        if len(msgspec.json.encode(entry)) + sum(map(len, self._by_text)) > limits.PROOF_BYTES // 2:
-            raise LimitExceeded("the folder would pass its limit; store this claim by itself")
-        return entry
-
-    def _theorem(self, theorem: Theorem) -> int:
-        if theorem in self.places:
-            return self.places[theorem]
-        goal = theorem.goal
-        entry = schema.StoredTheorem(
-            name=goal.name,
-            statement=_statement(goal.statement),
-            under=self._rule(goal.rule),
-            every_factor=goal.every_factor,
-            proof=self._proof(theorem),
-        )
-        # A lemma that came back from a worker is another object, with the same content.
-        text = msgspec.json.encode(entry)
-        if text not in self._by_text:
-            self._by_text[text] = self.places[theorem] = len(self.theorems)
-            self.theorems.append(entry)
-        return self._by_text[text]
-
-    def _proof(self, theorem: Theorem) -> schema.StoredProof:
-        method = theorem.certificate.method
-        self.proofs.append(theorem)
-        return schema.StoredProof(
-            method=method,
-            lemmas=list(map(self._theorem, theorem.lemmas)),
-            certificate=schema.storage_of(method).to_document(theorem.certificate),
-        )
-
-    def _refutation(self, found: Refutation) -> schema.StoredRefutation:
-        return schema.StoredRefutation(
-            statement=_statement(found.statement),
-            under=self._rule(found.rule),
-            witness={name: decimal(value) for name, value in found.case.items()},
-            by_theorem=found.by_theorem,
-            proof=None if found.proof is None else self._proof(found.proof),
-        )
-
-    def _rule(self, rule: Rule) -> schema.StoredRule:
-        if not isinstance(rule, WrittenRule):
-            return schema.StoredRule(factor=str(rule))
-        if not rule.regular:
-            return schema.StoredRule(rule=str(rule))
-        from fibnim.engines.induction.regularity import regularity_theorem
-
-        if rule not in self._regularity:
-            self._regularity[rule] = regularity_theorem(rule)
-        return schema.StoredRule(rule=str(rule), regular_by=self._theorem(self._regularity[rule]))
-
-
-def _statement(statement: Statement) -> schema.StoredStatement:
-    stored = schema.StoredStatement(
-        holds=text_of(statement.holds),
-        given=None if statement.given == TRUE else text_of(statement.given),
-        ranges={
-            v.name: (decimal(v.low), None if v.high is None else decimal(v.high))
-            for v in statement.variables
-        },
-        definitions=statement.definitions,
-    )
-    # What cannot be read back is of no use to `recheck`.
-    read_stored_statement(stored)
-    return stored
+        if result.verdict in _SETTLED:
+            contents.add(result)
+    files = {"proof.md": proof_text(contents.results), **contents.files_for_other_programs()}
+    return (contents.with_certificate(files) if contents.results else {}), []

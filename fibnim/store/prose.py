@@ -10,8 +10,8 @@ from fibnim.kernel.theorem import Theorem
 from fibnim.language.printing import text_of
 from fibnim.language.statement import Statement
 from fibnim.language.tree import TRUE
-from fibnim.report.wording import sides
-from fibnim.store.schema import StoredResult, storage_of
+from fibnim.store import induction_prose
+from fibnim.store.contents import theorems_of
 
 _OPENING = """\
 # Proofs and counterexamples
@@ -26,22 +26,14 @@ and a heap's numeral is its greedy sum of digits. Statements are in Python's not
 integers, and each includes that every value in it is defined."""
 
 
-def proof_text(stored: Sequence[tuple[Result, StoredResult]], theorems: Sequence[Theorem]) -> str:
-    """`theorems` are in the order of `certificate.json`."""
-    index = ["| Claim | Under | Verdict | See |", "|---|---|---|---|"]
-    sections = [block for n, each in enumerate(theorems, 1) for block in _theorem(n, each)]
-    refuted = 0
-    for result, entry in stored:
+def proof_text(results: Sequence[Result]) -> str:
+    sections: list[str] = []
+    for number, result in enumerate(results, 1):
         if isinstance(grounds := result.decisive.grounds, Refuted):
-            refuted += 1
-            sections += _refutation(refuted, result, grounds)
-        see = (
-            f"Counterexample {refuted}" if entry.theorem is None else f"Theorem {entry.theorem + 1}"
-        )
-        index.append(
-            f"| {_text(result.claim)} | {_text(result.where)} | {result.verdict} | {see} |"
-        )
-    return "\n\n".join([_OPENING, "\n".join(index), *sections]) + "\n"
+            sections += _refutation(number, result, grounds)
+        else:
+            sections += _theorem(number, theorems_of(result)[0])
+    return "\n\n".join([_OPENING, *sections]) + "\n"
 
 
 def _theorem(number: int, theorem: Theorem) -> Iterator[str]:
@@ -56,7 +48,10 @@ def _proof(theorem: Theorem) -> Iterator[str]:
     if theorem.lemmas:
         names = ", ".join(_text(lemma.goal.name) for lemma in theorem.lemmas)
         yield f"It rests on these earlier theorems: {names}."
-    yield storage_of(theorem.certificate.method).explain(theorem).strip()
+    if theorem.certificate.method == "induction":
+        yield induction_prose.explain(theorem)
+    else:
+        yield f"It holds {_text(Proved(theorem).summary())}."
 
 
 def _refutation(number: int, result: Result, grounds: Refuted) -> Iterator[str]:
@@ -66,7 +61,7 @@ def _refutation(number: int, result: Result, grounds: Refuted) -> Iterator[str]:
     yield from _statement(refutation.statement)
     yield "It fails here:"
     values = [f"{name} = {decimal(value)}" for name, value in refutation.case.items()]
-    yield _code([*values, *(f"{call} = {value}" for call, value in found.working), sides(found)])
+    yield _code([*values, *(f"{call} = {value}" for call, value in (*found.working, *found.sides))])
     if refutation.by_theorem:
         yield "Winners of large heaps are read from their numerals, by the pair rule."
     if refutation.proof is not None:

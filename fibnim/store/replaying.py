@@ -1,79 +1,67 @@
-"""Reading a proof folder, and putting what it says to the kernel. Nothing here searches."""
+"""Putting what a proof folder says to the kernel."""
 
-import json
-from collections.abc import Iterator
-from contextvars import copy_context
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from typing import TypeAlias
 
 import msgspec
 
 from fibnim import limits
 from fibnim.claims.claim import Claim
 from fibnim.claims.evidence import Proved, case_text
-from fibnim.claims.theories import extended, read_definitions
 from fibnim.claims.verdicts import Evidence, Result
 from fibnim.engines.engine import EveryFactor, NoRule, OneRule, Subject
 from fibnim.engines.replay import replay
 from fibnim.errors import InvalidInput, LimitExceeded, Undefined
 from fibnim.games.caps import Factor, Rule
-from fibnim.kernel.check import CHECKERS, check
+from fibnim.kernel.check import check
 from fibnim.kernel.replay import NotRefuted, denial, refute
 from fibnim.kernel.theorem import Goal, NotProved, Scope, Theorem
-from fibnim.language.model import MAY_COMPILE, Model
-from fibnim.language.statement import Statement, read_spans, read_statement
-from fibnim.language.theory import PRELUDE, Theory
+from fibnim.language.model import Model
+from fibnim.language.statement import Statement
+from fibnim.language.theory import Theory
 from fibnim.language.tree import Source
 from fibnim.language.written_rule import read_written_rule, regularity
 from fibnim.progress import Progress
-from fibnim.reading import printable, quoted, read_factor, read_integer, without_repeats
+from fibnim.reading import printable, quoted, read_factor, read_integer
 from fibnim.running.rows import Row
 from fibnim.store import schema
+from fibnim.store.methods import read_certificate
+from fibnim.store.statements import read_stored_statement
 
-_REMEDY = "write it again with `fibnim check ... --out DIR`"
+_Prover: TypeAlias = Callable[[Goal, schema.StoredProof, Theory, Sequence[Theorem]], Theorem]
+"""From a goal, its stored proof, and that proof's theory and lemmas."""
+
 _REACH_BESIDE_THEOREMS = 1_000
 
 
-def read_proofs(text: str) -> schema.StoredProofs:
-    """Only the layout is judged here."""
-    # A bracket costs one byte in the file, and a hundred in memory.
-    if text.count("[") + text.count("{") > limits.PROOF_BYTES // 20:
-        raise LimitExceeded(f"it has more than {limits.PROOF_BYTES // 20:,} parts; {_REMEDY}")
-    try:
-        document = json.loads(text, object_pairs_hook=without_repeats, parse_constant=int)
-        if isinstance(document, dict) and document.get("format") != schema.FORMAT:
-            raise InvalidInput(
-                f"it has format {quoted(document.get('format'))}, and this fibnim reads format "
-                f"{schema.FORMAT}; upgrade fibnim, or {_REMEDY}"
-            )
-        stored = msgspec.convert(document, schema.StoredProofs)
-        stored.fresh_sum()
-    except InvalidInput:
-        raise
-    except (ValueError, msgspec.ValidationError, RecursionError) as error:
-        cause = "it nests too deep" if isinstance(error, RecursionError) else str(error)[:200]
-        raise InvalidInput(f"it is cut short or damaged ({printable(cause)}); {_REMEDY}") from None
-    if not stored.results:
-        raise InvalidInput(f"it holds no result; {_REMEDY}")
-    return stored
-
-
-def read_stored_statement(stored: schema.StoredStatement) -> tuple[Statement, Theory]:
-    theory = extended(PRELUDE, read_definitions(stored.definitions))
-    statement = read_statement(stored.holds, stored.given, read_spans(stored.ranges), theory)
-    if missing := [name for name in statement.names if name not in stored.ranges]:
-        raise InvalidInput(f"{missing[0]} has no range")
-    return statement, theory
-
-
-def replayed(stored: schema.StoredProofs, progress: Progress) -> Iterator[Result]:
+def replayed(stored: schema.StoredProofs, progress: Progress) -> list[Result]:
     """Raises `NotProved` at the first thing that the kernel refuses."""
-    replayer, plain = _Replayer(), copy_context()
-    plain.run(MAY_COMPILE.set, False)
+    if stored.format == 1:
+        # It loads every engine.
+        from fibnim.store.migration import ProvingAgain
+
+    replayer = _Replayer(ProvingAgain() if stored.format == 1 else _FromCertificates())
     for done, entry in enumerate(stored.theorems):
         progress(f"checking {_name(entry.name)}", done, len(stored.theorems))
-        plain.run(replayer.admit, entry)
-    for result in stored.results:
-        yield plain.run(replayer.result, result)
+        replayer.admit(entry)
+    return list(map(replayer.result, stored.results))
+
+
+class _FromCertificates:
+    def __init__(self) -> None:
+        # Proofs by induction repeat their lemmas, and the solvers need hear each only once.
+        self._shared: dict[str, list[dict[str, object]]] = {"induction": [{}]}
+
+    def __call__(
+        self, goal: Goal, proof: schema.StoredProof, theory: Theory, lemmas: Sequence[Theorem]
+    ) -> Theorem:
+        try:
+            certificate = read_certificate(proof, theory, *self._shared.get(proof.method, []))
+        except (msgspec.ValidationError, RecursionError) as error:
+            cause = printable(str(error)[:200])
+            raise InvalidInput(f"the proof of {goal.name} is damaged ({cause})") from None
+        return check(goal, certificate, lemmas)
 
 
 def _name(text: str) -> str:
@@ -81,10 +69,9 @@ def _name(text: str) -> str:
 
 
 class _Replayer:
-    def __init__(self) -> None:
+    def __init__(self, prove: _Prover) -> None:
+        self._prove = prove
         self._theorems: list[Theorem] = []
-        # Proofs by induction repeat their lemmas, and the solvers need hear each only once.
-        self._shared: dict[str, list[dict[str, object]]] = {"induction": [{}]}
 
     def admit(self, entry: schema.StoredTheorem) -> None:
         statement, theory = read_stored_statement(entry.statement)
@@ -132,13 +119,7 @@ class _Replayer:
         return statement, rule, found
 
     def _proved(self, goal: Goal, proof: schema.StoredProof, theory: Theory) -> Theorem:
-        if proof.method not in CHECKERS:
-            raise InvalidInput(
-                f"there is no method of proof {quoted(proof.method)}; upgrade fibnim"
-            )
-        read = schema.storage_of(proof.method).from_document
-        certificate = read(proof.certificate, theory, *self._shared.get(proof.method, []))
-        return check(goal, certificate, list(map(self._theorem, proof.lemmas)))
+        return self._prove(goal, proof, theory, list(map(self._theorem, proof.lemmas)))
 
     def _theorem(self, place: int | None) -> Theorem:
         if place is None or not 0 <= place < len(self._theorems):

@@ -1,23 +1,26 @@
 """The layout of a proof folder's `certificate.json`. A change here needs a new format version."""
 
 import json
-from importlib import import_module
-from types import ModuleType
-from typing import Any, Literal
+from collections.abc import Mapping
+from typing import Any, Final, Literal
 
 import msgspec
 
 from fibnim.digests import digest
 
-FORMAT = 1
-KIND = "fibnim proofs"
+FORMAT: Final = 2
+KIND: Final = "fibnim proofs"
+CLAIM_FILE = "claims.toml"
+"""A folder may hold one to carry on from. It is there to be edited, and is never checked."""
+
+StoredSubject = Literal["one rule", "every factor", "no rule"]
 
 
-class _Record(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True, kw_only=True):
+class Record(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):
     pass
 
 
-class StoredStatement(_Record, kw_only=True):
+class StoredStatement(Record, kw_only=True):
     """Texts in the claim language. Every variable has its range; an open one has no end."""
 
     holds: str
@@ -26,7 +29,7 @@ class StoredStatement(_Record, kw_only=True):
     definitions: list[str] = []
 
 
-class StoredRule(_Record, kw_only=True):
+class StoredRule(Record, kw_only=True):
     """A factor, or a written rule with the place of the theorem that it is regular, if it is."""
 
     factor: str | None = None
@@ -34,7 +37,7 @@ class StoredRule(_Record, kw_only=True):
     regular_by: int | None = None
 
 
-class StoredProof(_Record, kw_only=True):
+class StoredProof(Record, kw_only=True):
     """`lemmas` are places in the list of theorems."""
 
     method: str
@@ -42,7 +45,7 @@ class StoredProof(_Record, kw_only=True):
     lemmas: list[int] = []
 
 
-class StoredTheorem(_Record, kw_only=True):
+class StoredTheorem(Record, kw_only=True):
     name: str
     statement: StoredStatement
     under: StoredRule
@@ -50,7 +53,7 @@ class StoredTheorem(_Record, kw_only=True):
     every_factor: bool = False
 
 
-class StoredRefutation(_Record, kw_only=True):
+class StoredRefutation(Record, kw_only=True):
     """`proof` shows that the witness fails, where that cannot be evaluated."""
 
     statement: StoredStatement
@@ -60,34 +63,43 @@ class StoredRefutation(_Record, kw_only=True):
     proof: StoredProof | None = None
 
 
-class StoredResult(_Record, kw_only=True):
-    """It has a `refutation`, or the place of its `theorem`."""
+class StoredResult(Record, kw_only=True):
+    """It has a `refutation`, or the place of its `theorem`.
 
-    claim: str
-    subject: Literal["one rule", "every factor", "no rule"]
-    about: str = ""
-    theorem: int | None = None
-    refutation: StoredRefutation | None = None
-
-
-class StoredProofs(_Record, kw_only=True):
-    """Each theorem comes after those that it rests on. `files` has the digest of each other file.
-
-    `sum` shows a change that leaves a true claim. It guards against accidents, not forgery.
+    `source` tells its claim file from others. `lean` is what its Lean modules are made from.
     """
 
-    format: int
-    kind: str
+    claim: str
+    subject: StoredSubject
+    about: str = ""
+    source: str | None = None
+    theorem: int | None = None
+    refutation: StoredRefutation | None = None
+    lean: StoredProof | None = None
+
+
+class StoredProofs(Record, kw_only=True):
+    """Each theorem comes after those that it rests on. `files` has the digest of each other file.
+
+    A factor's certificate also gives its recurrence. `unsettled` names the run's other claims.
+    """
+
+    format: Literal[1, 2]
+    kind: Literal["fibnim proofs"]
     sum: str
+    factor: str | None = None
+    lag: int | None = None
+    start: int | None = None
+    interval: tuple[str, str] | None = None
     files: dict[str, str]
+    unsettled: list[str] = []
     results: list[StoredResult]
     theorems: list[StoredTheorem]
 
-    def fresh_sum(self) -> str:
-        content = msgspec.to_builtins([self.files, self.results, self.theorems])
-        return digest(json.dumps(content, sort_keys=True))
 
-
-def storage_of(method: str) -> ModuleType:
-    """The module that writes, reads and explains one of the kernel's kinds of certificate."""
-    return import_module(f"fibnim.store.{method}")
+def sum_of(document: Mapping[str, object]) -> str:
+    """It shows a change that leaves a true claim. It guards against accidents, not forgery."""
+    content: object = {key: value for key, value in document.items() if key != "sum"}
+    if document["format"] == 1:
+        content = [document[key] for key in ("files", "results", "theorems")]
+    return digest(json.dumps(content, sort_keys=True))

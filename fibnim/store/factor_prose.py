@@ -7,8 +7,7 @@ from fibnim.kernel.induction.checker import CheckedProof
 from fibnim.numerals.growth import decimal_text, growth_root
 from fibnim.numerals.recurrence import Recurrence
 from fibnim.numerals.system import numerals_of
-from fibnim.running.certification import Certification
-from fibnim.store.induction_prose import lemma_text, supporting
+from fibnim.store.induction_prose import lemma_text
 
 _ROWS_SHOWN = 60
 
@@ -118,11 +117,6 @@ def factor_proof(recurrence: Recurrence, *, general: str) -> str:
         abridged="" if whole else ", of which only some rows are shown",
         general=general,
     )
-
-
-def lemmas_of(certification: Certification) -> list[CheckedProof]:
-    """Each after the ones that it uses."""
-    return supporting(certification.proofs)
 
 
 def lemma_proofs(lemmas: list[CheckedProof]) -> str:

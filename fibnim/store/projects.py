@@ -1,0 +1,48 @@
+"""A folder's Lean files. `lake build` runs what they say, so they must be fibnim's own."""
+
+import hashlib
+import re
+from collections.abc import Mapping
+from pathlib import Path
+
+from fibnim import limits
+from fibnim.errors import InvalidInput
+from fibnim.reading import read_text
+
+_LAKE_READS = re.compile(r"lakefile\..*|lake-manifest\.json|lean-toolchain", re.IGNORECASE)
+_FOR_CLAIMS = re.compile(r"Fibnim\.lean|Fibnim/Claims/\w+/(Statement|Proof)\.lean")
+_LIBRARY_OF_FORMAT_1 = "7dc132688b80cc529386e4fd7a79ea3aa8e9cd3ba1e7d799949cb36a90fc371b"
+
+
+def is_for_lean(name: str) -> bool:
+    return name.lower().endswith(".lean") or _LAKE_READS.fullmatch(name) is not None
+
+
+def lean_files(folder: Path) -> list[str]:
+    """Those that are there, listed or not, apart from what `lake build` makes."""
+    names = (path.relative_to(folder).as_posix() for path in folder.rglob("*"))
+    return sorted(name for name in names if is_for_lean(name) and not name.startswith(".lake/"))
+
+
+def has_project(folder: Path) -> bool:
+    return any(_LAKE_READS.fullmatch(path.name) for path in folder.iterdir())
+
+
+def foreign_files(folder: Path, own: Mapping[str, str]) -> list[str]:
+    """Whole texts are compared, since a sender can mend a digest."""
+    return [name for name in lean_files(folder) if _text(folder / name) != own.get(name, "\0")]
+
+
+def foreign_files_of_format_1(folder: Path) -> list[str]:
+    """Its claims' modules cannot be written again, so only its library can be told."""
+    library = [name for name in lean_files(folder) if not _FOR_CLAIMS.fullmatch(name)]
+    whole = "\0".join(f"{name}\0{_text(folder / name)}" for name in library)
+    is_same = hashlib.sha256(whole.encode(errors="replace")).hexdigest() == _LIBRARY_OF_FORMAT_1
+    return [] if is_same else library
+
+
+def _text(path: Path) -> str | None:
+    try:
+        return read_text(path, limit=limits.PROOF_BYTES) if path.is_file() else None
+    except InvalidInput:
+        return None
