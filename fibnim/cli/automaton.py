@@ -39,14 +39,13 @@ def automaton(
       fibnim automaton 'smallest(n) == 1' --factor 3 --format walnut
     """
     from fibnim.api.automaton import automaton as found
-    from fibnim.report.automaton_text import MARK, WALNUT_MARK
-    from fibnim.writing import FileKind, require_writable_file, write_file
+    from fibnim.writing import AUTOMATON_FILES, require_writable_file, write_file
 
     if len(expr) != 1:
         raise InvalidInput("give one predicate, in quotes, such as 'is_digit(n + 1)'")
-    kind = FileKind("automaton", rf"(<svg |digraph )[^\n]*{MARK}|[^\n]*\n{WALNUT_MARK}\r?\n")
-    if out is not None:
-        require_writable_file(out, kind, inputs=[from_file])
+    chosen = format or (out and _SUFFIXES.get(out.suffix.lower(), "svg"))
+    if out is not None and chosen:
+        require_writable_file(out, AUTOMATON_FILES[chosen], inputs=[from_file])
     try:
         diagram = found(
             expr[0],
@@ -60,10 +59,9 @@ def automaton(
         if json:
             say_json({"verdict": "unknown", "reason": str(error)})
         raise Undecided(f"no automaton was found: {error}") from None
-    chosen = format or (out and _SUFFIXES.get(out.suffix.lower(), "svg"))
     text = getattr(diagram, chosen)() if chosen else None
-    if out is not None and text is not None:
-        write_file(out, text, kind, inputs=[from_file])
+    if out is not None and chosen:
+        write_file(out, str(text), AUTOMATON_FILES[chosen], inputs=[from_file])
     if json:
         say_json(_document(diagram) | ({"text": text} if text and out is None else {}))
     elif text is not None and out is None:

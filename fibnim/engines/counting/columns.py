@@ -6,9 +6,9 @@ from functools import cache
 import numpy as np
 
 from fibnim import limits
-from fibnim.engines.exhaustive.cases import Box, case_at
-from fibnim.engines.exhaustive.tables import Table
-from fibnim.engines.exhaustive.tabulate import Tabulator
+from fibnim.engines.compiler.arrays import Array
+from fibnim.engines.compiler.boxes import Box, case_at
+from fibnim.engines.compiler.tabulate import Tabulator
 from fibnim.errors import LimitExceeded
 from fibnim.games.caps import Rule
 from fibnim.language.kinds import kind_of
@@ -31,7 +31,7 @@ def fits_machine(box: Box) -> bool:
     return all(abs(end) < _MACHINE_END for ends in box.values() for end in ends)
 
 
-def variables(box: Box, first: int, count: int) -> list[Table]:
+def variables(box: Box, first: int, count: int) -> list[Array]:
     """Each variable's values in `count` cases from case `first` on."""
     start, carried, columns = case_at(box, first), np.arange(count, dtype=np.int64), []
     for name, (low, high) in reversed(list(box.items())):
@@ -53,7 +53,7 @@ class Column:
         self._reach = _SOLVED_HEAP if self._may_read and "grundy" not in used else limits.RULES_HEAP
         self._tabulator: Tabulator | None = None
 
-    def block(self, first: int, count: int, wanted: Table | None = None) -> tuple[Table, Table]:
+    def block(self, first: int, count: int, wanted: Array | None = None) -> tuple[Array, Array]:
         """The values, and which of them are known."""
         wanted = np.ones(count, bool) if wanted is None else wanted
         values, known = self._tabulated(first, count if wanted.any() else 0)
@@ -69,7 +69,7 @@ class Column:
                 self._may_read, self._tabulator, self._tree = True, None, solved
         return values.astype(self._type), known
 
-    def _tabulated(self, first: int, count: int) -> tuple[Table, Table]:
+    def _tabulated(self, first: int, count: int) -> tuple[Array, Array]:
         """Nothing, once a block has been too much work: its loops may suit automata."""
         while count and self._tree is not None:
             is_new = self._tabulator is None
@@ -85,7 +85,7 @@ class Column:
                 self._tree = None if is_new else self._tree
         return np.zeros(0, np.int64), np.zeros(0, bool)
 
-    def _in_parts(self, first: int, count: int) -> tuple[Table, Table]:
+    def _in_parts(self, first: int, count: int) -> tuple[Array, Array]:
         values, known, size = np.zeros(count, np.int64), np.zeros(count, bool), -(-count // 8)
         for start in range(0, count, size):
             found, sure = self._tabulated(first + start, min(size, count - start))

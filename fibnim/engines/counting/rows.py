@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 from fibnim import limits
 from fibnim.claims.evidence import case_text
+from fibnim.engines.compiler.boxes import Box, case_at, size_of
 from fibnim.engines.counting.calculator import Calculator
-from fibnim.engines.exhaustive.cases import Box, case_at, size_of
 from fibnim.errors import LimitExceeded, Undecided, Undefined
 from fibnim.games.caps import Rule
 from fibnim.kernel.counting.graphs import Automata

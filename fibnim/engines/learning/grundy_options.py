@@ -5,8 +5,8 @@ import heapq
 import numpy as np
 
 from fibnim.games.caps import Rule
-from fibnim.games.compiled import Int32s, Kernel
-from fibnim.games.grundy import reply_table
+from fibnim.games.replies import reply_table
+from fibnim.jit import Int32s, Jitted
 
 _NONE = 0
 _NOBODY = -1
@@ -34,7 +34,7 @@ def least_takes_to(value: int, rule: Rule, heaps: int) -> Int32s:
     return takes
 
 
-@Kernel
+@Jitted
 def _next_value(replies: Int32s, least_take: Int32s, reaches: Int32s, takes: Int32s) -> None:
     """A heap has the value for an interval of caps, and so serves an interval of later heaps."""
     heaps = len(takes)

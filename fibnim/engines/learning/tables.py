@@ -70,7 +70,7 @@ def _least_wins(rule: Rule, misere: bool) -> Callable[[int], Integers]:
 
 
 def _values(function: Function, rule: Rule, steps: int) -> Callable[[int], Integers]:
-    from fibnim.engines.exhaustive.tabulate import Tabulator
+    from fibnim.engines.compiler.tabulate import Tabulator
 
     names = function.parameters
     tabulator = Tabulator(Call(function, tuple(map(Name, names))), names, rule, steps=steps)
