@@ -7,6 +7,8 @@ from graphlib import CycleError, TopologicalSorter
 
 from fibnim import limits
 from fibnim.errors import InvalidInput, LimitExceeded, located
+from fibnim.language.game import GameEntry
+from fibnim.language.games import read_entry, read_game
 from fibnim.language.theory import Theory, read_head
 from fibnim.reading import quoted
 
@@ -31,12 +33,16 @@ def definition(head: str, text: str, where: str) -> Addition:
     )
 
 
-def game(entry: Mapping[str, object], where: str) -> Addition:
-    from fibnim.language.games import read_game
-
-    names = (f"{entry.get('name')}_wins", f"{entry.get('name')}_grundy")
-    text = str(entry.get("moves")).replace("\\n", "\n")
-    return Addition(where, names, text, lambda theory: theory.with_game(read_game(entry, theory)))
+def game(written: Mapping[str, object] | GameEntry, where: str) -> Addition:
+    with located(where):
+        entry = written if isinstance(written, GameEntry) else read_entry(written)
+    return Addition(
+        where,
+        (f"{entry.name}_wins", f"{entry.name}_grundy"),
+        "\n".join([*entry.moves, entry.given or "", *entry.measure]),
+        lambda theory: theory.with_game(read_game(entry, theory)),
+        entry.position,
+    )
 
 
 def read_definitions(define: object) -> list[Addition]:

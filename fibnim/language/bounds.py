@@ -6,7 +6,7 @@ from fibnim.games.caps import Rule
 from fibnim.language.definedness import defined
 from fibnim.language.functions import FUNCTIONS
 from fibnim.language.kinds import sources
-from fibnim.language.tree import TRUE, Apply, Endless, Loop, Name, Number, Over, Tree
+from fibnim.language.tree import TRUE, Apply, Call, Endless, Loop, Name, Number, Over, Tree
 
 Lows = Mapping[str, int | None]
 
@@ -20,6 +20,8 @@ def least_value(tree: Tree, lows: Lows) -> int | None:
             return lows.get(name)
         case Apply(op) if op in FUNCTIONS:
             return FUNCTIONS[op].least
+        case Call(function):
+            return function.least
         case Apply("%", (_, Number(divisor))) if divisor > 0:
             return 0
         case Apply("+" | "-" | "*" | "//" as op, (left, right)):

@@ -5,11 +5,13 @@ from functools import lru_cache
 
 from fibnim.language.definitions import descends, with_calls
 from fibnim.language.functions import FUNCTIONS
+from fibnim.language.numeral_functions import NumeralFunction, in_numeration
 from fibnim.language.parser import parse
 from fibnim.language.tree import (
     TRUE,
     Apply,
     Call,
+    ConstantTable,
     Endless,
     Extreme,
     Function,
@@ -27,7 +29,13 @@ from fibnim.language.tree import (
 )
 
 HAS_VALUE = "_has_value"
-"""What `has_value` adds to a function's name. Stored proofs spell it."""
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class HasValue(Function):
+    """The recursive predicate that says where the recursive definition `of` has a value."""
+
+    of: Function
 
 
 def requirement(call: Apply | Call | Recur) -> Tree:
@@ -41,19 +49,19 @@ def requirement(call: Apply | Call | Recur) -> Tree:
             return TRUE if natural else apply(">=", exponent, 0)
         case Apply(op, args) if op in FUNCTIONS:
             return _domain_at(FUNCTIONS[op], args)
+        case Call(ConstantTable(entries=entries), (index,)):
+            return all_of(apply("<=", 0, index), apply("<", index, len(entries)))
         case Call(function, args):
             return _domain_at(function, args)
-        case Recur(_, args, caller):
-            return descends(args, caller)
+        case Recur(_, args, caller, _, descent):
+            return descends(args, caller, descent)
     return TRUE
 
 
 def _domain_at(function: Function, args: tuple[Tree, ...]) -> Tree:
     domain, names = parse(function.domain), function.parameters
-    if names and names[-1].startswith("*"):
-        fixed = dict(zip(names[:-1], args, strict=False))
-        spread = args[len(fixed) :]
-        return all_of(*(substitute(domain, {**fixed, names[-1][1:]: arg}) for arg in spread))
+    if isinstance(function, NumeralFunction):
+        domain = in_numeration(domain, function.numeration)
     return substitute(domain, dict(zip(names, args, strict=True)))
 
 
@@ -72,12 +80,11 @@ def defined(tree: Tree, *, eager: bool = False) -> Tree:
 
 
 @lru_cache(maxsize=64)
-def has_value(function: Function) -> Function:
-    """The recursive predicate that says where a recursive definition has a value."""
+def has_value(function: Function) -> HasValue:
     assert function.body is not None
     name = function.name + HAS_VALUE
     body = _Definedness(False, (function, name)).of(function.body)
-    return Function(name, function.parameters, Kind.TRUTH, body)
+    return HasValue(name, function.parameters, Kind.TRUTH, body, of=function)
 
 
 @dataclass(frozen=True)
@@ -120,6 +127,8 @@ class _Definedness:
             case Recur() if self.deriving is not None:
                 deeper = replace(call, kind=Kind.TRUTH, name=self.deriving[1])
                 return all_of(requirement(call), deeper)
+            case Call(ConstantTable()):
+                return requirement(call)
             case Call(function, args) if function.recursive:
                 return Call(has_value(function), args)
             case Call(function, args) if function.body is not None:

@@ -6,6 +6,7 @@ from fibnim.language.tree import (
     FALSE,
     Apply,
     Call,
+    Descent,
     Function,
     Kind,
     Name,
@@ -52,15 +53,23 @@ def _is_plain(tree: Tree) -> bool:
     return isinstance(tree, Name | Number)
 
 
-def descends(args: Sequence[Tree], caller: Sequence[Tree]) -> Tree:
-    """No argument is negative, and together they come before `caller` as in a dictionary."""
+def descends(args: Sequence[Tree], caller: Sequence[Tree], descent: Descent | None = None) -> Tree:
+    """No argument is negative, and together they come before `caller`. See `Recur`."""
+    if descent is None:
+        return all_of(*(apply(">=", arg, 0) for arg in args), _earlier(args, caller))
+    there, here = (dict(zip(descent.names, at, strict=True)) for at in (args, caller))
+    lower, upper = ([substitute(part, at) for part in descent.measure] for at in (there, here))
+    return all_of(substitute(descent.within, there), _earlier(lower, upper))
+
+
+def _earlier(args: Sequence[Tree], caller: Sequence[Tree]) -> Tree:
     before: Tree = FALSE
     for new, old in reversed(list(zip(args, caller, strict=True))):
         tied = apply("and", apply("==", new, old), before)
         before = (
             apply("<", new, old) if before == FALSE else apply("or", apply("<", new, old), tied)
         )
-    return all_of(*(apply(">=", arg, 0) for arg in args), before)
+    return before
 
 
 def with_calls(tree: Tree, function: Function) -> Tree:

@@ -58,10 +58,9 @@ def declared(
 
 
 _TRUTH, _POSITION, _HEAP = Kind.TRUTH, "heap >= 0 and cap >= 0", "heap >= 1"
-_SIZE, _PAIR = "heap >= 0", "a >= 0 and b >= 0"
-_rules, _numerals, _factor, _game = (
-    partial(declared, source=source)
-    for source in (Source.RULES, Source.NUMERALS, Source.FACTOR, Source.OTHER_GAME)
+_SIZE = "heap >= 0"
+_rules, _numerals, _factor = (
+    partial(declared, source=source) for source in (Source.RULES, Source.NUMERALS, Source.FACTOR)
 )
 
 _BUILT_IN = (
@@ -72,7 +71,6 @@ _BUILT_IN = (
     _rules("misere_wins(heap, cap)", lambda m, n, q: m.misere_wins(n, q), _POSITION, _TRUTH),
     _rules("least_misere_win(heap)", lambda m, n: m.least_misere_win(n), _HEAP, helper=True),
     _rules("grundy(heap, cap)", lambda m, n, q: m.grundy(n, q), _POSITION, least=0),
-    _rules("shared_wins(cap, *heap)", lambda m, q, *n: m.shared_wins(q, n), _POSITION, _TRUTH),
     _numerals("digit(k)", lambda m, k: m.numerals.digit(k), "k >= 0", least=1),
     _numerals("is_digit(heap)", lambda m, n: m.numerals.is_digit(n), "True", _TRUTH),
     _numerals("index(heap)", lambda m, d: m.numerals.top(d), "is_digit(heap)", least=0),
@@ -87,16 +85,13 @@ _BUILT_IN = (
     ),
     _numerals("has_term(heap, d)", lambda m, n, d: d in m.numerals.numeral(n), _SIZE, _TRUTH),
     _numerals("gap(heap)", lambda m, n: min(m.numerals.gaps(n)), "terms(heap) >= 2", least=0),
-    _numerals("is_tail(take, heap)", lambda m, t, n: m.is_tail(t, n), _SIZE, _TRUTH),
-    _numerals("shift(heap)", lambda m, n: m.shift(n), _SIZE, least=0),
+    _numerals("is_tail(take, heap)", lambda m, t, n: m.numerals.is_tail(t, n), _SIZE, _TRUTH),
+    _numerals("shift(heap)", lambda m, n: m.numerals.shift(n), _SIZE, least=0),
     _numerals("top(heap)", lambda m, n: m.numerals.top(n), _HEAP, helper=True),
     _numerals("source(k)", lambda m, k: m.numerals.source(k), "k >= 0", helper=True),
     _factor("factor", lambda m: m.rule.factor, "True", Kind.RATIO, least=1),
     _factor("lag", lambda m: m.recurrence().lag, least=1),
     _factor("start", lambda m: m.recurrence().start, least=1),
-    _game("nim_wins(*heap)", lambda m, *heaps: m.nim_wins(heaps, False), _SIZE, _TRUTH),
-    _game("misere_nim_wins(*heap)", lambda m, *heaps: m.nim_wins(heaps, True), _SIZE, _TRUTH),
-    _game("wythoff_wins(a, b)", lambda m, a, b: m.wythoff_wins(a, b), _PAIR, _TRUTH),
     # `floor`, `min`, `max` and `abs` also take fractions.
     declared("floor(x)", lambda _, x: floor(x)),
     declared("min(x, y)", lambda _, x, y: min(x, y)),
@@ -110,10 +105,3 @@ _BUILT_IN = (
 )
 
 FUNCTIONS: Mapping[str, Function] = MappingProxyType({each.name: each for each in _BUILT_IN})
-
-RESERVED = frozenset(
-    """reply wins opener_wins least_win misere_wins grundy digit is_digit index smallest largest
-    terms gap is_tail shift factor lag start nim_wins misere_nim_wins wythoff_wins floor min max abs
-    xor isqrt fib all any sum range""".split()  # noqa: SIM905
-)
-"""The names of format 1. Any other may be a variable or a definition, so old files keep meaning."""

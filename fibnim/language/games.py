@@ -1,197 +1,180 @@
-"""A game written as data: the numbers of a position, and its moves.
+"""Reading a `[[game]]` table: a user's, or one of the built-in ones in `games.toml`.
 
-Its winners and Grundy values are ordinary recursive definitions, so every engine reads one meaning.
-
->>> from fibnim.language.interpreter import evaluate
 >>> from fibnim.language.theory import PRELUDE
 >>> entry = {"name": "few", "position": ["n"], "moves": ["n - t for t in (1, 2) if t <= n"]}
->>> theory = PRELUDE.with_game(read_game(entry, PRELUDE))
->>> [evaluate(parse("few_grundy(n)", theory=theory), None, {"n": n}) for n in range(5)]
-[0, 1, 2, 0, 1]
+>>> read_game(entry, PRELUDE).options().of((5,))
+[((4,),), ((3,),)]
 """
 
-import ast
 import re
+import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cache, lru_cache
+from pathlib import Path
+
+import msgspec
 
 from fibnim import limits
-from fibnim.errors import InvalidInput, LimitExceeded
-from fibnim.language.parser import parse
+from fibnim.errors import InvalidInput, LimitExceeded, located
+from fibnim.language.game import Game, GameEntry, GameFunction
+from fibnim.language.kinds import sources
+from fibnim.language.measures import find_measure
+from fibnim.language.moves import Move
+from fibnim.language.numeral_functions import in_numeration
+from fibnim.language.parser import Reader, Vocabulary, is_name, visible
+from fibnim.language.printing import text_of
+from fibnim.language.sizes import require_modest
 from fibnim.language.syntax import read_syntax
-from fibnim.language.theory import Theory, read_head
-from fibnim.language.tree import TRUE, Function, Kind, Tree, free_names
+from fibnim.language.tree import TRUE, Function, Kind, Source, Tree, free_names, functions_of
+from fibnim.language.written_moves import EXAMPLE, HEAP, octal_moves, read_moves, require_few
 from fibnim.reading import did_you_mean, quoted
 
-_KEYS = ("name", "about", "position", "moves", "misere")
-_EXAMPLE = '"(heap - t, t) for t in range(1, heap + 1)"'
+_LISTS = ("position", "moves", "measure")
+_EXAMPLES = {
+    "name": '"near"',
+    "about": '"Take at most half."',
+    "position": '["heap", "last"]',
+    "moves": f"[{EXAMPLE}]",
+    "octal": '"0.77", in quotes',
+    "given": '"k >= 1"',
+    "measure": '"x + y"',
+    "misere": "true, with no quotes",
+}
 
 
-@dataclass(frozen=True)
-class WrittenGame:
-    """Each of `moves` is a nest of `any` and of tests, around a `Call` at the position moved to."""
-
-    name: str
-    position: tuple[str, ...]
-    misere: bool
-    moves: tuple[Tree, ...]
-    written_moves: tuple[str, ...]
-    wins: Function
-    grundy: Function
-
-    @property
-    def functions(self) -> tuple[Function, Function]:
-        return self.wins, self.grundy
-
-
-@dataclass(frozen=True)
-class _Move:
-    """The texts of the numbers moved to, and of the `for` and `if` clauses."""
-
-    target: str
-    clauses: str
-
-    def over(self, op: str, template: str) -> str:
-        return f"{op}({template.format(self.target)} {self.clauses})"
+def read_game(table: Mapping[str, object] | GameEntry, theory: Vocabulary | None) -> Game:
+    entry = table if isinstance(table, GameEntry) else read_entry(table)
+    if not is_name(entry.name):
+        raise _needs("name", "of letters, digits and underscores")
+    if entry.octal is None:
+        position, many = _read_position(entry.position)
+        moves = _read_all_moves(entry.moves, position, theory)
+    elif entry.position or entry.moves:
+        raise InvalidInput("an octal code stands in place of position and moves; give only one")
+    else:
+        position, many, moves = (HEAP,), False, octal_moves(entry.octal.strip())
+    if many and any(len(move.parts) != 1 for move in moves):
+        raise InvalidInput("a game with *heaps cannot split; a sum of heaps needs only one name")
+    given = _read("given", entry.given, Kind.TRUTH, position, theory) if entry.given else TRUE
+    measure = tuple(_read("measure", m, Kind.INTEGER, position, theory) for m in entry.measure)
+    if not measure:
+        measure = find_measure(position, moves, given)
+        if len(position) > 1:
+            entry = msgspec.structs.replace(entry, measure=tuple(map(text_of, measure)))
+    game = Game(entry.name, position, tuple(moves), entry.misere, given, measure, entry, many)
+    for tree in game.trees:
+        require_modest(in_numeration(tree, None))
+    return game
 
 
-def read_game(entry: Mapping[str, object], theory: Theory) -> WrittenGame:
-    for key in entry:
-        if key not in _KEYS:
-            hint = did_you_mean(key, _KEYS) or f"; the keys here are {', '.join(_KEYS)}"
+def read_entry(table: Mapping[str, object]) -> GameEntry:
+    for key in table:
+        if key not in _EXAMPLES:
+            hint = did_you_mean(key, _EXAMPLES) or f"; the keys here are {', '.join(_EXAMPLES)}"
             raise InvalidInput(f"there is no key {quoted(key)}{hint}")
-    name, misere = entry.get("name"), entry.get("misere", False)
-    if not isinstance(name, str) or not re.fullmatch(r"[A-Za-z][A-Za-z0-9_]{0,39}", name):
-        raise InvalidInput(
-            'it needs a name of letters, digits and underscores, such as name = "near"'
-        )
-    if not isinstance(misere, bool):
-        raise InvalidInput("misere is true or false, with no quotes")
-    position = _texts(entry, "position", '"heap", "last"')
-    if read_head(f"{name}({', '.join(position)})")[1] != position:
-        raise InvalidInput('list each name of the position on its own, as in ["heap", "last"]')
-    written = _texts(entry, "moves", _EXAMPLE)
-    mark = _fresh("move", *written, *position, *theory.functions)
-    marked = theory.including(Function(mark, position, Kind.TRUTH, TRUE))
-    moves: list[_Move] = []
-    trees: list[Tree] = []
-    for text in written:
-        try:
-            for move in _read_moves(text, position):
-                moves.append(move)
-                trees.append(_tree_of(move.over("any", mark + "({})"), position, marked))
-        except InvalidInput as error:
-            raise type(error)(f"the move {quoted(text)}: {error}") from None
-        if len(moves) > limits.GAME_MOVES:
-            raise _too_many()
-    wins, grundy = _definitions(name, position, moves, misere, theory)
-    return WrittenGame(name, position, misere, tuple(trees), written, wins, grundy)
+    listed = {key: [table[key]] for key in _LISTS if isinstance(table.get(key), str)}
+    try:
+        return msgspec.convert({"name": "", **table, **listed}, GameEntry)
+    except msgspec.ValidationError as error:
+        raise _needs(re.findall(r"\$\.(\w+)", str(error))[-1], "of the right type") from None
 
 
-def _definitions(
-    name: str, position: tuple[str, ...], moves: list[_Move], misere: bool, theory: Theory
-) -> tuple[Function, Function]:
-    def each(op: str, template: str) -> str:
-        word = " and " if op == "all" else " or "
-        return f"({word.join(move.over(op, template) for move in moves)})"
-
-    value = _fresh("value", *position, *(move.over("", "{}") for move in moves), *theory.functions)
-    stuck = each("all", "False")
-    # Every move is followed, even after one that wins, so a bad move always leaves no value.
-    wins = each("all", name + "_wins({}) or True") + " and "
-    lost_option = each("any", f"not {name}_wins({{}})")
-    wins += f"({stuck} or {lost_option})" if misere else lost_option
-    unseen = each("all", f"{name}_grundy({{}}) != {value}")
-    grundy = f"min({value} for {value} in count() if {unseen})"
-    if misere:
-        grundy = f"1 if {stuck} else {grundy}"
-    within = " and ".join(f"{number} >= 0" for number in position)
-    found = []
-    for kind, body in (("wins", wins), ("grundy", grundy)):
-        # Off the board a function calls itself, and so it has no value there.
-        head = f"{name}_{kind}({', '.join(position)})"
-        defined = theory.define(head, f"({body}) if {within} else {head}")
-        found.append(defined.functions[f"{name}_{kind}"])
-    return found[0], found[1]
+def _needs(key: str, what: str) -> InvalidInput:
+    return InvalidInput(f"it needs a value for {key} {what}, such as {key} = {_EXAMPLES[key]}")
 
 
-def _texts(entry: Mapping[str, object], key: str, example: str) -> tuple[str, ...]:
-    listed = entry.get(key)
-    listed = [listed] if isinstance(listed, str) else listed
-    if not isinstance(listed, list) or not listed or not all(isinstance(x, str) for x in listed):
-        raise InvalidInput(f"it needs a list of texts for its {key}, such as {key} = [{example}]")
-    return tuple(" ".join(re.sub("#.*", "", text).split()) for text in listed)
+def _read_position(written: tuple[str, ...]) -> tuple[tuple[str, ...], bool]:
+    if not written:
+        raise _needs("position", "that names its numbers")
+    if len(written) > limits.CLAIM_VARIABLES:
+        raise LimitExceeded(f"a position has at most {limits.CLAIM_VARIABLES} numbers")
+    names = (*written[:-1], written[-1].removeprefix("*"))
+    for place, name in enumerate(names):
+        if not is_name(name) or name in names[:place]:
+            raise InvalidInput(
+                f"the position cannot have the name {quoted(name)}; list each name on its own and "
+                f"once, as in {_EXAMPLES['position']}"
+            )
+    return names, names != written
 
 
-def _read_moves(text: str, position: tuple[str, ...]) -> list[_Move]:
-    """`TARGET`, `TARGET if TEST` or `TARGET for ...`. A `for` over a list is several moves."""
-    once = f"for {_fresh('once', text, *position)} in range(1)"
-    target, found, test = text.rpartition(" if ")
-    bare_test = found and _is_whole(target) and not re.search(r"\belse\b", test)
-    if bare_test and not isinstance(_syntax(target), ast.GeneratorExp):
-        text = f"({target}) {once} if {test}"
-    syntax = _syntax(text)
-    if not isinstance(syntax, ast.GeneratorExp | ast.ListComp):
-        syntax = _syntax(f"({text}) {once}")
-    assert isinstance(syntax, ast.GeneratorExp | ast.ListComp)
-    numbers = syntax.elt.elts if isinstance(syntax.elt, ast.Tuple | ast.List) else [syntax.elt]
-    if len(numbers) != len(position):
-        raise InvalidInput(
-            f"it has the wrong length: it gives {len(numbers)} number(s), and the position "
-            f"({', '.join(position)}) has {len(position)}; give one for each"
-        )
-    spellings = [""]
-    for loop in syntax.generators:
-        spellings = [before + clause for before in spellings for clause in _clauses(loop)]
-        if len(spellings) > limits.GAME_MOVES:
-            raise _too_many()
-    return [_Move(", ".join(map(ast.unparse, numbers)), clauses.strip()) for clauses in spellings]
+def _read_all_moves(
+    texts: tuple[str, ...], position: tuple[str, ...], theory: Vocabulary | None
+) -> list[Move]:
+    moves: list[Move] = []
+    for text in texts:
+        line = " ".join(re.sub("#.*", "", text).split())
+        with located(f"the move {quoted(line)}"):
+            moves += read_moves(line, position, theory)
+        require_few(moves)
+    if not moves:
+        raise _needs("moves", "that lists some")
+    return moves
 
 
-def _clauses(loop: ast.comprehension) -> list[str]:
-    if ast.unparse(loop.iter).startswith("count("):
-        raise InvalidInput("a position has finitely many moves; loop over range(), not count()")
-    if not isinstance(loop.iter, ast.Tuple | ast.List | ast.Set) or not loop.iter.elts:
-        return [ast.unparse(loop)]
-    name = ast.unparse(loop.target)
-    tests = "".join(f" if ({ast.unparse(test)})" for test in loop.ifs)
-    values = map(ast.unparse, loop.iter.elts)
-    return [f" for {name} in range({value}, ({value}) + 1){tests}" for value in values]
-
-
-def _syntax(text: str) -> ast.expr:
-    syntax = read_syntax(f"({text})")[1]
-    if not _is_whole(text):
-        raise InvalidInput(f"its brackets do not match; write one like {_EXAMPLE}")
-    return syntax
-
-
-def _is_whole(text: str) -> bool:
-    depth = 0
-    for letter in text:
-        depth += (letter in "([{") - (letter in ")]}")
-        if depth < 0:
-            return False
-    return depth == 0
-
-
-def _tree_of(text: str, position: tuple[str, ...], theory: Theory) -> Tree:
-    tree = parse(text, Kind.TRUTH, theory=theory)
-    if unknown := [name for name in free_names(tree) if name not in position]:
-        raise InvalidInput(
-            f"{unknown[0]} is not in the position ({', '.join(position)}); list it there, or "
-            "give it a `for`"
-        )
+def _read(
+    key: str, text: str, kind: Kind, position: tuple[str, ...], theory: Vocabulary | None
+) -> Tree:
+    with located(f"its {key}"):
+        line, syntax = read_syntax(text)
+        tree = Reader(line, visible(theory), position).read(syntax, kind)
+        if unknown := [name for name in free_names(tree) if name not in position]:
+            raise InvalidInput(f"{unknown[0]} is not in the position ({', '.join(position)})")
+        if sources(tree) - {Source.OTHER_GAME}:
+            raise InvalidInput("only a move may follow the cap rule; use plain arithmetic here")
     return tree
 
 
-def _fresh(name: str, *texts: str) -> str:
-    while any(re.search(rf"\b{name}\b", text) for text in texts):
-        name += "_"
-    return name
+@dataclass(frozen=True, eq=False, kw_only=True)
+class _Awaited(Function):
+    """A game's function that is made only once it is called, and its heaps can be counted."""
+
+    game: Game | str
+
+    def called_with(self, count: int) -> GameFunction:
+        game = built_in_game(self.game) if isinstance(self.game, str) else self.game
+        played = _with_heaps(game, count - len(game.position) + 1) if game.many else game
+        return played.wins if self.kind is Kind.TRUTH else played.grundy
 
 
-def _too_many() -> LimitExceeded:
-    return LimitExceeded(
-        f"a game lists at most {limits.GAME_MOVES} kinds of move; use a range and an if"
-    )
+_with_heaps = lru_cache(maxsize=64)(Game.with_heaps)
+
+
+def _awaited(entry: GameEntry, game: Game | str) -> list[_Awaited]:
+    kinds = {"wins": Kind.TRUTH, "grundy": Kind.INTEGER}
+    position = entry.position or (HEAP,)
+    return [_Awaited(f"{entry.name}_{n}", position, kind, game=game) for n, kind in kinds.items()]
+
+
+def functions_of_game(game: Game) -> list[Function]:
+    """What a theory names `NAME_wins` and `NAME_grundy`."""
+    return [*_awaited(game.entry, game)] if game.many else [game.wins, game.grundy]
+
+
+_FILE = tomllib.loads(Path(__file__).with_name("games.toml").read_text("utf-8"))
+_FASTER_FORMS: dict[str, str] = _FILE["faster_forms"]
+BUILT_IN_GAMES = {entry.name: entry for entry in map(read_entry, _FILE["game"])}
+BUILT_IN_FUNCTIONS = {
+    function.name: function
+    for name, entry in BUILT_IN_GAMES.items()
+    for function in _awaited(entry, name)
+}
+
+
+@cache
+def built_in_game(name: str) -> Game:
+    return read_game(BUILT_IN_GAMES[name], None)
+
+
+def is_built_in(game: Game) -> bool:
+    return BUILT_IN_GAMES.get(game.name) == game.entry and not functions_of(*game.trees)
+
+
+def played_function(op: str) -> GameFunction | None:
+    """The built-in game's function of which this built-in operator is a faster form."""
+    name = _FASTER_FORMS.get(op)
+    return None if name is None else BUILT_IN_FUNCTIONS[name].called_with(2)
+
+
+WrittenGame = Game

@@ -3,7 +3,7 @@
 import operator
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from itertools import zip_longest
 from typing import Any, TypeAlias
 
@@ -15,11 +15,12 @@ from fibnim.language.functions import FUNCTIONS
 from fibnim.language.model import Model
 from fibnim.language.parser import depth_of
 from fibnim.language.printing import text_of
-from fibnim.language.recursion import Recursion, Stack
+from fibnim.language.recursion import Judge, Recursion, Stack
 from fibnim.language.tree import (
     TRUE,
     Apply,
     Call,
+    ConstantTable,
     Endless,
     Extreme,
     Function,
@@ -140,6 +141,7 @@ class _Builder:
         self._functions: dict[Function, Callable[..., Any]] = {}
         self._defining: list[Recursion] = []
         self._stack = Stack()
+        self._judge = cache(partial(Judge, build=self.build))
 
     def build(self, tree: Tree) -> Evaluator:
         match tree:
@@ -151,9 +153,9 @@ class _Builder:
                 return self._loop(tree)
             case Recur():
                 new, old = list(map(self.build, tree.args)), list(map(self.build, tree.caller))
-                recur = self._defining[-1].recur
+                recur, judge = self._defining[-1].recur, tree.descent and self._judge(tree.descent)
                 return lambda case: recur(
-                    tuple([arg(case) for arg in new]), tuple([arg(case) for arg in old])
+                    tuple([arg(case) for arg in new]), tuple([arg(case) for arg in old]), judge
                 )
         args = [self.build(arg) for arg in tree.args]
         run = self._applied(tree, args)
@@ -194,6 +196,8 @@ class _Builder:
         if isinstance(call, Apply) and call.op in _OPERATORS:
             return _OPERATORS[call.op]
         function = FUNCTIONS[call.op] if isinstance(call, Apply) else call.function
+        if isinstance(function, ConstantTable):
+            return function.entries.__getitem__
         if function.value is not None:
             return partial(function.value, self.model)
         if function not in self._functions:

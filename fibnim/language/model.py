@@ -5,18 +5,15 @@ it may use the theorems past its reach. It then records that it did.
 """
 
 from collections.abc import Callable
-from contextvars import ContextVar
-from functools import cache, lru_cache, partial
-from itertools import accumulate
-from math import comb, prod
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from fibnim import limits
 from fibnim.errors import LimitExceeded, Undefined
-from fibnim.games import nim, rules, shared, wythoff
+from fibnim.games import rules
 from fibnim.games.caps import Rule
 from fibnim.games.least_win import NO_TAKE, LeastWins
-from fibnim.games.reference import ReferenceSolver, take_away_solver
+from fibnim.games.reference import take_away_solver
 from fibnim.integers import brief
 from fibnim.language.tree import Function, Value
 from fibnim.numerals.recurrence import Recurrence, find_recurrence
@@ -26,25 +23,9 @@ if TYPE_CHECKING:
     from fibnim.games.grundy import GrundyTable
 
 _SMALL_GRUNDY_HEAP = 60
-# `recheck` clears this, and the loops of a Grundy table then run as plain Python.
-MAY_COMPILE = ContextVar("may_compile", default=True)
 
 _least_wins = lru_cache(maxsize=4)(LeastWins)
 _take_away_solver = lru_cache(maxsize=4)(take_away_solver)
-_nim_solver = cache(nim.reference_solver)
-_wythoff_solver = cache(wythoff.reference_solver)
-
-
-def nim_in_reach(heaps: int, largest: int) -> bool:
-    return comb(largest + heaps, heaps) * heaps * largest <= limits.OTHER_GAME_MOVES
-
-
-def wythoff_in_reach(largest: int) -> bool:
-    return largest**3 <= limits.OTHER_GAME_MOVES
-
-
-def shared_in_reach(heaps: tuple[int, ...]) -> bool:
-    return prod(heap + 1 for heap in heaps) * max(heaps) <= limits.OTHER_GAME_MOVES
 
 
 class Model:
@@ -55,7 +36,6 @@ class Model:
         self.steps_taken = 0
         # The interpreter keeps the values of definitions here.
         self.remembered: dict[Function, dict[tuple[int, ...], Value]] = {}
-        self._shared = ReferenceSolver(partial(shared.options, reply=rule.reply))
         self._reach = reach
         self._theorems = theorems and rule.regular
         self._normal = _least_wins(rule, misere=False)
@@ -90,31 +70,8 @@ class Model:
             reach = min(self._reach, grundy.grundy_reach(self.rule))
             if heap > reach:
                 raise LimitExceeded(f"Grundy values are computed here up to heap {brief(reach)}")
-            size, compiled = min(2 * heap, reach), MAY_COMPILE.get()
-            self._grundy_table = grundy.grundy_table(self.rule, size, compiled=compiled)
+            self._grundy_table = grundy.grundy_table(self.rule, min(2 * heap, reach))
         return self._grundy_table.value(heap, cap)
-
-    def nim_wins(self, heaps: tuple[int, ...], misere: bool) -> bool:
-        if not nim_in_reach(len(heaps), max(heaps)):
-            raise LimitExceeded("these heaps are too large for Nim's reference solver")
-        return _nim_solver(misere=misere).wins(tuple(sorted(heaps)))
-
-    def wythoff_wins(self, one: int, other: int) -> bool:
-        if not wythoff_in_reach(max(one, other)):
-            raise LimitExceeded("these heaps are too large for Wythoff's reference solver")
-        return _wythoff_solver().wins((one, other))
-
-    def shared_wins(self, cap: int, heaps: tuple[int, ...]) -> bool:
-        if not shared_in_reach(heaps):
-            raise LimitExceeded("these heaps are too large for the reference solver")
-        return self._shared.wins((min(cap, max(heaps)), *heaps))
-
-    def is_tail(self, take: int, heap: int) -> bool:
-        """`take` is the sum of the numeral's smallest few terms: none, some or all."""
-        return take in accumulate(reversed(self.numerals.numeral(heap)), initial=0)
-
-    def shift(self, heap: int) -> int:
-        return sum(self.numerals.digit(index + 1) for index in self.numerals.indices(heap))
 
     def recurrence(self) -> Recurrence:
         if self.rule.factor is None:

@@ -5,18 +5,22 @@ True
 """
 
 import ast
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import lru_cache, partial, reduce
 from itertools import islice, pairwise
-from typing import TYPE_CHECKING
+from keyword import iskeyword
+from typing import Protocol
 
 from fibnim import limits
 from fibnim.errors import InvalidInput, LimitExceeded
-from fibnim.language.functions import FUNCTIONS, RESERVED
+from fibnim.language.constant_tables import constant_table
+from fibnim.language.functions import FUNCTIONS
 from fibnim.language.kinds import KEEP_FRACTIONS, kind_of
 from fibnim.language.loops import Clause, nested
+from fibnim.language.numeral_functions import matching
 from fibnim.language.syntax import pointing, read_syntax, too_deep
 from fibnim.language.tree import (
     Apply,
@@ -34,10 +38,8 @@ from fibnim.language.tree import (
     substitute,
     walk,
 )
+from fibnim.numerals.patterns import read_pattern
 from fibnim.reading import did_you_mean, read_integer
-
-if TYPE_CHECKING:
-    from fibnim.language.theory import Theory
 
 _OPERATORS: dict[type, str] = {
     ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.FloorDiv: "//", ast.Mod: "%", ast.Pow: "**",
@@ -72,32 +74,43 @@ _NO_SUCH_FUNCTION = {
 _FOLDS = ("min", "max", "xor", "gcd")
 
 
+class Vocabulary(Protocol):
+    @property
+    def functions(self) -> Mapping[str, Function]: ...
+
+    def __hash__(self) -> int: ...
+
+
 @lru_cache(maxsize=1024)
 def parse(
-    text: str, kind: Kind | None = None, *, helpers: bool = False, theory: "Theory | None" = None
+    text: str, kind: Kind | None = None, *, helpers: bool = False, theory: Vocabulary | None = None
 ) -> Tree:
     """The tree of `text`, which must be of `kind` if one is given."""
     line, syntax = read_syntax(text)
-    return _Reader(line, _visible(theory, helpers)).read(syntax, kind)
+    return Reader(line, visible(theory, helpers)).read(syntax, kind)
 
 
-def parse_body(text: str, theory: "Theory", head: Function, kind: Kind | None) -> Tree:
+def parse_body(text: str, theory: Vocabulary, head: Function, kind: Kind | None) -> Tree:
     """The body of the function `head`, which it may call."""
     line, syntax = read_syntax(text)
-    body = _Reader(line, {**_visible(theory, False), head.name: head}, head).read(syntax, kind)
+    functions = {**visible(theory), head.name: head}
+    body = Reader(line, functions, head.parameters, head).read(syntax, kind)
     callers = {f"_caller_{name}": Name(name) for name in head.parameters}
     return substitute(body, callers) if any(isinstance(n, Recur) for n in walk(body)) else body
 
 
-def _visible(theory: "Theory | None", helpers: bool) -> dict[str, Function]:
+def visible(theory: Vocabulary | None, helpers: bool = False) -> dict[str, Function]:
     functions = FUNCTIONS if theory is None else theory.functions
     return {name: known for name, known in functions.items() if helpers or not known.helper}
 
 
 @dataclass
-class _Reader:
+class Reader:
+    """A name in `variables` is a variable, even if a constant is called so too."""
+
     line: str
     functions: Mapping[str, Function]
+    variables: tuple[str, ...] = ()
     defining: Function | None = None
     depth: int = 0
 
@@ -156,11 +169,16 @@ class _Reader:
                 branches = _alike(self.read(then), self.read(otherwise))
                 return apply("if", self.read(test, Kind.TRUTH), *branches)
             case ast.Call(ast.Name(name), args, []):
-                if name in _QUANTIFIERS or (name in ("min", "max") and _generator_in(args)):
+                plain = name in _QUANTIFIERS and name not in self.functions
+                if plain or (name in (*_QUANTIFIERS, "min", "max") and _generator_in(args)):
                     return self._quantifier(node, name, args)
+                if name == "matches" and name not in self.functions:
+                    return self._matches(node, args)
                 if name == "implies" and name not in self.functions:
                     return self._implication(node, args)
                 return self._call(node, self._function(node, name), args)
+            case ast.Subscript(ast.Tuple(entries) | ast.List(entries), index) if entries:
+                return self._entry(entries, index)
             case ast.Call(ast.Attribute() as attribute):
                 return self._read(attribute)
         raise self._refuse(node, _REFUSALS.get(type(node), _OTHER))
@@ -175,19 +193,17 @@ class _Reader:
             raise self._refuse(node, str(error)) from None
 
     def _name(self, node: ast.expr, name: str) -> Tree:
-        if self.defining is not None and name in self.defining.parameters:
+        if name in self.variables:
             return Name(name)
         if name in self.functions and not self.functions[name].parameters:
             return self._applied(node, self.functions[name], [])
-        if name in RESERVED:
-            raise self._refuse(node, f"{name} is a function; call it, or choose another name")
         # Any other name is a variable, so a slip would quietly change the claim.
         if close := get_close_matches(name.lower(), ["factor", "true", "false"], cutoff=0.82):
             meant = close[0] if close[0] == "factor" else close[0].title()
             raise self._refuse(node, f"{name} would be a variable; did you mean '{meant}'?")
         if name.lower() in ("lag", "start"):
             raise self._refuse(node, f"{name} would be a variable; did you mean '{name.lower()}'?")
-        if name.startswith("_") or len(name) > 40:
+        if not is_name(name):
             raise self._refuse(node, "a name starts with a letter and has at most 40 characters")
         return Name(name)
 
@@ -216,6 +232,20 @@ class _Reader:
                     return apply("and", apply("<=", least, value), below)
         raise self._refuse(choices, "list the values, as in n in (1, 2, 5)")
 
+    def _entry(self, entries: list[ast.expr], index: ast.expr) -> Tree:
+        values = []
+        for entry in entries:
+            if not isinstance(value := self.read(entry), Number | Truth):
+                raise self._refuse(entry, "a table lists plain numbers, as in (0, 1, 0, 2)[i]")
+            values.append(int(value.value))
+        return Call(constant_table(tuple(values)), (self.read(index, Kind.INTEGER),))
+
+    def _matches(self, node: ast.expr, args: list[ast.expr]) -> Tree:
+        match args:
+            case [number, ast.Constant(str(pattern))]:
+                return Call(matching(read_pattern(pattern)), (self.read(number, Kind.INTEGER),))
+        raise self._refuse(node, 'write matches(n, "PATTERN"), with the pattern in quotes')
+
     def _implication(self, node: ast.expr, args: list[ast.expr]) -> Tree:
         if len(args) != 2:
             raise self._refuse(node, f"implies(p, q) takes 2 argument(s), not {len(args)}")
@@ -226,25 +256,26 @@ class _Reader:
         if name in _NO_SUCH_FUNCTION and name not in self.functions:
             raise self._refuse(node, f"there is no function {name}; {_NO_SUCH_FUNCTION[name]}")
         if name not in self.functions:
-            hint = did_you_mean(name, [*self.functions, *_QUANTIFIERS, "implies"])
-            hint = hint or "; docs/claims.md lists them, and says how to define one"
+            hint = did_you_mean(name, [*self.functions, *_QUANTIFIERS, "implies", "matches"])
+            hint = hint or f"; define it, as in --define '{name[:40]}(n) = ...'"
             if len(name) == 1:
                 hint = f"; write {name}*(...) to multiply, or define it with --define"
             raise self._refuse(node, f"there is no function {name[:40]}{hint}")
-        if name in RESERVED and not FUNCTIONS[name].parameters:
+        if self.functions[name] is FUNCTIONS.get(name) and not FUNCTIONS[name].parameters:
             raise self._refuse(node, f"{name} is a constant; write it without brackets")
         return self.functions[name]
 
     def _call(self, node: ast.expr, function: Function, args: list[ast.expr]) -> Tree:
         name, wanted = function.name, len(function.parameters)
-        folds = name in _FOLDS and function is FUNCTIONS[name]
+        built_in = function is FUNCTIONS.get(name)
+        folds = built_in and name in _FOLDS
         spreads = any(parameter.startswith("*") for parameter in function.parameters)
         most = limits.CLAIM_VARIABLES if folds or spreads else wanted
         if not wanted <= len(args) <= most:
             count = f"{wanted} to {most}" if most > wanted else str(wanted)
             usage = f"{name}({', '.join(function.parameters)})"
             raise self._refuse(node, f"{usage} takes {count} argument(s), not {len(args)}")
-        fractions = name in RESERVED and (name == "floor" or name in KEEP_FRACTIONS)
+        fractions = built_in and (name == "floor" or name in KEEP_FRACTIONS)
         trees = [self.read(arg, Kind.RATIO if fractions else Kind.INTEGER) for arg in args]
         if folds:
             return reduce(lambda a, b: apply(name, a, b), trees)
@@ -254,7 +285,7 @@ class _Reader:
         if function is FUNCTIONS.get(function.name):
             return Apply(function.name, tuple(args))
         if function is not self.defining:
-            return Call(function, tuple(args))
+            return Call(function.called_with(len(args)), tuple(args))
         if not args:
             raise self._refuse(node, f"{function.name} is defined by itself; give it an argument")
         # A loop may reuse an argument's name, so the caller's are put in afterwards.
@@ -264,32 +295,41 @@ class _Reader:
     def _quantifier(self, node: ast.expr, op: str, args: list[ast.expr]) -> Tree:
         if (generator := _generator_in(args)) is None:
             raise self._refuse(node, f"write {op}(... for t in range(low, high))")
+        outer, clauses = self.variables, list(map(self.clause, generator.generators))
         body = self.read(generator.elt, Kind.TRUTH if op in ("all", "any") else Kind.INTEGER)
-        clauses = [self._clause(loop) for loop in generator.generators]
+        self.variables = outer
         least = op == "min" and len(clauses) == 1 and body == Name(clauses[0].name)
         if any(c.high is None for c in clauses) and op not in ("all", "any") and not least:
             problem = "count() goes with all, any and min(i for i in count() if ...); use a range"
             raise self._refuse(node, problem)
         return nested(op, body, clauses, partial(self._small, node))
 
-    def _clause(self, loop: ast.comprehension) -> Clause:
-        variable, tests = self.read(loop.target), [self.read(t, Kind.TRUTH) for t in loop.ifs]
+    def clause(self, loop: ast.comprehension) -> Clause:
+        """Its name is among the `variables` from here on."""
+        listed: tuple[Tree, ...] = ()
+        ends: list[Tree | None]
         match loop.iter:
+            case ast.Tuple(values) | ast.List(values) if values:
+                listed = tuple(self.read(value, Kind.INTEGER) for value in values)
+                ends = [Number(len(listed))]
             case ast.Call(ast.Name("range"), args, []) if 1 <= len(args) <= 3:
-                ends: list[Tree | None] = [self.read(arg, Kind.INTEGER) for arg in args]
+                ends = [self.read(arg, Kind.INTEGER) for arg in args]
             case ast.Call(ast.Name("count"), args, []) if len(args) <= 1:
                 ends = [*(self.read(arg, Kind.INTEGER) for arg in args), None]
             case _:
-                problem = "loop over range(high), range(low, high) or count(low)"
+                problem = "loop over range(high), range(low, high), count(low) or a list"
                 raise self._refuse(loop.iter, problem)
-        if not isinstance(variable, Name) or loop.is_async:
+        name = loop.target.id if isinstance(loop.target, ast.Name) else ""
+        if not is_name(name) or loop.is_async:
             raise self._refuse(loop.target, "loop with a plain name of your own")
+        self.variables += (name,)
+        tests = tuple(self.read(test, Kind.TRUTH) for test in loop.ifs)
         low, high = ends[:2] if len(ends) > 1 else (None, ends[0])
         step = ends[2] if len(ends) > 2 else None
         if step is not None and (not isinstance(step, Number) or step.value == 0):
             raise self._refuse(loop.iter, "a range's step is a number other than 0")
         stride = None if step is None else step.value
-        return Clause(variable.name, low or Number(0), high, stride, tuple(tests))
+        return Clause(name, low or Number(0), high, stride, tests, listed)
 
     def _small(self, node: ast.expr, tree: Tree) -> Tree:
         """Chains, filters and folds make a tree larger and deeper than its text."""
@@ -310,6 +350,10 @@ class _Reader:
 
     def _refuse(self, node: ast.expr, problem: str) -> InvalidInput:
         return InvalidInput(pointing(self.line, node.col_offset, problem))
+
+
+def is_name(text: str) -> bool:
+    return re.fullmatch(r"[A-Za-z][A-Za-z0-9_]{0,39}", text) is not None and not iskeyword(text)
 
 
 def _generator_in(args: list[ast.expr]) -> ast.GeneratorExp | ast.ListComp | None:

@@ -4,9 +4,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from fibnim.language.functions import FUNCTIONS
+from fibnim.language.numeral_functions import Matches, NumeralFunction
 from fibnim.language.tree import (
     COMPARISONS,
     Apply,
+    Call,
+    ConstantTable,
     Extreme,
     Loop,
     Name,
@@ -43,6 +46,11 @@ def roles_of(*trees: Tree) -> Roles:
     return Roles(heaps, indices, _Reach("k", sizes).names(*trees))
 
 
+def places_in_lists(*trees: Tree) -> set[str]:
+    """The names that pick a term of a numeral, or an entry of a table."""
+    return _Reach("i", frozenset(free_names(*trees)), remainders=False).names(*trees)
+
+
 def _plain_heaps(*trees: Tree) -> Iterator[str]:
     """The free names that are a heap as they stand, or are compared with a digit inside a loop."""
     for tree in trees:
@@ -64,10 +72,14 @@ def _compared_with_digits(*trees: Tree) -> Iterator[str]:
 
 
 def _passed_as(parameter: str, tree: Tree) -> list[Tree]:
-    if not isinstance(tree, Apply) or tree.op not in FUNCTIONS:
-        return []
-    names = FUNCTIONS[tree.op].parameters
-    return [arg for name, arg in zip(names, tree.args, strict=False) if name == parameter]
+    match tree:
+        case Apply(op, args) if op in FUNCTIONS:
+            names = FUNCTIONS[op].parameters
+        case Call(NumeralFunction() | Matches() | ConstantTable() as function, args):
+            names = function.parameters
+        case _:
+            return []
+    return [arg for name, arg in zip(names, args, strict=False) if name == parameter]
 
 
 @dataclass(frozen=True)

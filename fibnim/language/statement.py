@@ -12,26 +12,32 @@ from fibnim.games.caps import Rule
 from fibnim.integers import brief
 from fibnim.language.definitions import unfolded
 from fibnim.language.expressions import read_expression as read_expression
+from fibnim.language.game import Game, GameEntry, functions_within, games_of
+from fibnim.language.games import is_built_in
 from fibnim.language.kinds import sources
 from fibnim.language.normal_form import normal
+from fibnim.language.numeral_functions import numeration_of
 from fibnim.language.printing import definition_text, text_of
-from fibnim.language.roles import roles_of
+from fibnim.language.roles import places_in_lists, roles_of
+from fibnim.language.starts import premise_in, starts_in
 from fibnim.language.theory import Theory
 from fibnim.language.tree import (
     TRUE,
+    Function,
     Kind,
     Loop,
     Name,
     Source,
     Tree,
+    all_of,
     ends_of,
     free_names,
-    functions_of,
     inside_of,
     substitute,
     walk,
     with_children,
 )
+from fibnim.numerals.numeration import Numeration
 from fibnim.reading import did_you_mean, quoted, read_integer
 
 Key: TypeAlias = tuple[Tree, Tree, tuple[int, ...]]
@@ -84,8 +90,23 @@ class Statement:
     @property
     def definitions(self) -> list[str]:
         """Each that it uses, as `NAME(ARGS) = EXPR`, after those that it rests on."""
-        used = functions_of(self.given, self.holds)
-        return [definition_text(function) for function in used if function.body is not None]
+        used = functions_within(self.given, self.holds)
+        own = (function for function in used if type(function) is Function and function.body)
+        return list(dict.fromkeys(map(definition_text, own)))
+
+    @cached_property
+    def games(self) -> list[Game]:
+        """Each that it asks about, built-in ones too."""
+        return games_of(self.given, self.holds)
+
+    @property
+    def entries(self) -> list[GameEntry]:
+        """The user's own games. With `definitions` and `numeration` they give it its meaning."""
+        return list(dict.fromkeys(game.entry for game in self.games if not is_built_in(game)))
+
+    @cached_property
+    def numeration(self) -> Numeration | None:
+        return numeration_of(self.given, self.holds)
 
     @cached_property
     def sources(self) -> set[Source]:
@@ -128,26 +149,29 @@ def read_statement(
     'n >= 1, k >= 0, q >= 1'
     """
     premise = TRUE if given is None else read_expression(given, Kind.TRUTH, theory)
-    statement = statement_of(read_expression(holds, Kind.TRUTH, theory), premise)
+    statement = statement_of(read_expression(holds, Kind.TRUTH, theory), premise, ranges)
     require_names(ranges or {}, statement.names)
-    return statement.with_ranges(ranges or {})
+    return statement
 
 
-def statement_of(holds: Tree, given: Tree = TRUE) -> Statement:
-    """The statement whose names have their default ranges."""
+def statement_of(
+    holds: Tree, given: Tree = TRUE, ranges: Mapping[str, Span] | None = None
+) -> Statement:
+    """A name with no range starts at 1, at 0 if it is an index, or lower if the premise says so."""
     names = free_names(holds, given)
     if len(names) > limits.CLAIM_VARIABLES:
         raise LimitExceeded(
             f"a claim has at most {limits.CLAIM_VARIABLES} variables, and this has "
             f"{len(names)}; split it"
         )
-    roles = roles_of(unfolded(holds), unfolded(given))
+    ranges, plain = ranges or {}, (unfolded(holds), unfolded(given))
+    roles = roles_of(*plain)
+    indices = roles.from_zero | places_in_lists(holds, given, *plain)
+    defaults = {name: ranges.get(name, (int(name not in indices),))[0] for name in names}
+    starts = starts_in(all_of(plain[1], premise_in(plain[0])), defaults, ranges)
     names.sort(key=lambda name: (name != "heap", name not in roles.heaps or name in roles.indices))
-    variables = (
-        Variable(name, 0 if name in roles.from_zero else 1, None, name in roles.indices)
-        for name in names
-    )
-    return Statement(given, holds, tuple(variables))
+    variables = (Variable(name, starts[name], None, name in roles.indices) for name in names)
+    return Statement(given, holds, tuple(variables)).with_ranges(ranges)
 
 
 def read_spans(ranges: object) -> dict[str, Span]:

@@ -11,19 +11,18 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from types import MappingProxyType
-from typing import TYPE_CHECKING
 
 from fibnim import limits
 from fibnim.errors import InvalidInput, LimitExceeded
-from fibnim.language.expressions import require_modest
-from fibnim.language.functions import FUNCTIONS, RESERVED
+from fibnim.language.functions import FUNCTIONS
+from fibnim.language.game import Game, GameFunction
+from fibnim.language.games import BUILT_IN_FUNCTIONS, functions_of_game
 from fibnim.language.kinds import kind_of
-from fibnim.language.parser import parse, parse_body
-from fibnim.language.tree import Function, Kind, Name, Tree, free_names, operations
+from fibnim.language.parser import is_name, parse_body
+from fibnim.language.sizes import require_modest
+from fibnim.language.tree import TRUE, Apply, Call, Function, Kind, Tree, free_names, walk
+from fibnim.numerals.numeration import Numeration
 from fibnim.reading import quoted
-
-if TYPE_CHECKING:
-    from fibnim.language.games import WrittenGame
 
 _NAME = r"[A-Za-z][A-Za-z0-9_]{0,59}"
 _HEAD = re.compile(rf"\s*({_NAME})\s*(?:\(([^()]*)\)\s*)?")
@@ -31,8 +30,14 @@ _HEAD = re.compile(rf"\s*({_NAME})\s*(?:\(([^()]*)\)\s*)?")
 
 @dataclass(frozen=True, eq=False)
 class Theory:
+    """`games` are the user's own. A claim's numerals are in `numeration`, or else the rule's."""
+
     functions: Mapping[str, Function]
-    games: Mapping[str, "WrittenGame"] = field(default_factory=lambda: MappingProxyType({}))
+    games: Mapping[str, Game] = field(default_factory=lambda: MappingProxyType({}))
+    numeration: Numeration | None = None
+
+    def in_numeration(self, numeration: Numeration | None) -> "Theory":
+        return replace(self, numeration=numeration)
 
     def define(self, head: str, text: str) -> "Theory":
         """With the definition `head = text`, which may call itself."""
@@ -49,24 +54,28 @@ class Theory:
 
     def including(self, function: Function) -> "Theory":
         self._require_free(function.name)
-        if len(self.functions) - len(FUNCTIONS) >= limits.DEFINITIONS:
+        if len(self.own_functions) >= limits.DEFINITIONS:
             raise LimitExceeded(f"there are at most {limits.DEFINITIONS} definitions; drop some")
         added = MappingProxyType({**self.functions, function.name: function})
         return replace(self, functions=added)
 
-    def with_game(self, game: "WrittenGame") -> "Theory":
+    @property
+    def own_functions(self) -> list[Function]:
+        return [each for name, each in self.functions.items() if each is not _BUILT_IN.get(name)]
+
+    def with_game(self, game: Game) -> "Theory":
         theory = self
-        for function in game.functions:
+        for function in functions_of_game(game):
             theory = theory.including(function)
         return replace(theory, games=MappingProxyType({**self.games, game.name: game}))
 
     def _require_free(self, name: str) -> None:
-        if name in RESERVED or keyword.iskeyword(name):
+        """A name of the user's wins over a built-in one, unless that would give it two meanings."""
+        if keyword.iskeyword(name):
             raise InvalidInput(f"{name} is part of the language; give the definition another name")
-        if self.functions.get(name) is not FUNCTIONS.get(name):
+        if self.functions.get(name) is not _BUILT_IN.get(name):
             raise InvalidInput(f"{name} is defined twice; rename one")
-        bodies = (function.body for function in self.functions.values() if function.body)
-        if name in FUNCTIONS and name in operations(*bodies):
+        if name in _BUILT_IN and any(name in _written_calls(each) for each in self.own_functions):
             raise InvalidInput(f"an earlier definition uses the built-in {name}; rename this one")
 
     def _body(self, name: str, parameters: tuple[str, ...], text: str) -> Tree:
@@ -78,6 +87,12 @@ class Theory:
             if kind_of(body) is Kind.TRUTH:
                 return body
         return parse_body(text, self, Function(name, parameters, Kind.INTEGER), Kind.INTEGER)
+
+
+def _written_calls(function: Function) -> set[str]:
+    trees = function.game.trees if isinstance(function, GameFunction) else [function.body or TRUE]
+    calls = [node for node in walk(*trees) if isinstance(node, Apply | Call)]
+    return {call.op if isinstance(call, Apply) else call.function.name for call in calls}
 
 
 def read_head(head: str) -> tuple[str, tuple[str, ...]]:
@@ -96,9 +111,10 @@ def read_head(head: str) -> tuple[str, tuple[str, ...]]:
     if len(parameters) > limits.CLAIM_VARIABLES:
         raise LimitExceeded(f"a definition has at most {limits.CLAIM_VARIABLES} arguments")
     for place, each in enumerate(parameters):
-        if each in parameters[:place] or each in RESERVED or parse(each) != Name(each):
+        if each in parameters[:place] or not is_name(each):
             raise InvalidInput(f"{match[1]} cannot have the argument {each}; rename it")
     return match[1], parameters
 
 
-PRELUDE = Theory(FUNCTIONS)
+_BUILT_IN = MappingProxyType({**FUNCTIONS, **BUILT_IN_FUNCTIONS})
+PRELUDE = Theory(_BUILT_IN)

@@ -26,15 +26,15 @@ class Source(Enum):
     RULES = "the rules alone"
     NUMERALS = "the numerals"
     FACTOR = "the factor"
-    OTHER_GAME = "another game's rules"
+    OTHER_GAME = "a game's moves"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Function:
     """Its meaning is a `body` over its parameters, or else `value`, in Python.
 
     `value` takes a `Model` and then the arguments, which meet `domain`, a text in the claim
-    language. A last parameter `*heap` stands for one or more. No value is below `least`.
+    language. No value is below `least`. A subclass says where a derived function came from.
     """
 
     name: str
@@ -52,6 +52,10 @@ class Function:
         if self.body is not None and (self.value is not None or self.domain != "True"):
             raise TypeError("a function with a body has no other value or domain")
 
+    def called_with(self, count: int) -> "Function":
+        """What a call with that many arguments means. A last parameter `*heap` takes several."""
+        return self
+
     @cached_property
     def recursive(self) -> bool:
         return self.body is not None and any(isinstance(node, Recur) for node in walk(self.body))
@@ -63,9 +67,23 @@ class Function:
     def __hash__(self) -> int:
         return self._hash
 
-    def __reduce__(self) -> tuple[object, ...]:
+    def __getstate__(self) -> dict[str, object]:
         # A hash is good for one process only.
-        return Function, tuple(getattr(self, field.name) for field in fields(self))
+        return {field.name: getattr(self, field.name) for field in fields(self)}
+
+    def __eq__(self, other: object) -> bool:
+        return self is other or (
+            isinstance(other, Function)
+            and (type(self), self._hash) == (type(other), other._hash)
+            and self.__getstate__() == other.__getstate__()
+        )
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class ConstantTable(Function):
+    """`entries[i]`. Its body says the same, and has no value outside the table."""
+
+    entries: tuple[int, ...]
 
 
 @dataclass(frozen=True)
@@ -100,13 +118,32 @@ class Call:
 
 
 @dataclass(frozen=True)
+class Descent:
+    """Why a game's play ends: a move keeps to `within`, and lowers `measure` as in a dictionary.
+
+    Both are trees over `names`. `within` has a value everywhere, and where it holds no name and no
+    part of the measure is negative or undefined. `about` and `given` are for messages.
+    """
+
+    names: tuple[str, ...]
+    within: "Tree"
+    measure: tuple["Tree", ...]
+    about: str
+    given: "Tree"
+
+
+@dataclass(frozen=True)
 class Recur:
-    """A body's call of its own function. It has a value only if `args` descend from `caller`."""
+    """A body's call of its own function. It has a value only if `args` descend from `caller`.
+
+    With no `descent`, they must be natural numbers that come earlier, as in a dictionary.
+    """
 
     kind: Kind
     args: tuple["Tree", ...]
     caller: tuple["Tree", ...]
     name: str = "itself"
+    descent: Descent | None = None
 
 
 @dataclass(frozen=True)
@@ -269,6 +306,21 @@ def substitute(tree: Tree, values: Mapping[str, Tree]) -> Tree:
     inner = {**values, tree.name: Name(name)}
     ends = (substitute(end, values) for end in ends_of(tree))
     return type(tree)(tree.op, name, *ends, *(substitute(part, inner) for part in inside_of(tree)))
+
+
+def with_definitions(tree: Tree, change: Callable[[Tree], Tree]) -> Tree:
+    """`change` applied to each node, children first, here and in the user's own definitions."""
+    done: dict[Function, Function] = {}
+
+    def visit(node: Tree) -> Tree:
+        node = with_children(node, visit)
+        if isinstance(node, Call) and type(old := node.function) is Function and old.body:
+            if old not in done:
+                done[old] = replace(old, body=visit(old.body))
+            node = Call(done[old], node.args)
+        return change(node)
+
+    return visit(tree)
 
 
 def unused_name(name: str, *trees: Tree) -> str:
