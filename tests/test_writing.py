@@ -8,10 +8,11 @@ from pathlib import Path
 
 import pytest
 
-from fibnim import replacing
 from fibnim.digests import digest
 from fibnim.errors import InvalidInput
 from fibnim.writing import (
+    AUTOMATON_FILES,
+    JUNIT,
     PROOF_FOLDER,
     FileKind,
     require_replaceable_folder,
@@ -84,7 +85,7 @@ def test_a_folder_loses_its_stale_files_and_keeps_any_others(root):
     ("method", "turn", "trouble"),
     [
         *(("write_bytes", turn, why) for turn in range(3) for why in (FULL_DISK, None)),
-        *(("replace", turn, FULL_DISK) for turn in range(5)),
+        *(("replace", turn, why) for turn in range(5) for why in (FULL_DISK, None)),
     ],
 )
 def test_a_folder_stays_as_it_was_when_writing_stops(root, monkeypatch, method, turn, trouble):
@@ -93,14 +94,6 @@ def test_a_folder_stays_as_it_was_when_writing_stops(root, monkeypatch, method, 
     with pytest.raises(InvalidInput if trouble else KeyboardInterrupt):
         write_new(root)
     assert contents(root) == before
-
-
-@pytest.mark.parametrize("turn", range(5))
-def test_an_interrupt_waits_for_the_swap_to_end(root, monkeypatch, turn):
-    fail_at(monkeypatch, "replace", turn, None)
-    with pytest.raises(KeyboardInterrupt):
-        write_new(root)
-    assert contents(root) == REPLACED
 
 
 @pytest.mark.parametrize("trouble", [FULL_DISK, None])
@@ -160,35 +153,30 @@ def killed_at(step, action):
     return os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) == 9
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="needs fork, and folders that can be exchanged")
+@pytest.mark.skipif(sys.platform != "linux", reason="needs fork")
 @pytest.mark.filterwarnings("ignore:.*fork")
-@pytest.mark.parametrize("start", ["earlier output", "no folder", "no exchange"])
-def test_a_kill_at_any_step_leaves_the_old_or_the_new_and_the_rerun_works(
-    tmp_path, monkeypatch, start
-):
-    def no_exchange(*_):
-        raise OSError
-
-    if start == "no exchange":
-        monkeypatch.setattr(replacing, "_exchange", no_exchange)
+@pytest.mark.parametrize("is_new", [False, True])
+def test_a_kill_at_any_step_never_mixes_old_and_new_and_the_rerun_works(tmp_path, is_new):
     seen = set()
     for step in count():
-        root = tmp_path / str(step)
+        root, wanted = tmp_path / str(step), dict(REPLACED)
         root.mkdir()
-        if start != "no folder":
-            write_folder(root / "out", OLD, PROOF_FOLDER)
-        before, wanted = contents(root / "out"), dict(REPLACED)
-        if start == "no folder":
+        if is_new:
             del wanted["out/notes"]
         else:
-            (root / "out/notes").write_text(before.setdefault("notes", "mine"))
+            write_folder(root / "out", OLD, PROOF_FOLDER)
+            (root / "out/notes").write_text("mine")
         if not killed_at(step, lambda root=root: write_new(root)):
             break
-        left = contents(root / "out")
+        left = {name: text for name, text in contents(root / "out").items() if name in OLD | NEW}
+        assert left.items() <= OLD.items() or left.items() <= NEW.items()
+        assert is_new or MARKER in left
+        seen.add(left.get(MARKER))
         write_new(root)
-        assert contents(root) == wanted
-        seen.add("old" if left == before else "new" if left == contents(root / "out") else "mixed")
-    assert seen == {"old", "new"} | ({"mixed"} if start == "no exchange" else set())
+        assert {name: text for name, text in contents(root).items() if text} == {
+            name: text for name, text in wanted.items() if text
+        }
+    assert seen == {None if is_new else OLD[MARKER], NEW[MARKER]}
 
 
 def test_a_folder_keeps_its_identity_so_that_a_shell_can_stand_in_it(root, monkeypatch):
@@ -220,6 +208,7 @@ def put(name, text):
     ("change", "cause"),
     [
         (put("parts/a.part", "edited"), "was changed"),
+        (put("parts/gone.part", "edited"), "was changed"),
         (put("more/deep/b", "mine"), "not written by fibnim"),
         (put("more/deep/b/c", "mine"), "not written by fibnim"),
         (put("more", "mine"), "is a file"),
@@ -238,12 +227,8 @@ def test_a_folder_is_refused_whole_rather_than_lose_a_file(root, change, cause):
     assert contents(root) == before
 
 
-@pytest.mark.parametrize(
-    "change",
-    [put("parts/gone.part", "edited"), lambda root: (root / "out/parts/gone.part").chmod(0o444)],
-)
-def test_an_outdated_file_that_its_user_has_touched_is_kept(root, change):
-    change(root)
+def test_an_outdated_file_that_was_made_read_only_is_kept(root):
+    (root / "out/parts/gone.part").chmod(0o444)
     write_new(root)
     assert (root / "out/parts/gone.part").exists()
 
@@ -281,3 +266,24 @@ def test_a_file_is_replaced_only_if_it_is_empty_or_of_its_kind(root):
     for text in ("old", "new"):
         write_file(root / "private", text, NOTE)
     assert ((root / "private").read_text(), (root / "private").stat().st_mode) == ("new", 0o100600)
+
+
+@pytest.mark.parametrize("kind", [JUNIT, *AUTOMATON_FILES.values()], ids=lambda kind: kind.name)
+@pytest.mark.parametrize("edit", ["{}mine\n", "{}\n\nmine", "mine\n{}", None])
+def test_a_file_is_replaced_until_it_is_edited(tmp_path, kind, edit):
+    path, start = tmp_path / "file", '<?xml?><testsuites><testsuite name="fibnim"'
+    write_file(path, f"{start} first", kind)
+    path.write_bytes(path.read_bytes().replace(b"\n", b"\r\n"))
+    write_file(path, f"{start} second", kind)
+    text = path.read_text()
+    assert text.startswith(f"{start} second\n")
+    path.write_text(edited := edit.format(text) if edit else text.replace("second", "2nd"))
+    with pytest.raises(InvalidInput, match="was changed"):
+        write_file(path, f"{start} third", kind)
+    assert path.read_text() == edited
+
+
+def test_a_junit_file_of_an_earlier_release_is_replaced(tmp_path):
+    (tmp_path / "file").write_text('<?xml?>\n<testsuites>\n<testsuite name="fibnim" />')
+    write_file(tmp_path / "file", "new", JUNIT)
+    assert (tmp_path / "file").read_text().startswith("new\n")

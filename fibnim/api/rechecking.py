@@ -9,6 +9,7 @@ from fibnim.claims.verdicts import Result
 from fibnim.digests import digest
 from fibnim.errors import Exit, InvalidInput, Refused, located
 from fibnim.kernel.theorem import NoAnswer, NotProved
+from fibnim.kernel.window import check_window
 from fibnim.numerals.recurrence import Recurrence, require_provable
 from fibnim.progress import Progress, silent
 from fibnim.reading import printable, read_path, read_progress
@@ -99,10 +100,11 @@ def _checked_factor(
     opened: OpenedFolder, claimed: Recurrence, present: Mapping[str, str], progress: Progress
 ) -> tuple[Sequence[Result], list[str]]:
     # These load the library of written proofs.
-    from fibnim.running.certification import certify, require_certified
+    from fibnim.running.certification import certify, require_its_theorems
     from fibnim.store.factors import general_files, lean_file, obligation_files
 
     require_provable(claimed.factor)
+    check_window(claimed)
     if opened.stored.format == 1:
         results: Sequence[Result] = certify(claimed, progress).results
     else:
@@ -110,7 +112,7 @@ def _checked_factor(
     if stuck := [result for result in results if not theorems_of(result)]:
         raise NoAnswer(stuck[0].claim, stuck[0].decisive.summary)
     theorems = [theorems_of(result)[0] for result in results]
-    require_certified(claimed, theorems)
+    require_its_theorems(claimed, theorems)
     notes, rebuilt = [], obligation_files(theorems) | general_files(theorems)
     queries = [name for name in present if name.endswith(".smt2")]
     if other := [name for name in queries if present[name] != digest(rebuilt.get(name, "\0"))]:

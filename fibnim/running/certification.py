@@ -78,9 +78,8 @@ def certify(
     return Certification(claimed, rows, tuple(results), tuple(theorems))
 
 
-def require_certified(claimed: Recurrence, theorems: Sequence[Theorem]) -> None:
+def require_its_theorems(claimed: Recurrence, theorems: Sequence[Theorem]) -> None:
     """Raises `WindowRejected` unless `theorems` are the ones that `certify` would prove."""
-    check_window(claimed)
     goals = [(each.goal.statement, each.goal.rule) for each in theorems]
     if goals != [(claim.statement, Factor(claimed.factor)) for claim in _claims(claimed)]:
         raise WindowRejected(f"its theorems are not those of factor {claimed.factor}")

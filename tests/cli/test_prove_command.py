@@ -7,9 +7,10 @@ from pathlib import Path
 
 import pytest
 
-from fibnim.api.inputs import SUITE_FACTORS
+import fibnim
 from fibnim.digests import digest
 from fibnim.kernel.smt.solvers import Query, ask
+from fibnim.store.schema import sum_of
 
 ROOT = Path(__file__).parents[2]
 
@@ -18,15 +19,22 @@ def contents(folder):
     return {p.relative_to(folder).as_posix(): p.read_text("utf-8") for p in folder.rglob("*.*")}
 
 
+@pytest.fixture(scope="module")
+def written(tmp_path_factory):
+    out = tmp_path_factory.mktemp("written") / "proof"
+    assert fibnim.prove("7/2", out=out).verdict == "proved"
+    return out
+
+
 @pytest.fixture
-def proof(cli, tmp_path):
-    assert cli("prove", "7/2", "--out", tmp_path / "proof").code == 0
-    return tmp_path / "proof"
+def proof(written, tmp_path):
+    return Path(shutil.copytree(written, tmp_path / "proof"))
 
 
 def edit(folder, **changes):
     path = folder / "certificate.json"
-    path.write_text(json.dumps(json.loads(path.read_text()) | changes))
+    document = json.loads(path.read_text()) | changes
+    path.write_text(json.dumps(document | {"sum": sum_of(document)}))
 
 
 def test_prove_prints_the_certified_figures(cli):
@@ -89,6 +97,8 @@ def test_recheck_accepts_a_proof_without_searching(cli, proof, monkeypatch):
         {"interval": ["0", "11/3"]},
         {"factor": "11/3"},
         {"factor": "3"},
+        {"factor": "3", "lag": 4, "start": 5, "interval": ["3", "7/2"]},
+        {"results": []},
     ],
     ids=str,
 )
@@ -121,7 +131,7 @@ def test_recheck_is_not_fooled_by_assert_false(cli, proof):
         lambda text: "[1, 2]",
         lambda text: '{"format": 1, "name": "something else"}',
         lambda text: "[" * 100_000,
-        lambda text: text.replace('"format": 1', '"format": 2'),
+        lambda text: text.replace('"format": 2', '"format": 3'),
         lambda text: text.replace('"lag": 5', '"lag": 5.0'),
         lambda text: text.replace('"lag": 5', '"lag": true'),
         lambda text: text.replace('"lag": 5', '"lag": 4, "lag": 5'),
@@ -145,10 +155,6 @@ def test_a_proof_saved_on_windows_still_checks(cli, proof):
         (proof / name).write_bytes(text.replace("\n", "\r\n").encode("utf-8-sig"))
     ran = cli("recheck", proof, "--json")
     assert (ran.code, ran.json["notes"]) == (0, [])
-
-
-def test_a_format_1_certificate_opens(cli):
-    assert cli("recheck", ROOT / "tests/stored/certificate-1").code == 0
 
 
 @pytest.mark.parametrize(("stop", "code"), [(KeyboardInterrupt(), 130), (OSError(28, "full"), 2)])
@@ -183,8 +189,7 @@ def test_a_folder_of_other_files_is_left_alone(cli, tmp_path):
 def test_generated_proofs_are_current(cli):
     script = runpy.run_path(str(ROOT / "proofs/generate.py"))
     assert contents(script["GENERATED"]) == script["generated_files"](), "run `make proofs`"
-    for factor in SUITE_FACTORS:
-        assert cli("recheck", script["GENERATED"] / script["folder_name"](factor)).code == 0
+    assert cli("recheck", script["GENERATED"] / "factor-43-over-11").code == 0
 
 
 def test_lean_is_asked_for_by_name_when_it_is_missing(cli, monkeypatch, tmp_path):

@@ -7,8 +7,6 @@ from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import msgspec
-
 from fibnim.api.checking import check
 from fibnim.api.rechecking import recheck
 from fibnim.claims.evidence import Proved
@@ -22,7 +20,7 @@ from fibnim.errors import LimitExceeded
 from fibnim.games.caps import Factor
 from fibnim.kernel.replay import judge
 from fibnim.language.model import Model
-from fibnim.store.schema import StoredProofs
+from fibnim.store.schema import sum_of
 from fuzz.readers import spoilt
 
 _GAME_FILE = """format = 1
@@ -114,8 +112,8 @@ def try_proof_folder(random, folder):
     place = random.randrange(len(document[part]))
     document[part][place] = _altered(random, document[part][place])
     # The sum only shows accidents, and would hide every reader behind it.
-    with suppress(msgspec.ValidationError, UnicodeError):
-        document["sum"] = msgspec.convert(document, StoredProofs).fresh_sum()
+    with suppress(UnicodeError):
+        document["sum"] = sum_of(document)
     text = json.dumps(document)
     (folder / "certificate.json").write_text(
         spoilt(random, text) if random.random() < 0.1 else text, "utf-8", "replace"
