@@ -4,34 +4,64 @@ The first line says which run it belongs to. Proofs are never stored: they are c
 """
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Literal, TypeVar
+
+import msgspec
 
 from fibnim.digests import digest
 from fibnim.engines.engine import Effort
 from fibnim.engines.task import Finding
 from fibnim.errors import InvalidInput
 from fibnim.integers import decimal, from_decimal
+from fibnim.language.game import GameFunction, functions_within
+from fibnim.language.games import is_built_in
+from fibnim.language.numeral_functions import Matches, NumeralFunction
 from fibnim.language.statement import Statement
 from fibnim.language.tree import (
     TRUE,
     Apply,
     Call,
+    ConstantTable,
+    Function,
     Name,
     Number,
     Recur,
     Tree,
     Truth,
     children,
-    functions_of,
 )
 from fibnim.running.rows import Row
 from fibnim.writing import CHECKPOINT, append_to_file, require_writable_file, write_file
 
+Before, After = TypeVar("Before"), TypeVar("After")
+
 FORMAT = 1
 _KIND = "fibnim checkpoint"
 _LONGEST_LINE = 1_000_000
+
+
+class _Header(msgspec.Struct):
+    format: int
+    kind: Literal["fibnim checkpoint"]
+    run: dict[str, str] = {}
+
+
+class _FinishedUnit(msgspec.Struct, forbid_unknown_fields=True):
+    """Integers that may be huge are text. `sum` is a digest of the rest."""
+
+    unit: str
+    cases: int
+    met: int
+    example: dict[str, str] | None
+    stopped_at: dict[str, str] | None
+    details: dict[str, str]
+    sum: str = ""
+
+    def fresh_sum(self) -> str:
+        fields = {key: value for key, value in msgspec.to_builtins(self).items() if key != "sum"}
+        return digest(json.dumps(fields, sort_keys=True))
 
 
 class Checkpoint:
@@ -57,15 +87,10 @@ class Checkpoint:
         return cls(path, run)
 
     def record(self, unit: str, finding: Finding) -> None:
-        entry = {
-            "unit": unit,
-            "cases": finding.cases,
-            "met": finding.met,
-            "example": _converted(finding.example, decimal),
-            "stopped_at": _converted(finding.stopped_at, decimal),
-            "details": finding.details,
-        }
-        append_to_file(self._path, json.dumps({**entry, "sum": _checksum(entry)}) + "\n")
+        example, stop = (_converted(c, decimal) for c in (finding.example, finding.stopped_at))
+        entry = _FinishedUnit(unit, finding.cases, finding.met, example, stop, finding.details)
+        entry.sum = entry.fresh_sum()
+        append_to_file(self._path, json.dumps(msgspec.to_builtins(entry)) + "\n")
 
     def _load(self, run: Mapping[str, str]) -> None:
         try:
@@ -85,17 +110,14 @@ class Checkpoint:
 
     def _require_same_run(self, line: bytes, run: Mapping[str, str]) -> None:
         try:
-            header = json.loads(line)
-            if header["kind"] != _KIND:
-                raise ValueError
-            version, stored = header["format"], dict(header["run"])
-        except (ValueError, TypeError, KeyError, RecursionError):
+            header = msgspec.json.decode(line.decode("utf-8-sig"), type=_Header)
+        except (ValueError, msgspec.DecodeError, RecursionError):
             raise InvalidInput(
                 f"{self._path} is not a fibnim checkpoint, and is left as it is; name a new file"
             ) from None
-        if version != FORMAT:
+        if header.format != FORMAT:
             raise InvalidInput(f"{self._path} is from a later fibnim; upgrade, or name a new file")
-        if differing := [key for key in run if stored.get(key) != run[key]]:
+        if differing := [key for key in run if header.run.get(key) != run[key]]:
             raise InvalidInput(
                 f"{self._path} is from a run with other {' and '.join(differing)}; "
                 "repeat that run's command, or name a new file"
@@ -103,13 +125,13 @@ class Checkpoint:
 
     def _read_entry(self, line: bytes, number: int) -> None:
         try:
-            entry = json.loads(line)
-            if entry.pop("sum") != _checksum(entry):
+            entry = msgspec.json.decode(line, type=_FinishedUnit)
+            if entry.sum != entry.fresh_sum():
                 raise ValueError
-            example, stop = (_converted(entry[k], from_decimal) for k in ("example", "stopped_at"))
-            found = Finding(entry["cases"], entry["met"], example, stop, entry["details"])
-            self.finished[entry["unit"]] = found
-        except (ValueError, TypeError, KeyError, AttributeError, ArithmeticError, RecursionError):
+            example, stop = (_converted(c, from_decimal) for c in (entry.example, entry.stopped_at))
+            found = Finding(entry.cases, entry.met, example, stop, entry.details)
+            self.finished[entry.unit] = found
+        except (ValueError, msgspec.DecodeError, ArithmeticError):
             raise InvalidInput(
                 f"line {number} of {self._path} is damaged; delete that line, or name a new file"
             ) from None
@@ -131,7 +153,7 @@ def fingerprint(statement: Statement) -> str:
             case Apply(head):
                 pass
             case Call(function):
-                head = f"call {function.name}"
+                head = _called(function)
             case Recur():
                 head = "recur"
             case _:
@@ -143,15 +165,29 @@ def fingerprint(statement: Statement) -> str:
     ]
     definitions = [
         f"{each.name} {' '.join(each.parameters)} {outline(each.body or TRUE)}"
-        for each in functions_of(statement.given, statement.holds)
+        for each in functions_within(statement.given, statement.holds)
+        if not isinstance(each, GameFunction)
     ]
+    definitions += [msgspec.json.encode(entry).decode() for entry in statement.entries]
     trees = outline(statement.given), outline(statement.holds)
     return digest(";".join([*trees, *ranges, *definitions]))
 
 
-def _checksum(entry: Mapping[str, object]) -> str:
-    return digest(json.dumps(entry, sort_keys=True))
+def _called(function: Function) -> str:
+    """A name alone does not tell all functions apart."""
+    match function:
+        case GameFunction(game=game) if is_built_in(game):
+            return function.name
+        case NumeralFunction(numeration=numeration):
+            return f"{function.name} in {numeration.spec}"
+        case Matches(pattern=pattern, numeration=numeration):
+            return f"matches {pattern.text} in {numeration and numeration.spec}"
+        case ConstantTable(entries=entries):
+            return f"table {' '.join(map(hex, entries))}"
+    return f"call {function.name}"
 
 
-def _converted(case: Mapping[str, Any] | None, convert: Any) -> dict[str, Any] | None:
+def _converted(
+    case: Mapping[str, Before] | None, convert: Callable[[Before], After]
+) -> dict[str, After] | None:
     return None if case is None else {name: convert(value) for name, value in case.items()}

@@ -74,7 +74,7 @@ def open_folder(certificate: Path) -> OpenedFolder:
             document = json.loads(text, object_pairs_hook=without_repeats, parse_constant=int)
             if not _is_later(document):
                 return _opened(certificate.parent, document)
-        except (ValueError, RecursionError) as error:
+        except (ValueError, msgspec.ValidationError, RecursionError) as error:
             cause = "it nests too deep" if isinstance(error, RecursionError) else str(error)[:200]
             raise InvalidInput(
                 f"it is cut short, damaged or not fibnim's ({printable(cause)}); {_REMEDY}"

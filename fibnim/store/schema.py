@@ -7,6 +7,7 @@ from typing import Any, Final, Literal
 import msgspec
 
 from fibnim.digests import digest
+from fibnim.language.game import GameEntry
 
 FORMAT: Final = 2
 KIND: Final = "fibnim proofs"
@@ -27,6 +28,8 @@ class StoredStatement(Record, kw_only=True):
     given: str | None = None
     ranges: dict[str, tuple[str, str | None]] = {}
     definitions: list[str] = []
+    games: list[GameEntry] = []
+    numeration: str | None = None
 
 
 class StoredRule(Record, kw_only=True):
