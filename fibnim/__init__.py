@@ -5,7 +5,7 @@ The names in `__all__` are the public API, and `__init__.pyi` lists them. All el
 
 import lazy_loader
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 # Each name loads on first use, so that the command line starts fast.
 __getattr__, _, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -37,7 +37,7 @@ _NEWER_TRUTHS = {"has_term": 2, "lower": 1, "won": 2, "shared_wins": 3}
 class Writer:
     """Each flag lets in one part of the language. `factor` also brings `lag` and `start`.
 
-    `newer` brings the forms that came after format 1, and needs the `DEFINITIONS`.
+    `newer` brings definitions, bit operations and searches.
     """
 
     random: Random
@@ -170,7 +170,11 @@ class Writer:
             if name in ("xor", "isqrt", "reply", "gcd", "floor_phi")
             else replace(self, large=False)
         )
-        return f"{name}({', '.join(modest.integer(min(depth, 1)) for _ in range(arities[name]))})"
+        args = [modest.integer(min(depth, 1)) for _ in range(arities[name])]
+        if name in (*_OTHER_GAMES, "shared_wins"):
+            # The plain recursion visits every smaller position.
+            args = [f"min({arg}, 6)" for arg in args]
+        return f"{name}({', '.join(args)})"
 
     def _loop(self, op, depth):
         # The loop's name is sometimes one that is already in use.

@@ -153,7 +153,8 @@ class _Builder:
                 return self._loop(tree)
             case Recur():
                 new, old = list(map(self.build, tree.args)), list(map(self.build, tree.caller))
-                recur, judge = self._defining[-1].recur, tree.descent and self._judge(tree.descent)
+                recur = self._defining[-1].recur
+                judge = None if tree.descent is None else self._judge(tree.descent)
                 return lambda case: recur(
                     tuple([arg(case) for arg in new]), tuple([arg(case) for arg in old]), judge
                 )

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import Literal, TypeAlias
 
 from fibnim.language.printing import range_text, text_of
-from fibnim.language.tree import Name, Over, Tree, all_of, apply, free_names, substitute
+from fibnim.language.tree import TRUE, Name, Over, Tree, all_of, apply, free_names, substitute
 
 Part: TypeAlias = tuple[Tree, ...]
 
@@ -81,12 +82,15 @@ class Move:
     def __str__(self) -> str:
         """As a user would write it."""
         parts = [", ".join(map(text_of, part)) for part in self.parts]
-        if any(len(part) > 1 for part in self.parts):
-            parts = [f"({part})" for part in parts]
+        parts = [f"({text})" if len(self.parts[0]) > 1 or " if " in text else text for text in parts]
+        # A test cannot stand before the first `for`.
+        early = [*takewhile(lambda clause: isinstance(clause, Test), self.clauses)]
+        tests = Move(tuple(early), ()).over("any", TRUE)
+        later = self.clauses[len(early) :]
         clauses = (
             f"for {c.name} in {range_text(c.low, c.high)}"
             if isinstance(c, For)
             else f"if {text_of(c.holds)}"
-            for c in self.clauses
+            for c in (*later[:1], *([Test(tests)] if early else []), *later[1:])
         )
         return " ".join([parts[0] if len(parts) == 1 else f"split({', '.join(parts)})", *clauses])

@@ -170,7 +170,7 @@ def test_a_definition_wins_over_a_newer_built_in():
         (["a(n) = n + m"], "m is not an argument"),
         (["a(n, n) = n"], "cannot have the argument n"),
         (["a(n) = n", "a(m) = m"], "defined twice"),
-        (["smallest(n) = n"], "part of the language"),
+        (["lambda(n) = n"], "part of the language"),
         (["a(n) = a(n, 1)"], "takes 1 argument"),
         (["a(n) = factor * n"], "fraction"),
         (["a = a + 1"], "defined by itself"),
