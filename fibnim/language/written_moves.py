@@ -142,7 +142,7 @@ def octal_moves(code: str) -> list[Move]:
         )
     digits = [int(digit, 16) for digit in (found[1] or "0") + found[2]]
     moves = [
-        _leaving(take, heaps)
+        leaving(take, heaps)
         for take, digit in enumerate(digits)
         for heaps in range(4)
         if digit >> heaps & 1
@@ -154,7 +154,7 @@ def octal_moves(code: str) -> list[Move]:
     return moves
 
 
-def _leaving(take: int, heaps: int) -> Move:
+def leaving(take: int, heaps: int) -> Move:
     rest: Tree = apply("-", Name(HEAP), take) if take else Name(HEAP)
     if heaps < 2:
         enough = apply(">" if heaps else "==", Name(HEAP), take)
