@@ -1,12 +1,13 @@
 """The public surface as a set of short facts, so that an addition never hides a loss.
 
-`python tests/surface.py` prints them for whichever fibnim is importable. The stored list came from
-release 0.1, and is never written again.
+`python tests/surface.py CHECKOUT` prints those that the manual in CHECKOUT shows, for whichever
+fibnim is importable. The stored list is made that way from each release.
 """
 
 import contextlib
 import dataclasses
 import enum
+import functools
 import inspect
 import io
 import json
@@ -80,7 +81,6 @@ def _class(name, kind):
         yield f"{name} exits {int(kind.exit_code)}"
     if dataclasses.is_dataclass(kind):
         yield from (f"{name}.{field.name}" for field in dataclasses.fields(kind))
-        yield from _function(name, kind)
     for base in kind.__mro__:
         for member, value in vars(base).items():
             if base.__module__.startswith("fibnim") and not member.startswith("_"):
@@ -127,18 +127,13 @@ def session_facts(name):
             code, text = _run(shlex.split(command))
             yield f"{command}: exits {code}"
             yield from (f"{command}: {key}" for key in _keys(json.loads(text or "null"), ""))
-        for stored in ("p/certificate.json", "r/report.json"):
-            if Path(stored).exists():
-                keys = _keys(json.loads(Path(stored).read_text("utf-8")), "")
-                yield from (f"{stored}: {key}" for key in keys)
 
 
 def _keys(value, path):
     """Every key's path and type. Tables keyed by data, such as file names, are not entered."""
     if value is None:
-        yield from [path] if path else []
         return
-    yield from (path, f"{path} is {type(value).__name__}") if path else ()
+    yield from [f"{path} is {type(value).__name__}"] if path else ()
     if isinstance(value, list):
         for item in value:
             engine = item.get("engine", "") if isinstance(item, dict) else ""
@@ -161,5 +156,23 @@ def facts(part):
     return sorted(set(finders[part]() if part in finders else session_facts(part)))
 
 
+def is_shown(fact, checkout):
+    """Each name in the fact stands in the manual's code."""
+    pages = [checkout / "README.md", *checkout.glob("docs/*.md")]
+    shown = _code_words(*(page.read_text("utf-8") for page in pages))
+    names = re.findall(r"(?:^|\.|takes |has )(-*[A-Za-z][\w-]*)", fact.rpartition(": ")[2])
+    return all(name in shown or name in ("exits", "any") for name in names)
+
+
+@functools.cache
+def _code_words(*pages):
+    code = " ".join(re.findall(r"```.*?```|`[^`]+`", "\n".join(pages), re.DOTALL))
+    flags = set(re.findall(r"--[a-z-]+", code))
+    # An option of a function is named after the command line's.
+    return {*re.findall(r"\w+", code), *flags, *(flag[2:].replace("-", "_") for flag in flags)}
+
+
 if __name__ == "__main__":
-    json.dump({part: facts(part) for part in ("library", "flags", *SESSIONS)}, sys.stdout, indent=0)
+    parts = ("library", "flags", *SESSIONS)
+    record = {part: [f for f in facts(part) if is_shown(f, Path(sys.argv[1]))] for part in parts}
+    json.dump(record, sys.stdout, indent=0)

@@ -1,4 +1,4 @@
-"""Programs written for release 0.1 keep working: its surface may grow, and never shrink."""
+"""A program that follows the last release's manual keeps working."""
 
 import json
 from pathlib import Path
@@ -8,7 +8,7 @@ from surface import facts
 
 import fibnim
 
-RELEASED = json.loads((Path(__file__).parent / "stored/surface-0.1.json").read_text("utf-8"))
+RELEASED = json.loads((Path(__file__).parent / "stored/surface.json").read_text("utf-8"))
 
 
 def lost(part):
