@@ -23,7 +23,7 @@ from fibnim.numerals.system import Numerals
 from fibnim.running.lineup import ENGINES, lineup
 
 # Every engine must be loaded to be patched.
-lineup(ENGINES, named=False, lean=False)
+lineup(ENGINES)
 
 PAIR_RULE = "wins(heap, cap) == (smallest(heap) <= cap)"
 

@@ -1,6 +1,6 @@
 """`verify` and the `check` family: claims in, a `Run` out."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
@@ -74,7 +74,7 @@ def verify(
 
 
 def suite_rows(
-    rules: list[Rule] | None, names: Iterable[str] | None, engines: Sequence[str] = ENGINES
+    rules: list[Rule] | None, names: Iterable[str] | None, engines: Collection[str] = ENGINES
 ) -> tuple[list[Row], list[str]]:
     """The catalogue's rows at `rules`, or at the default factors and over all factors."""
     if names is not None:
@@ -187,6 +187,7 @@ def _check(
     else:
         raise InvalidInput("--factors-up-to chooses the factors; drop --factor and --rule")
     chosen, rules = rules is not None, rules or [Factor(DEFAULT_FACTOR)]
+    settings = replace(settings, generalise=len(rules) > 1)
     rows, left_out = select_rows(asked, rules, chosen=chosen)
     if hidden:
         every_row = select_rows(claims, rules, chosen=chosen)[0]

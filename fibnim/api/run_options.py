@@ -14,7 +14,8 @@ from fibnim.integers import brief
 from fibnim.progress import Progress
 from fibnim.reading import did_you_mean, quoted, read_factors, read_flag, read_path, read_size
 from fibnim.running.executors import Workers
-from fibnim.running.runner import ENGINES, Settings
+from fibnim.running.lineup import ENGINES
+from fibnim.running.runner import Settings
 
 Factors: TypeAlias = FactorLike | Iterable[FactorLike]
 

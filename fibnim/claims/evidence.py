@@ -119,6 +119,23 @@ class NoValue:
 
 
 @dataclass(frozen=True)
+class Unconfirmed:
+    """An engine saw `case` fail, and the interpreter could not replay it, for this `reason`."""
+
+    case: Mapping[str, int]
+    reason: str
+    more: Mapping[str, object] = field(default_factory=dict)
+    smallest: bool = False
+    verdict: ClassVar[Verdict] = Verdict.UNKNOWN
+
+    def summary(self) -> str:
+        return f"it seems false {at_case(self.case)}, but that could not be replayed: {self.reason}"
+
+    def scope(self) -> Mapping[str, object]:
+        return {**self.more, "seems_false_at": {n: decimal(v) for n, v in self.case.items()}}
+
+
+@dataclass(frozen=True)
 class Stuck:
     """Nothing was decided."""
 

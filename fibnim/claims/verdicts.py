@@ -76,6 +76,11 @@ class Evidence:
     def found_undefined(self) -> bool:
         return "undefined_at" in self.scope
 
+    @property
+    def found_failure(self) -> bool:
+        """It saw a case fail that could not be replayed."""
+        return "seems_false_at" in self.scope
+
 
 @dataclass(frozen=True)
 class Result(NotYesOrNo):
@@ -100,6 +105,9 @@ class Result(NotYesOrNo):
     definitions: tuple[str, ...] = ()
     # The premise, which `statement` includes.
     given: str | None = None
+    # A case with a 0 in it, just below ranges that start at 1, where the claim is false.
+    false_at_zero: Mapping[str, int] | None = None
+    seconds: float = field(default=0.0, compare=False)
 
     def __post_init__(self) -> None:
         proofs = [each for each in self.evidence if each.verdict is Verdict.PROVED]
@@ -165,8 +173,8 @@ def exit_code_of(results: Iterable[Result]) -> Exit:
 
 
 def _rank(evidence: Evidence) -> int:
-    # An undefined value outranks any support: the claim has no meaning there.
-    if evidence.found_undefined:
+    # No support outranks an undefined value, or a failure that an engine has seen.
+    if evidence.found_undefined or evidence.found_failure:
         return 1
     order = (Verdict.REFUTED, None, *reversed(SUPPORT), Verdict.VACUOUS, Verdict.UNKNOWN)
     return order.index(evidence.verdict)

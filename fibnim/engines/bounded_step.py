@@ -14,7 +14,7 @@ from itertools import pairwise
 from fibnim.claims.evidence import Stuck
 from fibnim.claims.grounds_bounded_step import Stepped
 from fibnim.claims.verdicts import Evidence, Verdict
-from fibnim.engines.engine import OneRule, Question, settled
+from fibnim.engines.engine import OneRule, Question
 from fibnim.engines.replay import judge, replay
 from fibnim.engines.task import Finding, Task
 from fibnim.errors import LimitExceeded, Undefined
@@ -71,8 +71,7 @@ class BoundedStepEngine:
     name, best, takes_lemmas = ENGINE, Verdict.CHECKED, False
 
     def plan(self, question: Question, earlier: Sequence[Evidence]) -> list[Task]:
-        needless = settled(earlier) and not question.effort.thorough
-        if needless or not isinstance(question.subject, OneRule):
+        if not isinstance(question.subject, OneRule):
             return []
         return bounded_step_tasks(question.statement, question.rule)
 

@@ -58,6 +58,10 @@ class Effort:
     thorough: bool = False
     # A sweep may go past `max_heap`'s share, as far as its steps allow.
     widen: bool = True
+    # The user chose the engines.
+    named: bool = False
+    # A claim that is proved under its own rule is still worth proving under every rule.
+    generalise: bool = True
 
 
 @dataclass(frozen=True)
@@ -80,6 +84,10 @@ class Question:
     @property
     def every_factor(self) -> bool:
         return isinstance(self.subject, EveryFactor)
+
+    @property
+    def has_rule(self) -> bool:
+        return not isinstance(self.subject, NoRule)
 
     @property
     def goal(self) -> Goal:

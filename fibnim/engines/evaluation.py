@@ -1,7 +1,6 @@
 """The evaluation engine: a claim with no variables is settled by computing it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import partial
 
 from fibnim import limits
@@ -18,11 +17,8 @@ from fibnim.language.interpreter import evaluate
 from fibnim.language.model import Model
 
 
-@dataclass(frozen=True)
 class EvaluationEngine:
-    """With fewer `steps` than the limit, it passes in silence over a claim that needs more."""
-
-    steps: int = limits.CASE_STEPS
+    steps = limits.CASE_STEPS
     name = "evaluation"
     best = Verdict.PROVED
     takes_lemmas = False
@@ -46,3 +42,9 @@ class EvaluationEngine:
         note = f"true at {case_text(found)}" if found else ""
         more = {"found": {name: decimal(value) for name, value in found.items()}} if found else {}
         return Evidence.of(self.name, Proved(theorem, note, "by evaluation", more))
+
+
+class QuickEvaluationEngine(EvaluationEngine):
+    """It passes in silence over a claim that needs more steps."""
+
+    steps = 50_000

@@ -8,13 +8,13 @@ from fractions import Fraction
 
 from fibnim import limits
 from fibnim.claims.evidence import BY_THEOREM as BY_THEOREM
-from fibnim.claims.evidence import NoValue, Refuted, Stuck, at_case
+from fibnim.claims.evidence import NoValue, Refuted, Unconfirmed, at_case
 from fibnim.claims.evidence import case_text as case_text
 from fibnim.claims.verdicts import Counterexample, Evidence
 from fibnim.errors import InternalError, InvalidInput, LimitExceeded, Undefined
 from fibnim.games.caps import Rule
 from fibnim.integers import decimal
-from fibnim.kernel.replay import STEPS_BESIDE_A_PROOF, NotRefuted, refute
+from fibnim.kernel.replay import REPLAY_STEPS, STEPS_BESIDE_A_PROOF, NotRefuted, refute
 from fibnim.kernel.replay import judge as judge
 from fibnim.kernel.theorem import Theorem
 from fibnim.language.functions import FUNCTIONS
@@ -69,13 +69,14 @@ def replay(
     except Undefined as error:
         return Evidence.of(engine, NoValue(witness, f"{error}{_remedy(error, statement)}", scope))
     except LimitExceeded as error:
-        remedy = "; narrow the ranges" * bool(statement.variables)
-        return Evidence.of(engine, Stuck(f"stopped {at_case(witness)}: {error}{remedy}", scope))
+        suspect = {name: case[name] for name in statement.names}
+        reason = f"{error}" + f" at {model.rule.title}" * name_factor
+        return Evidence.of(engine, Unconfirmed(suspect, reason, scope, smallest))
     except NotRefuted as error:
         raise InternalError(
             f"{engine} stopped {at_case(witness)}, which does not replay: {error}"
         ) from None
-    shown = _Working(model, STEPS_BESIDE_A_PROOF if refutation.proof else None)
+    shown = _Working(model, STEPS_BESIDE_A_PROOF if refutation.proof else REPLAY_STEPS)
     counterexample = Counterexample(
         witness=witness,
         smallest=smallest,

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import InitVar, dataclass
 
+from fibnim import limits
 from fibnim.errors import LimitExceeded
 from fibnim.games.caps import Rule
 from fibnim.kernel.theorem import SEAL, Theorem
@@ -13,6 +14,8 @@ from fibnim.language.tree import TRUE, Number, all_of, apply, substitute
 
 # With a proof in hand, the interpreter is only a cross-check.
 STEPS_BESIDE_A_PROOF = 20_000
+# Compiled code gets further in a case's steps than the interpreter does.
+REPLAY_STEPS = 5 * limits.CASE_STEPS
 
 
 class NotRefuted(Exception):
@@ -71,7 +74,7 @@ def refute(
     ):
         raise NotRefuted("the proof is of something else")
     try:
-        holds = judge(statement, model, STEPS_BESIDE_A_PROOF if proof else None)(case)
+        holds = judge(statement, model, STEPS_BESIDE_A_PROOF if proof else REPLAY_STEPS)(case)
     except LimitExceeded:
         if proof is None:
             raise

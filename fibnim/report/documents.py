@@ -37,6 +37,8 @@ def result_document(result: Result) -> dict[str, object]:
         "counterexample": _counterexample(result.counterexample),
         "evidence": [_evidence(each) for each in result.evidence],
     }
+    if result.false_at_zero is not None:
+        document["false_at_zero"] = {name: decimal(v) for name, v in result.false_at_zero.items()}
     extras = {"game": result.game, "definitions": result.definitions}
     return document | {key: list(lines) for key, lines in extras.items() if lines}
 

@@ -4,6 +4,7 @@ from xml.etree import ElementTree
 
 from fibnim.claims.verdicts import Run
 from fibnim.errors import Exit
+from fibnim.reading import printable
 from fibnim.report.wording import details, headline
 
 # An undecided claim is an error and not a skip, since CI would show a skip as a pass.
@@ -16,6 +17,7 @@ def junit_xml(run: Run) -> str:
         "tests": str(len(problems)),
         "failures": str(problems.count("failure")),
         "errors": str(problems.count("error")),
+        "time": f"{sum(result.seconds for result in run.results):.3f}",
     }
     root = ElementTree.Element("testsuites", counts)
     suite = ElementTree.SubElement(root, "testsuite", {"name": "fibnim", "skipped": "0", **counts})
@@ -23,7 +25,8 @@ def junit_xml(run: Run) -> str:
     ElementTree.SubElement(properties, "property", name="format", value="1")
     for result, problem in zip(run.results, problems, strict=True):
         name = f"{result.claim} [{result.where}]"
-        case = ElementTree.SubElement(suite, "testcase", classname=result.claim, name=name)
+        about = {"classname": result.claim, "name": name, "time": f"{result.seconds:.3f}"}
+        case = ElementTree.SubElement(suite, "testcase", about)
         text = "\n".join([headline(result), *details(result)])
         if problem is not None:
             marks = {"message": headline(result), "type": result.verdict.value}
@@ -32,4 +35,4 @@ def junit_xml(run: Run) -> str:
     if run.notes:
         ElementTree.SubElement(suite, "system-out").text = "\n".join(run.notes)
     ElementTree.indent(root)
-    return ElementTree.tostring(root, encoding="unicode", xml_declaration=True) + "\n"
+    return printable(ElementTree.tostring(root, encoding="unicode", xml_declaration=True)) + "\n"

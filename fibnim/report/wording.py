@@ -14,6 +14,10 @@ _UNDECIDED = {
     Verdict.UNKNOWN: "nothing was decided",
     Verdict.VACUOUS: "no case that was tried met the premise",
 }
+_DOUBTS = {
+    "undefined_at": "a value is undefined{at}",
+    "seems_false_at": "it seems false{at}, but that case is too large to replay",
+}
 
 
 def headline(result: Result) -> str:
@@ -28,6 +32,11 @@ def lead(result: Result) -> str:
 
 def reach(result: Result) -> str:
     """What was established, and no more."""
+    at_zero = result.false_at_zero
+    return _established(result) + (f", but false {at_case(at_zero)}" if at_zero else "")
+
+
+def _established(result: Result) -> str:
     scope, verdict = result.decisive.scope, result.verdict
     premise = " that meet the premise" * (result.given is not None)
     if result.witness is not None:
@@ -51,9 +60,10 @@ def reach(result: Result) -> str:
             return f"true for heaps up to {_size(scope['max_heap'])}{premise}, and not proved"
     if verdict is Verdict.SAMPLED and "met_premise" in scope:
         return f"true on {_size(scope['met_premise'])} samples, which cover no range"
-    if isinstance(case := scope.get("undefined_at"), Mapping):
-        where = ", ".join(f"{name} = {shortened(value)}" for name, value in case.items())
-        return "a value is undefined" + f" at {where}" * bool(case)
+    for key, words in _DOUBTS.items():
+        if isinstance(case := scope.get(key), Mapping):
+            where = ", ".join(f"{name} = {shortened(value)}" for name, value in case.items())
+            return words.format(at=f" at {where}" * bool(case))
     return _UNDECIDED.get(verdict, result.decisive.summary)
 
 

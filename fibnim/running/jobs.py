@@ -42,6 +42,7 @@ class Job:
     before: Sequence["Job"] = ()
     wanted: bool = True
     waited: bool = False
+    seconds: float = 0.0
     work: list[Work] = field(default_factory=list)
     evidence: list[Evidence] = field(default_factory=list)
     declined: list[tuple[Engine, Declined]] = field(default_factory=list)

@@ -2,14 +2,21 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import chain, takewhile
 
 from fibnim.claims.evidence import PastLimit, Stuck
 from fibnim.claims.verdicts import SUPPORT, Evidence, Result, Verdict
 from fibnim.engines.engine import Engine, OneRule, settled
+from fibnim.engines.landmarks import cases_among, landmarks, small_cases
+from fibnim.engines.trial import Outcome, Trial
 from fibnim.errors import LimitExceeded
+from fibnim.language.model import Model
 from fibnim.running.jobs import Job
 from fibnim.running.lineup import ENGINES
 from fibnim.running.rows import Row
+
+_ZERO_CASES, _ZERO_STEPS, _ZERO_REACH = 400, 5_000, 1_000
 
 
 def result_of(job: Job, engines: Sequence[Engine], require: Verdict | None) -> Result:
@@ -28,12 +35,33 @@ def result_of(job: Job, engines: Sequence[Engine], require: Verdict | None) -> R
         evidence = [Evidence.of(engines[0].name, Stuck(summary))]
     places = {name: place for place, name in enumerate(ENGINES)}
     evidence.sort(key=lambda each: places.get(each.engine, len(places)))
-    return row.result(_expected(row, engines, require), evidence)
+    result = row.result(_expected(row, engines, require), evidence)
+    at_zero = _false_at_zero(row) if result.verdict in SUPPORT else None
+    return replace(result, false_at_zero=at_zero, seconds=job.seconds)
+
+
+def _false_at_zero(row: Row) -> dict[str, int] | None:
+    """Ranges start at 1 unless given, and a reader may take the verdict to cover 0 as well."""
+    statement = row.claim.statement
+    from_one = [v for v in statement.variables if v.low == 1]
+    if row.claim.built_in or not from_one:
+        return None
+    model = Model(row.subject.rule, reach=_ZERO_REACH)
+    trial, marks = Trial(statement, model), landmarks(statement, model)
+    lowered = statement.with_ranges({v.name: (0, v.high) for v in from_one})
+    for variable in from_one:
+        edge = lowered.with_ranges({variable.name: (0, 0)})
+        cases = chain(small_cases(edge, _ZERO_CASES), cases_among(edge, marks, _ZERO_CASES))
+        end = trial.steps + _ZERO_STEPS
+        for case in takewhile(lambda _: trial.steps < end, cases):  # noqa: B023
+            if trial.outcome(case, _ZERO_STEPS) is Outcome.FALSE:
+                return case
+    return None
 
 
 def _refuse_if_too_large(row: Row, evidence: Sequence[Evidence]) -> None:
     causes = [each.grounds.reason for each in evidence if isinstance(each.grounds, PastLimit)]
-    if causes and all(each.verdict is not Verdict.CHECKED for each in evidence):
+    if causes and not any(e.verdict is Verdict.CHECKED or e.found_failure for e in evidence):
         where = f" at {row.where}" if isinstance(row.subject, OneRule) else ""
         others = (e for e in evidence if not isinstance(e.grounds, PastLimit))
         tried = "".join(f"\n  {each.engine}: {each.summary}" for each in others)

@@ -3,8 +3,10 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
-from typing import Any
+from time import perf_counter
+from typing import Any, TypeAlias
 
 from fibnim.claims.verdicts import Result, Run, Verdict
 from fibnim.engines.engine import Effort, Engine, NoRule, Subject
@@ -12,15 +14,16 @@ from fibnim.progress import Progress, silent
 from fibnim.running.checkpoint import Checkpoint, unit_key
 from fibnim.running.executors import Pool, Workers
 from fibnim.running.jobs import Job, Work
-from fibnim.running.lineup import ENGINES as ENGINES
-from fibnim.running.lineup import lineup
+from fibnim.running.lineup import ENGINES, lineup
 from fibnim.running.outcomes import notes_on, result_of
 from fibnim.running.rows import Row
+
+_Timed: TypeAlias = tuple[Any, float]
 
 
 @dataclass(frozen=True)
 class Settings:
-    """`named` says that the user chose the `engines`.
+    """`named` says that the user chose the `engines`; `Effort` explains the other flags.
 
     `on_claim` hears each claim's results as it is settled, and how many claims there are.
     """
@@ -28,18 +31,27 @@ class Settings:
     max_heap: int
     samples: int
     seed: int = 0
-    engines: tuple[str, ...] = ENGINES
+    engines: tuple[str, ...] = tuple(ENGINES)
     lean: bool = False
     require: Verdict | None = None
     workers: Workers = field(default_factory=Workers)
     checkpoint: Path | None = None
     max_states: int | None = None
     named: bool = False
+    widen: bool = True
+    generalise: bool = True
     on_claim: Callable[[Sequence[Result], int], object] | None = None
 
     @property
     def effort(self) -> Effort:
-        return Effort(self.max_heap, self.samples, self.seed, self.max_states, self.named)
+        sizes = self.max_heap, self.samples, self.seed, self.max_states
+        return Effort(
+            *sizes,
+            thorough=self.named,
+            widen=self.widen,
+            named=self.named,
+            generalise=self.generalise,
+        )
 
 
 def run_rows(
@@ -51,7 +63,7 @@ def run_rows(
 ) -> Run:
     """`engines` replaces the usual line-up."""
     if engines is None:
-        engines = lineup(settings.engines, named=settings.named, lean=settings.lean)
+        engines = lineup(settings.engines, lean=settings.lean)
     progress("planning", 0, 1)
     # A faulty `refuted_when` is bad input, so it is met before any work.
     for row in rows:
@@ -81,6 +93,11 @@ def _jobs(rows: Sequence[Row], effort: Effort, engines: Sequence[Engine]) -> lis
     return jobs
 
 
+def _timed(call: Callable[[], object]) -> _Timed:
+    started = perf_counter()
+    return call(), perf_counter() - started
+
+
 class _Schedule:
     def __init__(
         self, rows: Sequence[Row], settings: Settings, engines: Sequence[Engine], progress: Progress
@@ -108,11 +125,11 @@ class _Schedule:
         # One claim starts workers only for a task that they can share.
         count = len(self.shown)
         while len(self.results) < len(self.shown):
-            for (work, unit), finding in pool.run(self._units(count), count=count):
-                self._add(work, unit, finding)
+            for (work, unit), outcome in pool.run(self._units(count), count=count):
+                self._add(work, unit, *outcome)
             count = 2
 
-    def _units(self, count: int) -> Iterator[tuple[tuple[Work, int], Callable[[], object]] | None]:
+    def _units(self, count: int) -> Iterator[tuple[tuple[Work, int], Callable[[], _Timed]] | None]:
         while len(self.results) < len(self.shown):
             work = self._next_work()
             if work is None:
@@ -122,9 +139,9 @@ class _Schedule:
             else:
                 unit, work.started = work.started, work.started + 1
                 if work.task.here:
-                    self._add(work, unit, work.task.run(unit))
+                    self._add(work, unit, *_timed(partial(work.task.run, unit)))
                 else:
-                    yield (work, unit), work.task.unit(unit)
+                    yield (work, unit), partial(_timed, work.task.unit(unit))
 
     def _next_work(self) -> Work | None:
         """The earliest job's next unit, or None if all that is left waits on running units."""
@@ -133,7 +150,9 @@ class _Schedule:
             job = self._open[place]
             waited = job.waited
             if job.wanted:
-                for work in job.advance():
+                planned, seconds = _timed(partial(list, job.advance()))
+                job.seconds += seconds
+                for work in planned:
                     self._resume(work)
             if job.done:
                 del self._open[place]
@@ -159,8 +178,9 @@ class _Schedule:
                     work.add(unit, finding)
                     self.resumed, self._units_done = self.resumed + 1, self._units_done + 1
 
-    def _add(self, work: Work, unit: int, finding: Any) -> None:
+    def _add(self, work: Work, unit: int, finding: Any, seconds: float) -> None:
         work.add(unit, finding)
+        work.job.seconds += seconds
         self._units_done += 1
         if self._checkpoint is not None and work.task.checkpointed:
             self._checkpoint.record(unit_key(work.job.row, work.task.label(unit)), finding)

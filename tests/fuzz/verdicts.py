@@ -8,7 +8,7 @@ from oracle import UNDEFINED, OutOfReach, oracle_for
 
 from fibnim.api.checking import check
 from fibnim.language.statement import read_statement
-from fibnim.running.runner import ENGINES
+from fibnim.running.lineup import ENGINES
 from fuzz.readers import THEORY
 
 _EMPTY = "premise not met"

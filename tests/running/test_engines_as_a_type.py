@@ -150,7 +150,7 @@ FORMS = {
     "up(n) == up(n)": None,
     "min(t for t in range(1, n)) == 1": None,
 }
-EVERY_ENGINE = lineup(ENGINES, named=True, lean=False)
+EVERY_ENGINE = lineup(ENGINES)
 
 
 @pytest.mark.parametrize("engine", EVERY_ENGINE, ids=lambda engine: engine.name)
