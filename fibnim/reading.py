@@ -1,17 +1,25 @@
 """Reading what people type and save: sizes, factors and text files."""
 
 import codecs
+import json
 import re
-from collections.abc import Iterable
+import sys
+from collections.abc import Iterable, Mapping
+from difflib import get_close_matches
 from fractions import Fraction
+from functools import lru_cache
 from os import PathLike, fsdecode
 from pathlib import Path
+from typing import TextIO
 
 from fibnim import limits
 from fibnim.errors import InvalidInput, LimitExceeded
 from fibnim.integers import brief, from_decimal
 from fibnim.progress import Progress, silent
 
+STANDARD_INPUT = "-"
+
+_AS_WINDOWS_1252 = "fibnim.windows-1252"
 _WHOLE = r"(?:[0-9]{1,3}(?:,[0-9]{3})+|[0-9]+(?:_[0-9]+)*)"
 _DECIMAL = re.compile(rf"({_WHOLE})(?:\.([0-9]*))?(?:[eE]([+-]?[0-9]+))?")
 _POWER = re.compile(rf"({_WHOLE})\s*(?:\^|\*\*)\s*({_WHOLE})")
@@ -69,8 +77,6 @@ def read_progress(value: object) -> Progress:
 
 def did_you_mean(word: str, choices: Iterable[str]) -> str:
     """A suggestion to end an error message with, or nothing."""
-    from difflib import get_close_matches
-
     close = get_close_matches(word[:100].lower(), list(choices), n=1)
     return f"; did you mean '{close[0]}'?" if close else ""
 
@@ -191,7 +197,7 @@ def _factor_from_text(text: str, what: str) -> Fraction:
 
 def read_factors(values: object) -> list[Fraction]:
     """One factor or several, in the order given and without repeats; `1..8` is a range."""
-    many = isinstance(values, Iterable) and not isinstance(values, str)
+    many = isinstance(values, Iterable) and not isinstance(values, str | bytes | Mapping)
     factors: dict[Fraction, None] = {}
     for value in values if many and isinstance(values, Iterable) else [values]:
         if isinstance(value, str) and ".." in value:
@@ -216,20 +222,27 @@ def read_factors(values: object) -> list[Fraction]:
     return list(factors)
 
 
+def source_name(path: object) -> str:
+    return "standard input" if str(path) == STANDARD_INPUT else printable(path)
+
+
 def read_text(path: str | PathLike[str], *, limit: int = limits.FILE_BYTES) -> str:
-    """A text file, whatever its byte-order mark, encoding and line ends."""
+    """A text file, or `-` for standard input, whatever its byte-order mark and line ends."""
     place = read_path(path, "the file")
-    path = printable(place)
+    path = source_name(place)
     try:
-        with place.open("rb") as file:
-            data = file.read(limit + 1)
+        if str(place) == STANDARD_INPUT:
+            data = _piped(sys.stdin, limit + 1)
+        else:
+            with place.open("rb") as file:
+                data = file.read(limit + 1)
     except (OSError, ValueError) as error:
         cause = getattr(error, "strerror", None) or error
         raise InvalidInput(f"cannot read {path}: {cause}; check the path") from None
     if len(data) > limit:
         raise LimitExceeded(f"{path} is past the limit of {limit:,} bytes; split or shorten it")
     try:
-        text = _decode(data)
+        text = data.decode(json.detect_encoding(data), errors=_AS_WINDOWS_1252)
     except UnicodeDecodeError:
         text = "\0"
     if "\0" in text:
@@ -237,16 +250,18 @@ def read_text(path: str | PathLike[str], *, limit: int = limits.FILE_BYTES) -> s
     return text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\x1a")
 
 
-def _decode(data: bytes) -> str:
-    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return data.decode("utf-32")
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data.decode("utf-16")
-    try:
-        return data.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        # Names and expressions are ASCII, so a wrong guess here can only garble a description.
-        return data.decode("cp1252")
+@lru_cache(maxsize=1)
+def _piped(stream: TextIO, size: int) -> bytes:
+    """A pipe can be read only once, and a command may ask for it again."""
+    return stream.buffer.read(size)
+
+
+def _as_windows_1252(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeDecodeError)
+    return error.object[error.start : error.end].decode("cp1252"), error.end
+
+
+codecs.register_error(_AS_WINDOWS_1252, _as_windows_1252)
 
 
 def without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:

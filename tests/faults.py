@@ -15,15 +15,11 @@ from dataclasses import dataclass
 
 import pytest
 
-from fibnim.engines.exhaustive.lookups import Lookups
+from fibnim.engines.compiler.lookups import Lookups
 from fibnim.games.caps import Factor
 from fibnim.language import written_rule
 from fibnim.language.tree import apply
 from fibnim.numerals.system import Numerals
-from fibnim.running.lineup import ENGINES, lineup
-
-# Every engine must be loaded to be patched.
-lineup(ENGINES)
 
 PAIR_RULE = "wins(heap, cap) == (smallest(heap) <= cap)"
 
@@ -34,8 +30,8 @@ _CACHING = (
     "fibnim.engines.circularity",
     "fibnim.engines.plan",
     "fibnim.engines.specialise",
-    "fibnim.engines.exhaustive.compiler",
-    "fibnim.engines.exhaustive.tables",
+    "fibnim.engines.compiler.programs",
+    "fibnim.engines.compiler.arrays",
     "fibnim.numerals.moves",
     "fibnim.numerals.system",
 )

@@ -1,6 +1,6 @@
 """`verify` and the `check` family: claims in, a `Run` out."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
@@ -17,12 +17,13 @@ from fibnim.api.inputs import (
 )
 from fibnim.api.run_options import Factors, RunOptions, read_names, read_rules, read_settings
 from fibnim.claims.claim import Claim
-from fibnim.claims.files import catalogue, catalogue_claim, read_claim_file
+from fibnim.claims.commands import stating
+from fibnim.claims.files import catalogue, catalogue_claim, one_line, read_claim_file
 from fibnim.claims.strategy import beating_game, read_strategy, strategy_claim
 from fibnim.claims.verdicts import Run, Verdict
 from fibnim.errors import InvalidInput, LimitExceeded
 from fibnim.games.caps import Factor, Rule
-from fibnim.language.statement import read_spans, read_statement, require_names
+from fibnim.language.statement import Span, read_spans, read_statement, require_names
 from fibnim.language.theory import Theory
 from fibnim.language.tree import Source
 from fibnim.reading import did_you_mean, printable, quoted, read_factor, read_path, read_progress
@@ -47,6 +48,7 @@ Ranges: TypeAlias = Mapping[str, str | tuple[SizeLike, SizeLike | None]]
 class CheckOptions(RunOptions, total=False):
     factor: Factors | None
     rule: str | None
+    numeration: str | None
     factors_up_to: FactorLike | None
     ranges: Ranges | None
     define: Definitions | None
@@ -111,8 +113,9 @@ def check(holds: str, *, given: str | None = None, **options: Unpack[CheckOption
     >>> print(result.verdict, result.witness)
     refuted {'k': 5}
     """
-    statement = read_statement(holds, given, theory=_theory(options))
-    return _check([Claim("conjecture", statement)], options)[0]
+    theory, loading = _theory(options)
+    statement = read_statement(holds, given, _spans(options), theory)
+    return _check([_stated(Claim("conjecture", statement), loading)], options)[0]
 
 
 def check_file(
@@ -127,9 +130,16 @@ def check_file(
         path, read_path(other, "--from")
     ):
         del options["from_file"]
-    written = read_claim_file(path, _theory(options))
+    theory, loading = _theory(options)
+    written = read_claim_file(path, theory, _spans(options))
+    if loading:
+        # Only the file itself can be loaded beside the definitions that it rests on.
+        written = tuple(
+            replace(c, stated=(str(path), "--claim", c.name, *loading)) if c.stated else c
+            for c in written
+        )
     names = [claim.name for claim in written]
-    chosen = names if claims is None else read_names(claims, "claims")
+    chosen = names if claims is None else list(map(one_line, read_names(claims, "claims")))
     for name in chosen:
         if name not in names:
             hint = did_you_mean(name, names) or f"; its claims are {', '.join(names[:30])}"
@@ -144,9 +154,10 @@ def check_strategy(take: str, *, given: str | None = None, **options: Unpack[Che
 
     A result that is refuted carries the `game` that beats the strategy.
     """
-    theory = _theory(options)
+    theory, loading = _theory(options)
     strategy = read_strategy(take, theory)
-    run, rows = _check([strategy_claim(strategy, given, theory)], options)
+    claim = strategy_claim(strategy, given, theory, _spans(options))
+    run, rows = _check([_stated(claim, loading)], options)
     results = []
     for row, result in zip(rows, run.results, strict=True):
         if (at := result.witness) is not None:
@@ -160,8 +171,26 @@ def _is_same(one: Path, other: Path) -> bool:
     return one.exists() and other.exists() and one.samefile(other)
 
 
-def _theory(options: CheckOptions) -> Theory:
-    return read_theory(options.pop("define", None), options.get("from_file"))
+def _theory(options: CheckOptions) -> tuple[Theory, list[str]]:
+    """The theory, and the words of a command that loads it."""
+    define, from_file = options.pop("define", None), options.get("from_file")
+    if isinstance(define, Iterator):
+        define = list(define)
+    theory = read_theory(define, from_file, options.pop("numeration", None))
+    if isinstance(define, Mapping):
+        define = [f"{head} = {text}" for head, text in define.items()]
+    texts = [define] if isinstance(define, str) else define or []
+    loading = [] if from_file is None else ["--from", str(read_path(from_file, "--from"))]
+    return theory, [*loading, *(word for text in texts for word in ("--define", text))]
+
+
+def _spans(options: CheckOptions) -> dict[str, Span]:
+    return read_spans(options.get("ranges") or {})
+
+
+def _stated(claim: Claim, loading: Sequence[str]) -> Claim:
+    uses_games = bool(claim.statement.entries)
+    return replace(claim, stated=stating(claim.statement, loading)) if uses_games else claim
 
 
 def _check(
@@ -171,11 +200,11 @@ def _check(
     files: Sequence[Path] = (),
 ) -> tuple[Run, list[Row]]:
     factor, rule = options.pop("factor", None), options.pop("rule", None)
-    up_to, ranges = options.pop("factors_up_to", None), options.pop("ranges", None) or {}
+    up_to, spans = options.pop("factors_up_to", None), _spans(options)
+    options.pop("ranges", None)
     out, from_file = options.pop("out", None), options.pop("from_file", None)
     settings = read_settings(options, max_heap=CHECK_HEAP, samples=CHECK_SAMPLES)
-    spans, hidden = read_spans(ranges), {claim.name for claim in unasked}
-    claims = [replace(claim, statement=claim.statement.with_ranges(spans)) for claim in claims]
+    hidden = {claim.name for claim in unasked}
     asked = [claim for claim in claims if claim.name not in hidden]
     variables = list(dict.fromkeys(name for claim in asked for name in claim.statement.names))
     require_names(spans, variables)

@@ -11,6 +11,8 @@ from fibnim.games.caps import Rule
 from fibnim.games.least_win import LeastWins
 from fibnim.games.rules import opening
 from fibnim.integers import brief
+from fibnim.numerals.greedy import GreedyNumerals
+from fibnim.numerals.numeration import Numeration, read_numeration
 from fibnim.numerals.system import Numerals, numerals_of
 from fibnim.reading import read_size
 
@@ -21,41 +23,64 @@ def digits(
     rule: str | None = None,
     count: SizeLike | None = None,
     up_to: SizeLike | None = None,
+    numeration: str | None = None,
 ) -> list[int]:
     """The heaps that the opener loses: the first `count` of them, or those within `up_to`.
 
-    For a rule that is not proved regular they come from the rules alone.
+    For a rule that is not proved regular they come from the rules alone. With a `numeration`, they
+    are its place values.
 
-    >>> digits(count=6), digits(factor="7/2", up_to=30)
-    ([1, 2, 3, 5, 8, 13], [1, 2, 3, 4, 6, 8, 11, 15, 21, 27])
+    >>> digits(count=6), digits(factor="7/2", up_to=30), digits(numeration="pell", count=4)
+    ([1, 2, 3, 5, 8, 13], [1, 2, 3, 4, 6, 8, 11, 15, 21, 27], [1, 2, 5, 12])
     """
-    return digits_of(read_rule(factor, rule), count, up_to)
+    return digits_of(read_source(factor, rule, numeration), count, up_to)
 
 
 def numeral(
-    heap: SizeLike, *, factor: FactorLike | None = None, rule: str | None = None
+    heap: SizeLike,
+    *,
+    factor: FactorLike | None = None,
+    rule: str | None = None,
+    numeration: str | None = None,
 ) -> list[int]:
     """The greedy sum of digits that makes `heap`, largest term first.
 
-    >>> numeral(100), numeral(100, factor=3)
-    ([89, 8, 3], [76, 21, 3])
+    >>> numeral(100), numeral(100, factor=3), numeral(7, numeration="base:3")
+    ([89, 8, 3], [76, 21, 3], [3, 3, 1])
     """
-    game = read_rule(factor, rule)
-    if not game.regular:
-        raise InvalidInput(f"the {game.title} is not proved regular, so it has no numerals")
-    return numerals_of(game).numeral(read_size(heap, "the heap"))
+    source = read_source(factor, rule, numeration)
+    if isinstance(source, Rule) and not source.regular:
+        raise InvalidInput(f"the {source.title} is not proved regular, so it has no numerals")
+    return _numerals(source).numeral(read_size(heap, "the heap"))
 
 
-def digits_of(rule: Rule, count: SizeLike | None, up_to: SizeLike | None) -> list[int]:
+def read_source(
+    factor: FactorLike | None, rule: str | None, numeration: str | None
+) -> Rule | Numeration:
+    if numeration is None:
+        return read_rule(factor, rule)
+    if factor is not None or rule is not None:
+        raise InvalidInput("a numeration has its own digits; drop it, or the factor or rule")
+    return read_numeration(numeration)
+
+
+def _numerals(source: Rule | Numeration) -> GreedyNumerals:
+    return source.numerals if isinstance(source, Numeration) else numerals_of(source)
+
+
+def digits_of(
+    source: Rule | Numeration, count: SizeLike | None, up_to: SizeLike | None
+) -> list[int]:
+    irregular = source if isinstance(source, Rule) and not source.regular else None
     if count is not None and up_to is None:
         wanted = read_size(count, "the count", least=1)
-        if not rule.regular:
-            return _first_lost_openings(rule, wanted)
+        if irregular:
+            return _first_lost_openings(irregular, wanted)
         _require_few(wanted)
-        return numerals_of(rule).first(wanted)
+        return _numerals(source).first(wanted)
     if up_to is not None and count is None:
         bound = read_size(up_to, "the bound", least=1)
-        return numerals_of(rule).up_to(bound) if rule.regular else _lost_openings_to(rule, bound)
+        return _lost_openings_to(irregular, bound) if irregular else _numerals(source).up_to(bound)
     raise InvalidInput(
         "say how far to list, with exactly one of a count (--count 20) and a bound (--up-to 1000)"
     )

@@ -1,5 +1,6 @@
 """Turning the arguments that every function shares into rules."""
 
+import os.path
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from os import PathLike
@@ -7,6 +8,7 @@ from typing import TYPE_CHECKING, TypeAlias
 
 from fibnim.errors import InvalidInput
 from fibnim.games.caps import Factor, Rule
+from fibnim.numerals.numeration import read_numeration
 from fibnim.reading import read_factor, read_path
 
 if TYPE_CHECKING:
@@ -33,13 +35,21 @@ def read_rule(factor: FactorLike | None, rule: str | None) -> Rule:
     return examined_rule(rule)
 
 
-def read_theory(define: Definitions | None, from_file: str | PathLike[str] | None) -> "Theory":
-    """The built-in functions, a claim file's definitions and games, and then `define`."""
+def read_theory(
+    define: Definitions | None, from_file: str | PathLike[str] | None, numeration: str | None = None
+) -> "Theory":
+    """The built-in functions, those of a claim file or a named game, and then `define`."""
     from fibnim.claims import files, theories
+    from fibnim.claims.named_games import read_named_game
     from fibnim.language.theory import PRELUDE
 
-    theory = PRELUDE if from_file is None else files.read_theory(read_path(from_file, "--from"))
-    return theories.extended(theory, [] if define is None else theories.read_definitions(define))
+    theory = PRELUDE
+    if from_file is not None:
+        path = read_path(from_file, "--from")
+        names_game = ":" in str(path) and not os.path.exists(path)
+        theory = read_named_game(str(path))[1] if names_game else files.read_theory(path)
+    theory = theories.extended(theory, [] if define is None else theories.read_definitions(define))
+    return theory.in_numeration(None if numeration is None else read_numeration(numeration))
 
 
 def irregularity_note(rule: Rule) -> str | None:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any
 
+from fibnim.claims.commands import follows_no_rule
 from fibnim.claims.verdicts import Verdict
 from fibnim.errors import InvalidInput
 from fibnim.games.caps import Rule
@@ -30,7 +31,9 @@ class Claim:
     induct: Tree | None = None
     # The file that it came from, if it is a user's.
     origin: str | None = field(default=None, compare=False)
-    # It is the catalogue's, where a written proof may stand beside it.
+    # What `check` takes to state it again, if it needs the user's games.
+    stated: tuple[str, ...] = field(default=(), compare=False)
+    # It is the catalogue's.
     built_in: bool = False
     proof: Mapping[str, Any] | None = field(default=None, compare=False)
     # The engine without which a claim of the catalogue is only expected to be checked.
@@ -46,9 +49,8 @@ class Claim:
         )
 
     @property
-    def is_about_another_game(self) -> bool:
-        """No cap rule comes into it."""
-        return self.statement.sources == {Source.OTHER_GAME} and not self.needs_factor
+    def follows_no_rule(self) -> bool:
+        return follows_no_rule(self.statement) and not self.needs_factor
 
     @property
     def expected_of_all_factors(self) -> Verdict:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import ClassVar
 
+from fibnim.claims.commands import follows_no_rule
 from fibnim.claims.verdicts import Counterexample, Verdict
 from fibnim.claims.verdicts import Evidence as Evidence
 from fibnim.claims.verdicts import Grounds as Grounds
@@ -48,6 +49,8 @@ class Proved:
     @property
     def holds_for(self) -> str:
         theorem = self.theorem
+        if follows_no_rule(theorem.goal.statement):
+            return _RULES[Scope.ARITHMETIC]
         return str(self.more.get("holds_for", _RULES.get(theorem.scope, theorem.goal.rule.title)))
 
     def summary(self) -> str:
@@ -60,7 +63,9 @@ class Proved:
         how = self.how or f"{' and '.join(theorem.checkers)} {verb} {', '.join(figures) or 'it'}"
         if lemmas := self._lemmas:
             how += f", using {', '.join(lemmas)}"
-        return f"{reach}for {self.holds_for}: {how}" + (f"; {self.note}" if self.note else "")
+        reach += "" if follows_no_rule(statement) else f"for {self.holds_for}"
+        said = f"{reach.removesuffix(', ')}: {how}" if reach else how
+        return said + (f"; {self.note}" if self.note else "")
 
     @property
     def _lemmas(self) -> list[str]:

@@ -1,6 +1,6 @@
 """A strategy as a claim, and the game that beats it where the claim fails."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from fibnim.claims.claim import Claim
 from fibnim.errors import InvalidInput
@@ -12,7 +12,7 @@ from fibnim.language.interpreter import evaluate
 from fibnim.language.model import Model
 from fibnim.language.parser import parse
 from fibnim.language.printing import text_of
-from fibnim.language.statement import read_expression, statement_of
+from fibnim.language.statement import Span, read_expression, statement_of
 from fibnim.language.theory import Theory
 from fibnim.language.tree import TRUE, Tree, all_of, free_names, substitute
 from fibnim.reading import did_you_mean, quoted
@@ -37,14 +37,16 @@ def _of_position(text: str, kind: Kind, theory: Theory | None) -> Tree:
     return tree
 
 
-def strategy_claim(take: Tree, given: str | None, theory: Theory | None = None) -> Claim:
+def strategy_claim(
+    take: Tree, given: str | None, theory: Theory, ranges: Mapping[str, Span]
+) -> Claim:
     """The strategy sees the cap clamped to the heap, since a larger one allows nothing more.
 
     Where it has no value it names no move, and that throws the position away.
     """
     premise = TRUE if given is None else _of_position(given, Kind.TRUTH, theory)
     keeps = all_of(defined(take), substitute(parse(_KEEPS_THE_WIN), {"take": take}))
-    statement = statement_of(keeps, all_of(premise, parse(_WON)))
+    statement = statement_of(keeps, all_of(premise, parse(_WON)), ranges)
     where = "" if given is None else f" with {text_of(premise)}"
     about = f"From every won position{where}, taking {text_of(take)} is legal and keeps the win."
     return Claim("strategy", statement, about)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from fractions import Fraction
-from typing import NoReturn, Protocol
+from typing import Any, NoReturn, Protocol
 
 from fibnim.answers import NotYesOrNo
 from fibnim.errors import Exit, InternalError
@@ -105,6 +105,9 @@ class Result(NotYesOrNo):
     definitions: tuple[str, ...] = ()
     # The premise, which `statement` includes.
     given: str | None = None
+    # The numeration that it reads, as `--numeration` takes it, and the `[[game]]` tables it uses.
+    numeration: str | None = None
+    games: tuple[Mapping[str, Any], ...] = field(default=(), hash=False)
     # A case with a 0 in it, just below ranges that start at 1, where the claim is false.
     false_at_zero: Mapping[str, int] | None = None
     seconds: float = field(default=0.0, compare=False)

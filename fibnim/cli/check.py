@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from fibnim.cli.arguments import Parameter
-from fibnim.cli.options import Define, Factors, From, Json, RuleText
+from fibnim.cli.options import Define, Factors, From, Json, NumerationSpec, RuleText
 from fibnim.cli.runs import (
     USUAL_EFFORT,
     Effort,
@@ -17,9 +17,12 @@ from fibnim.cli.runs import (
 )
 from fibnim.errors import InvalidInput
 from fibnim.progress import Progress
+from fibnim.reading import STANDARD_INPUT, read_text
 
 if TYPE_CHECKING:
     from fibnim.claims.verdicts import Run
+
+_CLAIM_FILE = re.compile(r"^\s*(\[\[|format\s*=(?!=))", re.MULTILINE)
 
 
 def _expression(text: str, metavar: str = "EXPR") -> Parameter:
@@ -28,7 +31,7 @@ def _expression(text: str, metavar: str = "EXPR") -> Parameter:
 
 def check(
     subject: Annotated[
-        str | None, _expression("A conjecture or a claim file.", "EXPR|FILE")
+        str | None, _expression("A conjecture, a claim file, or - for standard input.", "EXPR|FILE")
     ] = None,
     /,
     *,
@@ -43,6 +46,7 @@ def check(
     ] = None,
     factor: Factors = None,
     rule: RuleText = None,
+    numeration: NumerationSpec = None,
     factors_up_to: Annotated[
         str | None, Parameter(metavar="C", help="Try every cutoff from 1 to C.")
     ] = None,
@@ -58,15 +62,13 @@ def check(
 ) -> int:
     """Check your own conjecture, claim file or strategy.
 
-    A free name stands for every integer from 1, or from 0 if it indexes a digit. The factor is 2
-    unless given.
+    A free name stands for every integer from 1, or from 0 if it is an index, unless a range or the
+    premise gives it another start. The factor is 2 unless given.
 
     For example: fibnim check 'opener_wins(digit(k) + 1)' --given 'k >= 2' --require proved
     """
-    from fibnim.reading import quoted
-
-    if subject is not None and re.fullmatch(r"--[a-z][a-z-]*(=.*)?", subject):
-        raise InvalidInput(f"there is no option {quoted(subject)}; see `fibnim check --help`")
+    if subject == STANDARD_INPUT and not _CLAIM_FILE.search(piped := read_text(STANDARD_INPUT)):
+        subject = piped
     if (subject is None) == (strategy is None):
         raise InvalidInput("give one of a conjecture, a claim file or --strategy EXPR")
     is_file = subject is not None and _is_file(subject)
@@ -85,6 +87,7 @@ def check(
             **effort.options(progress, on_claim),
             "factor": factor,
             "rule": rule,
+            "numeration": numeration,
             "factors_up_to": factors_up_to,
             "ranges": ranges,
             "define": define,
@@ -103,4 +106,4 @@ def check(
 
 def _is_file(text: str) -> bool:
     """A path that does not exist is still a path, so that the error says it is missing."""
-    return os.path.exists(text) or bool(re.fullmatch(r"[^=<>]*\.(toml|txt)", text, re.IGNORECASE))
+    return os.path.exists(text) or bool(re.fullmatch(r"-|[^=<>]*\.(toml|txt)", text, re.IGNORECASE))

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Annotated
 
 from fibnim.cli.arguments import Parameter
-from fibnim.cli.options import Json, OneFactor, RuleText
+from fibnim.cli.options import Json, NumerationSpec, OneFactor, RuleText
 from fibnim.cli.output import joined, say, say_json, say_pieces
 from fibnim.cli.tabular import game_json, require_one_format
 from fibnim.errors import Exit
+from fibnim.integers import decimal
 
 if TYPE_CHECKING:
     from fibnim.games.caps import Rule
@@ -20,6 +21,7 @@ def digits(
     *,
     factor: OneFactor = None,
     rule: RuleText = None,
+    numeration: NumerationSpec = None,
     count: Annotated[str | None, Parameter(metavar="K", help="List the first K digits.")] = None,
     up_to: Annotated[
         str | None, Parameter(metavar="N", help="List the digits up to N: 1000, 1e6 or 10^30.")
@@ -30,28 +32,34 @@ def digits(
     ] = False,
     json: Json = False,
 ) -> int:
-    """List the digits: the heaps that the opener loses.
+    """List the digits: the heaps that the opener loses, or a numeration's place values.
 
     For example:
       fibnim digits --count 20
       fibnim digits --factor 7/2 --up-to 10^6 --bfile
       fibnim digits --rule 't + 1' --count 8
+      fibnim digits --numeration tribonacci --count 8
     """
-    from fibnim.api.digits import digits_of
-    from fibnim.api.inputs import irregularity_note, read_rule
+    from fibnim.api.digits import digits_of, read_source
+    from fibnim.numerals.numeration import Numeration
 
     require_one_format(bfile=bfile, json=json)
-    game = read_rule(factor, rule)
-    listed = _as_text(game, digits_of(game, count, up_to))
+    source = read_source(factor, rule, numeration)
+    found = digits_of(source, count, up_to)
+    if isinstance(source, Numeration):
+        about = {"factor": None, "rule": None, "note": None, "numeration": source.spec}
+        listed: Iterator[str] = map(decimal, found)
+    else:
+        about, listed = game_json(source), _as_text(source, found)
     if json:
-        say_json({**game_json(game), "digits": list(listed)})
+        say_json({**about, "digits": list(listed)})
         return Exit.OK
     if bfile:
         say_pieces(f"{index} {digit}\n" for index, digit in enumerate(listed))
     else:
         say_pieces(joined(" ", listed))
         say("")
-    if note := irregularity_note(game):
+    if note := about["note"]:
         print(note, file=sys.stderr)
     return Exit.OK
 

@@ -2,53 +2,90 @@
 
 import os.path
 import re
-import sys
 from collections.abc import Sequence
 
 from fibnim import limits
-from fibnim.errors import InvalidInput, LimitExceeded
-from fibnim.reading import printable, quoted, read_text
+from fibnim.errors import InvalidInput
+from fibnim.reading import STANDARD_INPUT, quoted, read_text, source_name
 
-_THOUSANDS = re.compile(r"[0-9]{1,3}(,[0-9]{3})+")
+_THOUSANDS = re.compile(r"(?<![\w.])[0-9]{1,3}(,[0-9]{3})+(?![\w.])")
+_SPACED_THOUSANDS = re.compile(r"(?<![\w.^:*])[0-9]{1,3}(?:[^\S\t][0-9]{3})+(?![\w.^:*])")
+_QUOTED_THOUSANDS = re.compile(r'"[0-9]{1,3}(,[0-9]{3})+"')
+_LINE_NUMBER = re.compile(r"\(?[0-9]+[.):]\s+(?=\S)")
+_WRAPPING = re.compile(r"""#.*|[\[\]{}"'\u2018-\u201d]""")
+_IN_BRACKETS = re.compile(r"\s*\(((?:[^()]|\([^()]*\))*)\)\s*")
+_HEADING = re.compile(r"[^\W\d][\w .-]*")
+_CELL_END = re.compile(r"[,;\t]")
 _FILE_NAME = re.compile(r"[\w./\\:~ -]*\.[A-Za-z]{2,4}")
 _SHORT = 18
 
 
 def heaps_in(words: Sequence[str]) -> Sequence[str | int]:
     """The words themselves, unless the only one is - or names a file."""
-    if list(words) == ["-"]:
-        return _listed(_standard_input(), "standard input")
     if len(words) == 1 and _is_file(words[0]):
-        return _listed(read_text(words[0], limit=limits.HEAPS_BYTES), printable(words[0]))
+        return _listed(read_text(words[0], limit=limits.HEAPS_BYTES), source_name(words[0]))
     return words
 
 
 def _is_file(word: str) -> bool:
-    return not word.isdigit() and (os.path.exists(word) or bool(_FILE_NAME.fullmatch(word)))
-
-
-def _standard_input() -> str:
-    try:
-        text = "" if sys.stdin is None else sys.stdin.read(limits.HEAPS_BYTES + 1)
-    except UnicodeDecodeError:
-        raise InvalidInput("standard input is not UTF-8 text; name the file instead") from None
-    if len(text) > limits.HEAPS_BYTES:
-        raise LimitExceeded(f"standard input is past the limit of {limits.HEAPS_BYTES:,} bytes")
-    return text.lstrip("\ufeff")
+    is_named = word == STANDARD_INPUT or bool(_FILE_NAME.fullmatch(word))
+    return not word.isdigit() and (is_named or os.path.exists(word))
 
 
 def _listed(text: str, where: str) -> list[str | int]:
-    heaps: list[str | int] = []
-    for word in re.sub(r"#.*|[\[\];]", " ", text).split():
-        if "," in word and _THOUSANDS.fullmatch(word.strip(",")):
-            raise InvalidInput(
-                f"{quoted(word)} in {where} may be one heap or several; put spaces between heaps, "
-                "and no commas inside one"
-            )
-        for piece in word.split(","):
-            if piece:
-                plain = piece.isascii() and piece.isdigit() and len(piece) <= _SHORT
-                heaps.append(int(piece) if plain else piece)
-    if not heaps:
+    text = _WRAPPING.sub(" ", _QUOTED_THOUSANDS.sub(lambda cell: cell[0].replace(",", ""), text))
+    if whole := _IN_BRACKETS.fullmatch(text):
+        text = whole[1]
+    lines = [line for each in text.split("\n") if (line := each.strip())]
+    lines = _without_numbering(_without_headings(lines, where), where)
+    _require_one_reading(lines, where)
+    words = re.findall(r"[^\s,;]+", "\n".join(lines))
+    if not words:
         raise InvalidInput(f"{where} lists no heap; write them with spaces or one on each line")
-    return heaps
+    return [
+        int(word) if word.isascii() and word.isdigit() and len(word) <= _SHORT else word
+        for word in words
+    ]
+
+
+def _without_headings(lines: list[str], where: str) -> list[str]:
+    cells = [cell.strip() for cell in _CELL_END.split(lines[0]) if cell.strip()] if lines else []
+    if len(lines) < 2 or not all(_HEADING.fullmatch(cell) for cell in cells):
+        return lines
+    if len(lines) > 2 and re.search(r"\w[\s,;]+\w", lines[1]):
+        raise InvalidInput(
+            f"{where} is a table under the headings {quoted(lines[0])}, and any column may hold "
+            "the heaps; keep only that column"
+        )
+    return lines[1:]
+
+
+def _without_numbering(lines: list[str], where: str) -> list[str]:
+    numbered = [line for line in lines if _LINE_NUMBER.match(line)]
+    if numbered and len(numbered) < len(lines):
+        raise InvalidInput(
+            f"{quoted(numbered[0])} in {where} may be one heap with its number, or two heaps; "
+            "number every line or none"
+        )
+    return [_LINE_NUMBER.sub("", line) for line in lines] if numbered else lines
+
+
+def _require_one_reading(lines: Sequence[str], where: str) -> None:
+    """100 200 is two heaps, unless the list parts its other heaps in another way."""
+    text = "\n".join(lines)
+    doubtful = [word for word in text.split() if _THOUSANDS.fullmatch(word.strip(",;"))]
+    one_a_line = len(lines) > 1 and all(
+        " " not in line or _SPACED_THOUSANDS.fullmatch(line) for line in lines
+    )
+    parted_otherwise = one_a_line or "," in text or ";" in text
+    for line in lines:
+        doubtful += [
+            groups
+            for groups in _SPACED_THOUSANDS.findall(line)
+            if parted_otherwise or " 0" in groups or not groups.isascii()
+        ]
+    if doubtful:
+        raise InvalidInput(
+            f"{quoted(doubtful[0])} in {where} may be one heap or several; put each heap on its "
+            "own line, with no comma or space inside it"
+        )

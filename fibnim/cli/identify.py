@@ -12,6 +12,7 @@ from fibnim.cli.arguments import Parameter
 from fibnim.cli.options import Json
 from fibnim.cli.output import say, say_json
 from fibnim.cli.tabular import interval_json
+from fibnim.reading import STANDARD_INPUT, read_text
 from fibnim.errors import Exit, InvalidInput
 
 if TYPE_CHECKING:
@@ -52,11 +53,8 @@ def identify(
 
 
 def _source(words: Sequence[str]) -> str | Path:
-    if list(words) == ["-"]:
-        try:
-            return sys.stdin.read(limits.TERMS_BYTES + 1)
-        except UnicodeDecodeError:
-            raise InvalidInput("standard input is not UTF-8 text; name the file instead") from None
+    if list(words) == [STANDARD_INPUT]:
+        return read_text(STANDARD_INPUT, limit=limits.TERMS_BYTES)
     if len(words) == 1 and not words[0].isdigit():
         looks_like_terms = re.match(
             r"[\s\[({#+,-]*([0-9]|$)|.*(\n|[0-9](, ?| )[0-9]+(, ?| )[0-9])", words[0]

@@ -35,7 +35,7 @@ COMMANDS = {
 _OVERVIEW = """\
 Usage: fibnim COMMAND [OPTIONS]
 
-Settle claims about Fibonacci Nim and other take-away games.
+Settle claims about Fibonacci Nim and other heap games.
 
 Commands:
 {commands}
@@ -51,6 +51,10 @@ Exit codes: 0 as expected, 1 against expectation, 2 bad input, 3 undecided, 4 in
 
 
 def run() -> NoReturn:
+    for name in ("stdin", "stdout", "stderr"):
+        if getattr(sys, name) is None:
+            # The caller closed it. This also keeps a later file from taking its descriptor.
+            setattr(sys, name, open(os.devnull, "r+", encoding="utf-8"))  # noqa: SIM115
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="backslashreplace", newline="\n")

@@ -29,7 +29,12 @@ Define = Annotated[
 ]
 From = Annotated[
     Path | None,
-    Parameter(name="--from", metavar="FILE", help="Load a claim file's definitions and games."),
+    Parameter(
+        name="--from",
+        metavar="FILE",
+        help="Load a claim file's definitions and games. octal:CODE gives game_wins and "
+        "game_grundy.",
+    ),
 ]
 NumerationSpec = Annotated[
     str | None,

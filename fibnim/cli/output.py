@@ -1,16 +1,25 @@
 """Writing to the terminal: text and JSON on stdout, progress on stderr."""
 
 import errno
+import json
 import os
+import shutil
 import sys
+import textwrap
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from typing import TextIO
 
 from fibnim.errors import InvalidInput
 from fibnim.progress import Progress, silent
+from fibnim.reading import printable
 
 JSON_FORMAT = 1
 _BATCH = 1 << 20
+
+
+def takes_escape_codes(stream: TextIO) -> bool:
+    return stream.isatty() and os.environ.get("TERM") not in ("dumb", "unknown")
 
 
 def say(text: str, *, end: str = "\n") -> bool:
@@ -30,7 +39,7 @@ def say(text: str, *, end: str = "\n") -> bool:
 
 def complain(message: str) -> None:
     """Print on stderr. A message may quote anything, so control characters are spelt out."""
-    shown = "".join(c if c == "\n" or c.isprintable() else repr(c)[1:-1] for c in message)
+    shown = "\n".join(map(printable, message.split("\n")))
     with suppress(OSError):
         print(shown, file=sys.stderr)
 
@@ -55,16 +64,11 @@ def joined(separator: str, items: Iterable[str]) -> Iterator[str]:
 
 
 def say_json(document: Mapping[str, object]) -> None:
-    import json
-
     say(json.dumps({"format": JSON_FORMAT, **document}, indent=2))
 
 
 def say_wrapped(lines: Iterable[str]) -> None:
     """On a terminal, break long lines at spaces, and indent what runs over."""
-    import shutil
-    import textwrap
-
     width = shutil.get_terminal_size().columns
     for line in "\n".join(lines).split("\n"):
         if sys.stdout.isatty() and len(line) > width:
@@ -89,7 +93,7 @@ def show(*renderables: object) -> None:
 @contextmanager
 def progress_bar() -> Iterator[Progress]:
     """Show progress on stderr, if that is a terminal."""
-    if not sys.stderr.isatty():
+    if not takes_escape_codes(sys.stderr):
         yield silent
         return
     from rich import progress

@@ -7,9 +7,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 from fibnim.cli.arguments import Parameter
-from fibnim.cli.output import progress_bar, say, say_json, show
+from fibnim.cli.output import progress_bar, say, say_json, show, takes_escape_codes
 from fibnim.errors import InvalidInput
 from fibnim.progress import Progress
+from fibnim.reading import quoted
 
 if TYPE_CHECKING:
     from fibnim.api.run_options import RunOptions
@@ -95,10 +96,11 @@ def finish_run(
     """
     from fibnim.report.documents import run_document
     from fibnim.report.terminal import Transcript
-    from fibnim.writing import JUNIT, require_writable_file, write_file
 
     inputs = [path for path in files if path is not None]
     if junit is not None:
+        from fibnim.writing import JUNIT, require_writable_file, write_file
+
         require_writable_file(junit, JUNIT, inputs=inputs)
     transcript = Transcript(say_styled, verbose=verbose)
     with progress_bar() as progress:
@@ -116,18 +118,16 @@ def finish_run(
 
 def say_styled(line: str, style: str) -> None:
     """Colour only on a terminal, where the line also takes the progress bar's place."""
-    if not (sys.stdout.isatty() or os.environ.get("FORCE_COLOR")):
+    if not (takes_escape_codes(sys.stdout) or os.environ.get("FORCE_COLOR")):
         say(line)
         return
     from rich.text import Text
 
-    say("\r\x1b[2K" * (sys.stdout.isatty() and sys.stderr.isatty()), end="")
+    say("\r\x1b[2K" * all(map(takes_escape_codes, (sys.stdout, sys.stderr))), end="")
     show(Text(line, style))
 
 
 def read_ranges(texts: list[str]) -> dict[str, str]:
-    from fibnim.reading import quoted
-
     ranges: dict[str, str] = {}
     for text in texts:
         name, equals, span = (part.strip() for part in text.partition("="))

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from fibnim.games.compiled import INT64_MAX, Int64s, Kernel
+from fibnim.jit import INT64_MAX, Int64s, Jitted
 from fibnim.kernel.window import WindowRejected, check_window
 from fibnim.numerals.recurrence import Recurrence
 
@@ -55,7 +55,7 @@ def passes_compiled(claimed: Recurrence, digits: Int64s) -> bool:
     return _window_holds(p, q, high_p, high_q, lag, start, step_room, digit_room, digits)
 
 
-@Kernel
+@Jitted
 def _window_holds(
     p: int,
     q: int,

@@ -3,10 +3,11 @@
 import shlex
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from fibnim import limits
+from fibnim.claims.commands import command_for
 from fibnim.claims.evidence import BY_THEOREM as BY_THEOREM
 from fibnim.claims.evidence import NoValue, Refuted, Unconfirmed, at_case
 from fibnim.claims.evidence import case_text as case_text
@@ -179,26 +180,10 @@ class _Working:
                 args = [int(self.value(arg, case)) for arg in tree.args]
                 value = _shown(self.value(tree, case))
                 heap = dict(zip(function.parameters, args, strict=False)).get("heap", 0)
-                if function.source is Source.NUMERALS and heap > 0:
-                    terms = self.model.numerals.numeral(heap)
+                numeration = getattr(function, "numeration", None)
+                if (numeration or function.source is Source.NUMERALS) and heap > 0:
+                    terms = (numeration or self.model).numerals.numeral(heap)
                     more = " + ..." if len(terms) > _TERMS_SHOWN else ""
                     written = " + ".join(map(decimal, terms[:_TERMS_SHOWN])) + more
                     yield f"numeral of {decimal(heap)}", written
-                yield function.name + (f"({', '.join(map(decimal, args))})" if args else ""), value
-
-
-def command_for(statement: Statement, rule: Rule, case: Case) -> str:
-    """A command that checks this one case."""
-
-    def argument(text: str) -> str:
-        return f"({text})" if text.startswith("-") else text
-
-    words = ["fibnim", "check", argument(text_of(statement.holds))]
-    if statement.given != TRUE:
-        words += ["--given", argument(text_of(statement.given))]
-    for definition in statement.definitions:
-        words += ["--define", definition]
-    words += ["--rule" if rule.factor is None else "--factor", argument(str(rule))]
-    for name in statement.names:
-        words += ["--range", f"{name}={decimal(case[name])}..{decimal(case[name])}"]
-    return shlex.join(words)
+                yield text_of(replace(tree, args=tuple(map(Number, args)))), value

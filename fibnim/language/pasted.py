@@ -1,13 +1,17 @@
 """Mathematics as people paste it: what has one meaning is read, and the rest has a remedy.
 
-Nothing here changes text that is already in the language.
+Nothing here changes text that is already in the language. What has two meanings is refused.
 """
 
 import ast
 import re
 import unicodedata
 
+from fibnim.errors import InvalidInput
+from fibnim.reading import quoted
+
 _IMPLIES, _IFF = "\N{RIGHTWARDS DOUBLE ARROW}", "\N{LEFT RIGHT DOUBLE ARROW}"
+_IN = "\N{ELEMENT OF}"
 _SAME = {
     "<=": "\u2264\u2266\u2a7d",
     ">=": "\u2265\u2267\u2a7e",
@@ -18,8 +22,8 @@ _SAME = {
     " and ": "\u2227",
     " or ": "\u2228",
     " not ": "\u00ac",
-    " in ": "\u2208",
-    " not in ": "\u2209",
+    f" {_IN} ": "\u2208\u220a",
+    f" not {_IN} ": "\u2209",
     " floor(": "\N{LEFT FLOOR}",
     ")": "\N{RIGHT FLOOR}",
     " (-floor(-(": "\N{LEFT CEILING}",
@@ -34,6 +38,11 @@ _RAISED = re.compile("[\u00b2\u00b3\u00b9\u2070\u2071\u2074-\u207b\u207d-\u207f\
 # Wide and italic letters, as they come out of a PDF.
 _STYLED = re.compile("[\uff01-\uff5e\u210e\U0001d400-\U0001d6a3\U0001d7ce-\U0001d7ff]")
 _CLAUSE_END = re.compile(r"[(\[{)\]},]|\bfor\b")
+
+_INNERMOST = re.compile(r"[(\[{]([^()\[\]{}]*)[)\]}]")
+_THOUSANDS = re.compile(r"(?<![\w.])[1-9][0-9]{0,2}(?:,[0-9]{3})+(?![\w.])")
+_MEMBERSHIP = re.compile(rf"(?P<loop>\bfor \w+ )?(?P<sign>\bin\b|{_IN}) ?(?P<open>[(\[\]])")
+_LIST_MARKS = re.compile(r"[()\[\]{},;]|\.{2,}")
 
 _FOR_ALL = "write all(P for i in range(a, b)), or all(P for i in count(a)) for no end"
 _FOR_SOME = "write any(P for i in range(a, b)), or any(P for i in count(a)) for no end"
@@ -89,8 +98,67 @@ def typed_plainly(text: str) -> str:
     line = " ".join(_RAISED.sub(_power, text).translate(_TYPESET).split())
     if len(line) > 1 and line[0] in _QUOTES and line[-1] in _QUOTES:
         inner = line.strip(_QUOTES)
-        return line if set(inner) & set(_QUOTES) else inner.strip()
+        line = line if set(inner) & set(_QUOTES) else inner.strip()
+    _require_no_thousands(line)
+    return _without_intervals(line).replace(_IN, "in")
+
+
+def _require_no_thousands(line: str) -> None:
+    """wins(100,200) has two arguments; but max(1,000) has one, and max(1,500, 5) may have two."""
+    while lists := _INNERMOST.findall(line):
+        for inside in lists:
+            for number in _THOUSANDS.findall(inside):
+                if ",0" in number or ", " in inside:
+                    raise InvalidInput(
+                        f"{number} may be one number or several; write {number.replace(',', '_')}"
+                        " for one, or put a space after each comma"
+                    )
+        line = _INNERMOST.sub("x", line)
+
+
+def _without_intervals(line: str) -> str:
+    """After the sign for membership, two ends in square brackets are an interval."""
+    for start in reversed(list(_MEMBERSHIP.finditer(line))):
+        ends, close, after = _bracketed(line, start.end())
+        is_typed, brackets = start["sign"] == "in", start["open"] + close
+        if len(ends) != 2 or not all(ends) or (is_typed and brackets == "()"):
+            continue
+        low, high = ends
+        is_plain_list = brackets == "[]" and ".." not in line[start.end() : after]
+        if is_typed and is_plain_list and start["loop"]:
+            continue
+        if brackets == "()" or (is_typed and is_plain_list):
+            raise InvalidInput(
+                f"{quoted(line[start.start('open') : after])} may be an interval or two values; "
+                f"write range({low}, {_following(high)}) for both ends and all between, or "
+                f"{{{low}, {high}}} for the two"
+            )
+        low = low if start["open"] == "[" else _following(low)
+        high = _following(high) if close == "]" else high
+        line = f"{line[: start.start('open')]}range({low}, {high}){line[after:]}"
     return line
+
+
+def _following(end: str) -> str:
+    if re.fullmatch("[0-9]{1,40}", end):
+        return str(int(end) + 1)
+    return f"{end} + 1" if end.isalnum() else f"({end}) + 1"
+
+
+def _bracketed(line: str, start: int) -> tuple[list[str], str, int]:
+    """The items from `start` to the bracket that closes them, that bracket, and what follows it."""
+    items, depth = [], 0
+    for mark in _LIST_MARKS.finditer(line, start):
+        opens = mark[0] in "({" or (mark[0] == "[" and line[mark.start() - 1] == ")")
+        if opens or (depth and mark[0] in ")]}"):
+            depth += 1 if opens else -1
+        elif not depth:
+            item = line[start : mark.start()].strip()
+            items.append(item)
+            start = mark.end()
+            if mark[0] in ")][":
+                return items, mark[0], start
+    return [], "", start
 
 
 def _power(match: re.Match[str]) -> str:

@@ -37,9 +37,11 @@ def result_document(result: Result) -> dict[str, object]:
         "counterexample": _counterexample(result.counterexample),
         "evidence": [_evidence(each) for each in result.evidence],
     }
+    if result.numeration is not None:
+        document["numeration"] = result.numeration
     if result.false_at_zero is not None:
         document["false_at_zero"] = {name: decimal(v) for name, v in result.false_at_zero.items()}
-    extras = {"game": result.game, "definitions": result.definitions}
+    extras = {"game": result.game, "definitions": result.definitions, "games": result.games}
     return document | {key: list(lines) for key, lines in extras.items() if lines}
 
 

@@ -4,7 +4,6 @@ from xml.etree import ElementTree
 
 from fibnim.claims.verdicts import Run
 from fibnim.errors import Exit
-from fibnim.reading import printable
 from fibnim.report.wording import details, headline
 
 # An undecided claim is an error and not a skip, since CI would show a skip as a pass.
@@ -35,4 +34,4 @@ def junit_xml(run: Run) -> str:
     if run.notes:
         ElementTree.SubElement(suite, "system-out").text = "\n".join(run.notes)
     ElementTree.indent(root)
-    return printable(ElementTree.tostring(root, encoding="unicode", xml_declaration=True)) + "\n"
+    return ElementTree.tostring(root, encoding="unicode", xml_declaration=True) + "\n"

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 from fibnim.claims.verdicts import Result, Run, Verdict
 from fibnim.engines.engine import NoRule
-from fibnim.report.wording import against, details, lead, reach, shortened, summary
+from fibnim.report.wording import against, details, lead, numerals, reach, shortened, summary
 
 _COLOURS = {
     Verdict.PROVED: "green",
@@ -100,4 +100,4 @@ def _finding(group: Sequence[Result]) -> str:
     elif factors:
         places.insert(0, f"factor{'s' * (len(factors) > 1)} {', '.join(factors)}")
     where = f" at {' and at '.join(places)}" if places else ""
-    return f"{first.verdict}{where}{against(first)} ({reach(first)})"
+    return f"{first.verdict}{where}{numerals(first)}{against(first)} ({reach(first)})"

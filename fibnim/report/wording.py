@@ -2,12 +2,15 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
 
 from fibnim.claims.evidence import at_case
 from fibnim.claims.verdicts import Counterexample, Result, Verdict
 from fibnim.engines.engine import NoRule
 from fibnim.errors import Exit
 from fibnim.integers import brief, counted, from_decimal
+from fibnim.numerals.numeration import read_numeration
+from fibnim.reading import printable
 from fibnim.report.documents import verdict_counts
 
 _UNDECIDED = {
@@ -22,7 +25,11 @@ _DOUBTS = {
 
 def headline(result: Result) -> str:
     place = "" if result.where == NoRule.title else f" at {result.where}"
-    return f"{result.claim}{place}: {result.verdict}{against(result)}"
+    return f"{result.claim}{place}{numerals(result)}: {result.verdict}{against(result)}"
+
+
+def numerals(result: Result) -> str:
+    return f" in {read_numeration(result.numeration).title}" if result.numeration else ""
 
 
 def lead(result: Result) -> str:
@@ -91,6 +98,7 @@ def details(result: Result) -> Iterator[str]:
         yield result.about
     yield shortened(f"claim: {result.statement}")
     yield from (shortened(f"where: {definition}") for definition in result.definitions)
+    yield from (shortened(f"game: {_rules_of(game)}") for game in result.games)
     yield f"domain: {result.domain}"
     found_by = (f"{e.engine}: {e.verdict}, {e.summary}" for e in result.evidence)
     yield from map(shortened, dict.fromkeys(found_by))
@@ -103,6 +111,17 @@ def details(result: Result) -> Iterator[str]:
     if result.game:
         yield "the game that beats it:"
         yield from (f"  {line}" for line in result.game)
+
+
+def _rules_of(game: Mapping[str, Any]) -> str:
+    if "octal" in game:
+        rules = f"is the octal game {game['octal']}"
+    else:
+        moves = (re.sub("#.*", "", move) for move in game["moves"])
+        rules = f"moves from ({', '.join(game['position'])}) to {'; or '.join(moves)}"
+    rules += f"; given {game['given']}" if game.get("given") else ""
+    rules += "; in misère play" * game.get("misere", False)
+    return printable(" ".join([game["name"], *rules.split()]))
 
 
 def sides(found: Counterexample) -> str:

@@ -18,11 +18,14 @@ from itertools import islice
 from typing import Self, TypeVar
 
 from fibnim.errors import Undecided
+from fibnim.import_path import safe_import_path
 from fibnim.progress import Progress, silent
 from fibnim.running.cluster import RESUMING, Cluster
 
 T = TypeVar("T")
 Tag = TypeVar("Tag")
+
+_START_SECONDS = 1.0
 
 
 @dataclass(frozen=True)
@@ -39,6 +42,7 @@ class Pool:
     def __init__(self, workers: Workers) -> None:
         self._workers = workers
         self._place: Cluster | _Cores | None = None
+        self._made = time.perf_counter()
 
     def __enter__(self) -> Self:
         if self._workers.scheduler is not None:
@@ -63,11 +67,14 @@ class Pool:
         It gives None when it has nothing to start until a running unit ends.
         """
         source = iter(units)
-        if self._place is None and self._workers.jobs != 1 and count > 1:
-            self._place = _local_cores(self._workers.jobs)
-        if (place := self._place) is None:
-            yield from ((tag, unit()) for tag, unit in filter(None, source))
-            return
+        while self._place is None:
+            if count > 1 and self._are_cores_worthwhile():
+                self._place, count = _local_cores(self._workers.jobs), 1
+            elif (following := next(filter(None, source), None)) is None:
+                return
+            else:
+                yield following[0], following[1]()
+        place = self._place
         running: dict[Future[T], Tag] = {}
         while True:
             for tag, unit in islice(
@@ -82,6 +89,12 @@ class Pool:
             for future in ended:
                 yield running.pop(future), place.result(future)
 
+    def _are_cores_worthwhile(self) -> bool:
+        """Unless they were asked for, workers start only once the work has outlasted their start."""
+        if self._workers.jobs is None:
+            return time.perf_counter() - self._made > _START_SECONDS
+        return self._workers.jobs > 1
+
 
 class _Cores:
     def __init__(self, width: int) -> None:
@@ -89,16 +102,17 @@ class _Cores:
 
         self.width = width
         # Unlike the standard pool, loky needs no `__main__` guard in the caller's script.
-        self._pool = ProcessPoolExecutor(
-            width,
-            initializer=_become_worker,
-            initargs=(os.getpid(), gc.get_threshold()),
-            # Workers keep their tables and compiled code on purpose; loky would call that a leak.
-            env={"OPENBLAS_NUM_THREADS": "1", "LOKY_MAX_MEMORY_LEAK_SIZE": "1e18"},
-        )
+        with _current_folder_hidden():
+            self._pool = ProcessPoolExecutor(
+                width,
+                initializer=_become_worker,
+                initargs=(os.getpid(), gc.get_threshold()),
+                # Workers keep their tables and compiled code; loky would call that a leak.
+                env={"OPENBLAS_NUM_THREADS": "1", "LOKY_MAX_MEMORY_LEAK_SIZE": "1e18"},
+            )
 
     def submit(self, unit: Callable[[], T]) -> Future[T]:
-        with _interrupts_held(), _losses_explained():
+        with _interrupts_held(), _current_folder_hidden(), _losses_explained():
             future: Future[T] = self._pool.submit(unit)
         return future
 
@@ -153,6 +167,21 @@ def run_units(
             results[place] = result
             progress(doing, len(results), len(units))
     return [results[place] for place in range(len(units))]
+
+
+@contextmanager
+def _current_folder_hidden() -> Iterator[None]:
+    """loky starts its workers and trackers with `python -m` or `-c`, and hands on `sys.path`."""
+    path, setting = sys.path[:], os.environ.get("PYTHONSAFEPATH")
+    sys.path[:], os.environ["PYTHONSAFEPATH"] = safe_import_path(), "1"
+    try:
+        yield
+    finally:
+        sys.path[:] = path
+        if setting is None:
+            os.environ.pop("PYTHONSAFEPATH", None)
+        else:
+            os.environ["PYTHONSAFEPATH"] = setting
 
 
 @contextmanager

@@ -55,7 +55,8 @@ def _wants_induction(question: Question, earlier: Sequence[Evidence]) -> bool:
     if question.effort.thorough:
         return True
     if failed(earlier) or unconfirmed(earlier) is not None:
-        return False
+        # It may have a written proof, and then fibnim is at fault.
+        return failed(earlier) and question.has_rule and bool(question.statement.sources)
     return not settled(earlier) or (question.effort.generalise and question.has_rule)
 
 
@@ -93,7 +94,7 @@ _STAGES = (
     # The catalogue's proofs are written, so they are cheaper than any search for one.
     _Stage("search", _SEARCH, _CATALOGUE),
     _Stage("bounded-step", _STEP, _CATALOGUE),
-    _Stage("induction", _INDUCTION, _CATALOGUE, takes_lemmas=True),
+    _Stage("induction", _INDUCTION, _CATALOGUE),
     _Stage("evaluation", "evaluation:QuickEvaluationEngine", (_is_open,)),
     _Stage("automata", _AUTOMATA, (_wants_deciding,)),
     _Stage("automata", _COUNTING, (_wants_deciding,)),

@@ -1,10 +1,14 @@
 """Which claims are tried under which rules."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+
+import msgspec
 
 from fibnim import limits
 from fibnim.claims.claim import Claim
+from fibnim.claims.commands import command_for
+from fibnim.claims.evidence import Refuted
 from fibnim.claims.verdicts import Evidence, Result, Verdict
 from fibnim.engines.engine import EveryFactor, NoRule, OneRule, Subject
 from fibnim.errors import InvalidInput, LimitExceeded
@@ -37,6 +41,7 @@ class Row:
 
     def result(self, expected: Verdict, evidence: Sequence[Evidence]) -> Result:
         claim, rule = self.claim, self.subject.rule if isinstance(self.subject, OneRule) else None
+        numeration = claim.statement.numeration
         return Result(
             claim=claim.name,
             about=claim.about,
@@ -46,10 +51,22 @@ class Row:
             rule=None if rule is None or rule.factor is not None else str(rule),
             where=self.where,
             expected=expected,
-            evidence=tuple(evidence),
+            evidence=tuple(map(self._with_own_command, evidence)),
             definitions=tuple(claim.statement.definitions),
             given=None if claim.statement.given == TRUE else text_of(claim.statement.given),
+            numeration=None if numeration is None else numeration.spec,
+            games=tuple(map(msgspec.to_builtins, claim.statement.entries)),
         )
+
+    def _with_own_command(self, evidence: Evidence) -> Evidence:
+        """An engine sees only the statement, and not where its games were written."""
+        grounds = evidence.grounds
+        if not (self.claim.stated and isinstance(grounds, Refuted)):
+            return evidence
+        found = grounds.refutation
+        command = command_for(found.statement, found.rule, found.case, self.claim.stated)
+        shown = replace(grounds.counterexample, command=command)
+        return Evidence.of(evidence.engine, replace(grounds, counterexample=shown))
 
 
 def select_rows(
@@ -79,7 +96,7 @@ def select_rows(
 
 
 def _subjects(claim: Claim, rules: Sequence[Rule], chosen: bool, together: bool) -> list[Subject]:
-    if claim.is_about_another_game:
+    if claim.follows_no_rule:
         return [NoRule()]
     if claim.factors is not None:
         own = dict.fromkeys(map(Factor, claim.factors))
