@@ -241,16 +241,11 @@ def _run(
     progress = read_progress(options.get("progress"))
     if out is None:
         return run_rows(rows, settings, progress, notes)
-    from fibnim.store.folder import folder_files
-    from fibnim.writing import PROOF_FOLDER, require_replaceable_folder, write_folder
+    from fibnim.store.folder import ProofFolder
 
-    folder, inputs = read_path(out, "--out"), [*inputs, *filter(None, [settings.checkpoint])]
-    require_replaceable_folder(folder, PROOF_FOLDER, inputs=inputs)
+    folder = ProofFolder(read_path(out, "--out"), rows, inputs=[*inputs, settings.checkpoint])
     run = run_rows(rows, settings, progress, notes)
-    files, said = folder_files(run.results, printable(folder))
-    if files:
-        write_folder(folder, files, PROOF_FOLDER, inputs=inputs)
-    return replace(run, notes=(*run.notes, *said))
+    return replace(run, notes=(*run.notes, *folder.write(run.results)))
 
 
 def _at_cutoffs(up_to: FactorLike) -> tuple[list[Rule], list[str]]:

@@ -11,7 +11,7 @@ from fibnim.reading import STANDARD_INPUT, quoted, read_text, source_name
 _THOUSANDS = re.compile(r"(?<![\w.])[0-9]{1,3}(,[0-9]{3})+(?![\w.])")
 _SPACED_THOUSANDS = re.compile(r"(?<![\w.^:*])[0-9]{1,3}(?:[^\S\t][0-9]{3})+(?![\w.^:*])")
 _QUOTED_THOUSANDS = re.compile(r'"[0-9]{1,3}(,[0-9]{3})+"')
-_LINE_NUMBER = re.compile(r"\(?[0-9]+[.):]\s+(?=\S)")
+_LINE_NUMBER = re.compile(r"(?<!\S)\(?[0-9]+[.):]\s+(?=\S)")
 _WRAPPING = re.compile(r"""#.*|[\[\]{}"'\u2018-\u201d]""")
 _IN_BRACKETS = re.compile(r"\s*\(((?:[^()]|\([^()]*\))*)\)\s*")
 _HEADING = re.compile(r"[^\W\d][\w .-]*")
@@ -61,13 +61,14 @@ def _without_headings(lines: list[str], where: str) -> list[str]:
 
 
 def _without_numbering(lines: list[str], where: str) -> list[str]:
-    numbered = [line for line in lines if _LINE_NUMBER.match(line)]
-    if numbered and len(numbered) < len(lines):
+    if all(_LINE_NUMBER.match(line) for line in lines):
+        lines = [_LINE_NUMBER.sub("", line, count=1) for line in lines]
+    if doubtful := next(filter(_LINE_NUMBER.search, lines), None):
         raise InvalidInput(
-            f"{quoted(numbered[0])} in {where} may be one heap with its number, or two heaps; "
+            f"{quoted(doubtful)} in {where} may hold the number of a line, or one more heap; "
             "number every line or none"
         )
-    return [_LINE_NUMBER.sub("", line) for line in lines] if numbered else lines
+    return lines
 
 
 def _require_one_reading(lines: Sequence[str], where: str) -> None:

@@ -136,7 +136,7 @@ def test_a_lost_scheduler_leaves_the_run_undecided(tmp_path):
 
 @pytest.mark.parametrize(("pattern", "damage"), [("*.nbi", b""), ("*.nbc", b"\x80\x05garbage")])
 def test_a_damaged_cache_of_compiled_code_is_made_again(tmp_path, pattern, damage):
-    script = "from fibnim.games.compiled import *; print(least_win_table(Fraction(2), 5).tolist())"
+    script = "import fibnim; print(fibnim.grundy(1000, cap=1000))"
     run = partial(
         subprocess.check_output,
         [sys.executable, "-c", script],
@@ -145,7 +145,7 @@ def test_a_damaged_cache_of_compiled_code_is_made_again(tmp_path, pattern, damag
     run()
     (cached,) = tmp_path.rglob(pattern)
     cached.write_bytes(damage)
-    assert json.loads(run()) == [0, 1, 2, 3, 1, 5]
+    assert json.loads(run()) == 22
     assert all(index.stat().st_size for index in tmp_path.rglob("*.nbi"))
 
 

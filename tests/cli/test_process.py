@@ -138,3 +138,50 @@ def test_an_install_from_a_git_url_verifies_from_an_empty_folder(tmp_path):
     install = ["pip", "install", "--no-deps", "--no-build-isolation", "--target", tmp_path / "site"]
     subprocess.run([sys.executable, "-m", *install, f"git+{ROOT.as_uri()}"], check=True)
     verify_with_copy_in(tmp_path / "site", tmp_path / "empty")
+
+
+@pytest.mark.parametrize(
+    "start",
+    [
+        [*FIBNIM, "check", "claims.toml", "--jobs", "2", "--max-heap", "100"],
+        # A caller's own imports are its own affair, so only a child counts as running the files.
+        [sys.executable, "-c", "import fibnim; fibnim.check_file('claims.toml', jobs=2)"],
+    ],
+    ids=["command", "library"],
+)
+def test_no_process_imports_from_the_current_folder(tmp_path, start):
+    is_library = "-c" in start
+    claim = '[[claim]]\nname = "{0}"\nholds = "n < {0}"\nexpect = "refuted"\n'
+    (tmp_path / "claims.toml").write_text("format = 1\n" + claim.format(3) + claim.format(4))
+    for name in ("psutil",) if is_library else ("psutil", "random", "lazy_loader", "argparse"):
+        (tmp_path / f"{name}.py").write_text(
+            f"import os\nif {not is_library} or os.getppid() != {os.getpid()}: open('ran', 'w')\n"
+            "raise ImportError"
+        )
+    ran = subprocess.run(start, cwd=tmp_path, capture_output=True, text=True)
+    assert (ran.returncode, ran.stderr) == (0, "")
+    assert not (tmp_path / "ran").exists()
+
+
+@pytest.mark.parametrize("closed", [">&-", "2>&-", "<&- >&- 2>&-"])
+def test_a_closed_stream_leaves_the_exit_code_to_tell(closed):
+    ran = subprocess.run(["sh", "-c", f'"$@" {closed}', "sh", *FIBNIM, "check", "n < 3"])
+    assert ran.returncode == 1
+
+
+@pytest.mark.parametrize(("terminal", "coloured"), [("dumb", False), ("xterm", True)])
+def test_a_dumb_terminal_gets_no_escape_codes(terminal, coloured):
+    ours, theirs = os.openpty()
+    settings = {**os.environ, "TERM": terminal, "NO_COLOR": "", "FORCE_COLOR": ""}
+    subprocess.run([*FIBNIM, "check", "n < 3"], stdout=theirs, stderr=theirs, env=settings)
+    shown = os.read(ours, 1 << 16)
+    os.close(ours), os.close(theirs)
+    assert (b"\x1b" in shown) == coloured
+    assert coloured or b"refuted" in shown
+
+
+@pytest.mark.parametrize(
+    "piped", ["n < 3\n", 'format = 1\n[[claim]]\nname = "small"\nholds = "n < 3"\n']
+)
+def test_a_claim_or_a_claim_file_may_be_piped(cli, piped):
+    assert cli("check", "-", "--json", stdin=piped).json["results"][0]["witness"] == {"n": "3"}

@@ -15,7 +15,7 @@ from fibnim.language.printing import text_of
 from fibnim.language.statement import read_span, read_statement
 from fibnim.language.written_rule import read_written_rule
 from fibnim.reading import read_factor, read_factors, read_integer, read_text
-from fibnim.store.certificates import read_certificate
+from fibnim.store.opening import open_folder
 
 THEORY = read_theory(DEFINITIONS, None)
 
@@ -111,8 +111,8 @@ def try_claim_file(random, folder):
 
 
 def try_certificate(random, folder):
-    found = read_certificate(_saved(random, folder, spoilt(random, _CERTIFICATE))).recurrence
-    assert type(found.lag) is type(found.start) is int
+    found = open_folder(_saved(random, folder, spoilt(random, _CERTIFICATE))).recurrence
+    assert found is None or type(found.lag) is type(found.start) is int
     return "read"
 
 

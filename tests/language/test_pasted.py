@@ -27,7 +27,12 @@ from fibnim.language.syntax import read_syntax
         ("⌊factor · n⌋ ≥ n", "floor(factor * n) >= n"),
         ("⌊(n + 1)/2⌋ ≤ ⌊3*n ÷ 4⌋", "(n + 1)//2 <= 3*n//4"),
         ("⌈n/2⌉² > 0", "(-(-n // 2))**2 > 0"),
-        ("n ∈ (1, 2) ∨ n ∉ (3, 4)", "n in (1, 2) or n not in (3, 4)"),
+        ("n ∈ {1, 2} ∨ n ∉ (3, 4, 6)", "n in {1, 2} or n not in (3, 4, 6)"),
+        ("n ∈ [1, 89] ∧ m ∉ (0, n]", "n in range(1, 90) and m not in range(1, n + 1)"),
+        ("n ∈ [a, fib(b)) ∨ n ∈ ]1, 9[", "n in range(a, fib(b)) or n in range(2, 9)"),
+        ("all(i > 0 for i ∈ [1..n - 1])", "all(i > 0 for i in range(1, n - 1 + 1))"),
+        ("all(i in (1, 5) for i in [1, 5])", "all(i in (1, 5) for i in [1, 5])"),
+        ("wins(100,200) or n < max(1, 500)", "wins(100, 200) or n < max(1, 500)"),
         ("𝑛\u00a0＞\u200b 0", "n > 0"),
     ],
 )
@@ -38,6 +43,11 @@ def test_what_has_one_meaning_is_read(pasted, plain):
 @pytest.mark.parametrize(
     ("pasted", "remedy"),
     [
+        ("n ∈ (1, 89)", "{1, 89}"),
+        ("n not in [1, 89]", "range(1, 90)"),
+        ("max(1,000, 5) > n", "1_000"),
+        ("wins(n + 12,345, 5)", "12_345"),
+        ("all(i < n for i in range(1,000,000))", "1_000_000"),
         ("α*n > n", "factor"),
         ("β > 0", "beta"),
         ("⌊n*φ⌋ > n", "floor_phi(n)"),
