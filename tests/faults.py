@@ -15,6 +15,11 @@ from dataclasses import dataclass
 
 import pytest
 
+# An engine that was first loaded under a fault would keep it.
+import fibnim.engines.bounded_step
+import fibnim.engines.exhaustive.engine
+import fibnim.engines.induction.engine
+import fibnim.engines.search.engine  # noqa: F401
 from fibnim.engines.compiler.lookups import Lookups
 from fibnim.games.caps import Factor
 from fibnim.language import written_rule

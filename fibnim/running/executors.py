@@ -90,7 +90,7 @@ class Pool:
                 yield running.pop(future), place.result(future)
 
     def _are_cores_worthwhile(self) -> bool:
-        """Unless they were asked for, workers start only once the work has outlasted their start."""
+        """Unless they were asked for, workers wait until the work has outlasted their start."""
         if self._workers.jobs is None:
             return time.perf_counter() - self._made > _START_SECONDS
         return self._workers.jobs > 1
@@ -98,11 +98,16 @@ class Pool:
 
 class _Cores:
     def __init__(self, width: int) -> None:
+        from multiprocessing import resource_tracker
+
         from loky import ProcessPoolExecutor
 
         self.width = width
         # Unlike the standard pool, loky needs no `__main__` guard in the caller's script.
         with _current_folder_hidden():
+            if os.name == "posix":
+                # If it started with the first worker, it would let Ctrl-C through to them all.
+                resource_tracker.ensure_running()
             self._pool = ProcessPoolExecutor(
                 width,
                 initializer=_become_worker,
