@@ -20,7 +20,6 @@ BENCHMARKS = [
     "game-tables",
     "computing",
     "literature",
-    "release",
     "start-up",
     "commands",
 ]

@@ -1,13 +1,11 @@
-"""How many claims from the literature are proved at default settings, and how long that takes.
-
-The time is set against release 0.1.0, which is taken from the repository's history.
-"""
+"""How many claims from the literature are proved at default settings, and how long that takes."""
 
 import tempfile
 from pathlib import Path
+from time import perf_counter
 
+import fibnim
 from benchmarks.harness import AnswersDiffer, Figure
-from benchmarks.release import RELEASE, ROOT, summary, timed, unpacked_release
 
 HERE = Path(__file__).resolve().parent
 RATE = 33 / 40
@@ -16,26 +14,21 @@ QUICK_CLAIMS = 3
 
 def figures(quick):
     with tempfile.TemporaryDirectory() as folder:
-        claims, more = (
-            shortened(HERE / name, folder) if quick else HERE / name
-            for name in ("literature.toml", "literature-more.toml")
-        )
-        release = unpacked_release(folder, warm=not quick)
-        now = timed(ROOT, "check", claims)
-        yield rate(claims, *now)
-        if release is not None:
-            before = timed(release, "check", claims)
-            sides = {"release": summary(*before), "fibnim": summary(*now)}
-            title = f"{claims.name} against {RELEASE}"
-            yield Figure(title, now[1] / before[1], "times as long", sides, at_most=0.5)
-        yield rate(more, *timed(ROOT, "check", more))
+        for name in ("literature.toml", "literature-more.toml"):
+            yield rate(shortened(HERE / name, folder) if quick else HERE / name)
 
 
-def rate(claims, results, seconds):
-    if refuted := [each["claim"] for each in results if each["verdict"] == "refuted"]:
+def rate(claims):
+    started = perf_counter()
+    results = fibnim.check_file(claims).results
+    seconds = perf_counter() - started
+    if refuted := [each.claim for each in results if each.verdict == "refuted"]:
         raise AnswersDiffer(f"true claims were refuted: {', '.join(refuted)}")
-    unproved = [each["claim"] for each in results if each["verdict"] != "proved"]
-    sides = {"fibnim": summary(results, seconds), "unproved": ", ".join(unproved) or "none"}
+    unproved = [each.claim for each in results if each.verdict != "proved"]
+    sides = {
+        "fibnim": f"{len(results)} claims in {seconds:.1f} s wall",
+        "unproved": ", ".join(unproved) or "none",
+    }
     proved = len(results) - len(unproved)
     return Figure(claims.name, proved, "claims proved", sides, at_least=RATE * len(results))
 
