@@ -18,6 +18,7 @@ from fibnim.kernel.theorem import (
 CHECKERS = {
     "evaluation": "fibnim.kernel.evaluation",
     "induction": "fibnim.kernel.induction.checker",
+    "periods": "fibnim.kernel.periods.checker",
     "automata": "fibnim.kernel.automata.checker",
     "counting": "fibnim.kernel.counting.checker",
     "lean": "fibnim.kernel.lean.checker",

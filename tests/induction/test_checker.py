@@ -12,8 +12,9 @@ from fibnim.errors import Undecided
 from fibnim.games.caps import Factor
 from fibnim.kernel.axioms import definitions, prerequisites
 from fibnim.kernel.induction import checker
-from fibnim.kernel.induction.checker import BrokeDown, Library
+from fibnim.kernel.induction.checker import Library
 from fibnim.kernel.induction.proof import Definition, Fact, Lemma, Proof, Use
+from fibnim.kernel.smt.agreement import BrokeDown
 from fibnim.kernel.smt.solvers import Answer, ask
 from fibnim.kernel.theorem import NoAnswer, NotProved, Scope
 from fibnim.language.parser import parse

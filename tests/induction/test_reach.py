@@ -15,7 +15,7 @@ from fibnim.engines.induction.engine import InductionEngine
 from fibnim.errors import InvalidInput
 from fibnim.games.caps import Factor
 from fibnim.kernel.check import check
-from fibnim.kernel.induction.checker import BrokeDown
+from fibnim.kernel.smt.agreement import BrokeDown
 from fibnim.kernel.theorem import NoAnswer, NotProved
 from fibnim.language.parser import parse
 from fibnim.language.statement import read_statement

@@ -5,11 +5,12 @@ from induction_proofs import TWO, claim, theory_of
 
 from fibnim.errors import InternalError
 from fibnim.kernel.induction import checker
-from fibnim.kernel.induction.checker import BrokeDown, Library
+from fibnim.kernel.induction.checker import Library
 from fibnim.kernel.induction.goals import goal_of
 from fibnim.kernel.induction.obligations import meaning
 from fibnim.kernel.induction.proof import Use
 from fibnim.kernel.induction.unfolding import at_each, inlined
+from fibnim.kernel.smt.agreement import BrokeDown
 from fibnim.kernel.smt.encoding import script
 from fibnim.kernel.smt.solvers import Answer
 from fibnim.kernel.theorem import NoAnswer, NotProved, Scope

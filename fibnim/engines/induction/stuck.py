@@ -8,7 +8,7 @@ from fibnim.engines.induction.prover import Gap
 from fibnim.engines.induction.samples import is_modest, quick_model, value_of
 from fibnim.games.caps import Rule
 from fibnim.integers import brief, decimal
-from fibnim.kernel.induction.checker import BrokeDown
+from fibnim.kernel.smt.agreement import BrokeDown
 from fibnim.kernel.theorem import NoAnswer, NotProved
 from fibnim.language.definedness import has_value
 from fibnim.language.kinds import kind_of

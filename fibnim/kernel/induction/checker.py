@@ -18,22 +18,18 @@ from fibnim.kernel.induction.obligations import (
     computed,
     hypotheses,
     instance,
-    is_true,
     meaning,
     obligations,
+    require_example,
     rule_definition,
 )
 from fibnim.kernel.induction.proof import EACH, HYPOTHESIS, THIS_RULE, UNFOLD, Fact, Lemma, Proof
+from fibnim.kernel.smt.agreement import require_agreement
 from fibnim.kernel.smt.encoding import script
 from fibnim.kernel.smt.solvers import SOLVERS, Answer, Query, ask
-from fibnim.kernel.theorem import Accepted, Goal, NoAnswer, NotProved, Scope, Theorem, widest_scope
+from fibnim.kernel.theorem import Accepted, Goal, NotProved, Scope, Theorem, widest_scope
 from fibnim.language.interpreter import Case
-from fibnim.language.model import Model
 from fibnim.language.tree import Tree
-
-
-class BrokeDown(NoAnswer):
-    """A solver crashed, hung or contradicted the other. That is a fault, and no spent budget."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -114,10 +110,8 @@ class Certificate:
 
 
 def verify(goal: Goal, certificate: Certificate, lemmas: Sequence[Theorem]) -> Accepted:
-    statement, rule, example = goal.statement, goal.rule, certificate.example
-    in_range = all(v.name in example and v.admits(example[v.name]) for v in statement.variables)
-    if not in_range or not is_true(statement.given, Model(rule, theorems=True), example, None):
-        raise NotProved(goal.name, "the example does not meet the premise")
+    statement, rule = goal.statement, goal.rule
+    require_example(goal, certificate.example)
     own = {}
     for place, theorem in enumerate(lemmas, 1):
         earlier = fact_of(theorem, place)
@@ -176,9 +170,8 @@ class _Checker:
         queries = dict(obligations(goal, proof, known))
         answers = [self._require("unsat", name, text, SOLVERS) for name, text in queries.items()]
         self._require("sat", goal.name, script(goal.name, known + hypotheses(goal, proof)), ["z3"])
-        checkers = tuple(f"{answer.solver} {answer.version}" for answer in answers[-1])
         rests_on = tuple(dict.fromkeys(lemmas))
-        return CheckedProof(goal, proof, max(scopes), queries, rests_on, checkers)
+        return CheckedProof(goal, proof, max(scopes), queries, rests_on, answers[-1])
 
     def _cite(self, goal: Fact, name: str) -> tuple[Fact, Scope, list[CheckedProof]]:
         if name == THIS_RULE:
@@ -191,16 +184,7 @@ class _Checker:
         lemma = self.own.get(name) or self.library.lemma(name, self.cited_by)
         return lemma.fact, lemma.scope, [lemma]
 
-    def _require(self, status: str, step: str, text: str, solvers: Sequence[str]) -> list[Answer]:
-        answers = self.library.ask(text, solvers)
-        if [(a.solver, a.status) for a in answers] != [(solver, status) for solver in solvers]:
-            doubt = "its hypotheses may be contradictory: " if status == "sat" else ""
-            raise _failure(status, answers)(step, doubt + " and ".join(map(str, answers)), text)
-        return answers
-
-
-def _failure(wanted: str, answers: Sequence[Answer]) -> type[NotProved]:
-    decided = {answer.status for answer in answers} & {"sat", "unsat"}
-    if decided and wanted not in decided:
-        return NotProved
-    return BrokeDown if len(decided) > 1 or any(a.broke_down for a in answers) else NoAnswer
+    def _require(
+        self, status: str, step: str, text: str, solvers: Sequence[str]
+    ) -> tuple[str, ...]:
+        return require_agreement(status, solvers, self.library.ask(text, solvers), step, text)

@@ -8,7 +8,8 @@ from functools import lru_cache
 from itertools import count
 
 from fibnim.kernel.induction.proof import Fact
-from fibnim.kernel.induction.unfolding import inlined, within
+from fibnim.kernel.induction.unfolding import inlined
+from fibnim.kernel.smt.encoding import within
 from fibnim.language.definedness import defined
 from fibnim.language.statement import Statement
 from fibnim.language.tree import (

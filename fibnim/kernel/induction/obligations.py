@@ -12,7 +12,7 @@ from fibnim.games.caps import Rule
 from fibnim.kernel.induction.proof import EACH, HYPOTHESIS, THIS_RULE, UNFOLD, Fact, Proof, Use
 from fibnim.kernel.induction.unfolding import at_each, unfolding
 from fibnim.kernel.smt.encoding import script
-from fibnim.kernel.theorem import NotProved
+from fibnim.kernel.theorem import Goal, NotProved
 from fibnim.language.definitions import descends
 from fibnim.language.interpreter import Case, evaluator
 from fibnim.language.kinds import kind_of
@@ -106,6 +106,14 @@ def computed(goal: Fact, tree: Tree, case: Case, rule: Rule | None) -> Assertion
     if rule is None or not closed or not is_true(tree, Model(rule, reach=COMPUTED_REACH), case):
         raise NotProved(goal.name, f"`{text_of(tree)}` does not evaluate to true")
     return "computed in plain integers", implies(is_case(case), tree)
+
+
+def require_example(goal: Goal, example: Case) -> None:
+    """Nothing passes by being empty."""
+    statement, model = goal.statement, Model(goal.rule, theorems=True)
+    in_range = all(v.name in example and v.admits(example[v.name]) for v in statement.variables)
+    if not in_range or not is_true(statement.given, model, example, None):
+        raise NotProved(goal.name, "the example does not meet the premise")
 
 
 def is_case(case: Case) -> Tree:

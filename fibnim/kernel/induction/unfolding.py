@@ -4,6 +4,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from fibnim.errors import InvalidInput
+from fibnim.kernel.smt.encoding import within
 from fibnim.language.definitions import body_at, descends
 from fibnim.language.interpreter import evaluate
 from fibnim.language.kinds import sources
@@ -15,7 +16,6 @@ from fibnim.language.tree import (
     Extreme,
     Function,
     Kind,
-    Loop,
     Name,
     Number,
     Over,
@@ -82,11 +82,6 @@ def first_deciding(loop: Over | Endless) -> Endless:
     return Endless("min", loop.name, loop.low, _deciding_body(loop))
 
 
-def within(loop: Loop, value: Tree) -> Tree:
-    below = () if isinstance(loop, Endless) else (apply("<", value, loop.high),)
-    return all_of(apply("<=", loop.low, value), *below)
-
-
 def _deciding_body(loop: Over | Endless) -> Tree:
     return apply("not", loop.body) if loop.op == "all" else loop.body
 
@@ -109,4 +104,5 @@ def _founded(tree: Tree, function: Function) -> Tree:
     if not isinstance(tree, Recur):
         return tree
     nothing = FALSE if function.kind is Kind.TRUTH else Number(0)
-    return apply("if", descends(tree.args, tree.caller), Call(function, tree.args), nothing)
+    lower = descends(tree.args, tree.caller, tree.descent)
+    return apply("if", lower, Call(function, tree.args), nothing)

@@ -1,7 +1,7 @@
-"""Trees as quantifier-free SMT-LIB text. Both solvers read the same text.
+"""Trees as SMT-LIB text. Both solvers read the same text.
 
 Arithmetic has Python's meaning. Every other function is uninterpreted, and so is a loop: a solver
-knows only what the asserted formulas say of it.
+knows only what the asserted formulas say of it. On request `all` and `any` are quantifiers instead.
 """
 
 import re
@@ -17,16 +17,22 @@ from fibnim.language.tree import (
     COMPARISONS,
     Apply,
     Call,
+    Endless,
     Kind,
     Loop,
     Name,
     Number,
+    Over,
     Source,
     Tree,
     Truth,
+    all_of,
+    apply,
     ends_of,
     free_names,
     inside_of,
+    substitute,
+    unused_name,
 )
 
 Term: TypeAlias = tuple[str, Kind]
@@ -55,9 +61,9 @@ _FRACTION_TEMPLATES = {
 _EXPANDED_POWER = 16
 
 
-def script(title: str, assertions: Sequence[tuple[str, Tree]]) -> str:
+def script(title: str, assertions: Sequence[tuple[str, Tree]], *, quantifiers: bool = False) -> str:
     """A whole query. Each assertion comes with a comment that says where it is from."""
-    encoder, lines = Encoder(), []
+    encoder, lines = Encoder(quantifiers), []
     for origin, tree in assertions:
         lines += [_comment(origin), f"(assert {encoder.text(tree)})"]
     head = [_comment(title), f"(set-logic {encoder.logic()})", *encoder.declarations()]
@@ -67,7 +73,8 @@ def script(title: str, assertions: Sequence[tuple[str, Tree]]) -> str:
 class Encoder:
     """It writes the terms of one query, and notes what they need declared."""
 
-    def __init__(self) -> None:
+    def __init__(self, quantifiers: bool = False) -> None:
+        self._quantifiers = quantifiers
         self._declared: dict[str, tuple[tuple[Kind, ...], Kind]] = {}
         self._numbers: dict[Hashable, int] = {}
         self._linear = True
@@ -85,7 +92,8 @@ class Encoder:
         """The narrowest that has these terms. Dividing by a positive constant counts as linear."""
         functions = "UF" if any(takes for takes, _ in self._declared.values()) else ""
         numbers = "IRA" if any(kind is Kind.RATIO for _, kind in self._declared.values()) else "IA"
-        return f"QF_{functions}{'L' if self._linear else 'N'}{numbers}"
+        prefix = "" if self._quantifiers else "QF_"
+        return f"{prefix}{functions}{'L' if self._linear else 'N'}{numbers}"
 
     def _term(self, tree: Tree) -> Term:
         match tree:
@@ -101,6 +109,13 @@ class Encoder:
             case Call(function, args):
                 symbol = self._numbered(function.name, (function, len(args)))
                 return self._unknown(symbol, args, function.kind)
+            case Over("all" | "any") | Endless("all" | "any") if self._quantifiers:
+                # The ends may use an outer name that is spelt as the loop's is.
+                each = Name(unused_name(tree.name, tree))
+                inside, body = within(tree, each), substitute(tree.body, {tree.name: each})
+                word, join = ("forall", "=>") if tree.op == "all" else ("exists", "and")
+                name, *parts = map(self.text, (each, inside, body))
+                return f"({word} (({name} Int)) ({join} {' '.join(parts)}))", Kind.TRUTH
         if not isinstance(tree, Loop):
             raise InternalError(f"a {type(tree).__name__} cannot be put to a solver")
         shape, parts = lifted(tree)
@@ -151,6 +166,11 @@ class Encoder:
         """One symbol for one meaning. No built-in name has a full stop in it."""
         number = self._numbers.setdefault(meaning, len(self._numbers) + 1)
         return f"${re.sub('[^A-Za-z0-9]', '_', name)}.{number}"
+
+
+def within(loop: Loop, value: Tree) -> Tree:
+    below = () if isinstance(loop, Endless) else (apply("<", value, loop.high),)
+    return all_of(apply("<=", loop.low, value), *below)
 
 
 @lru_cache(maxsize=1024)

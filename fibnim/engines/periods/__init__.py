@@ -1,0 +1,1 @@
+"""Finding the period of a take-and-break game, and putting claims to it."""

@@ -1,0 +1,22 @@
+"""The periods engine: claims about take-and-break games, decided by their tables' periods."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from fibnim.claims.verdicts import Evidence
+from fibnim.engines.engine import Attempt, Declined, Question, Task
+from fibnim.kernel.theorem import Goal
+
+
+class PeriodsEngine:
+    def plan(self, question: Question, earlier: Sequence[Evidence]) -> Sequence[Task] | Declined:
+        if question.every_factor or all(len(g.position) > 1 for g in question.statement.games):
+            named = question.effort.named
+            return Declined("it asks about no game on one heap") if named else []
+        return [Attempt(partial(_attempt, question.goal, question.effort.max_heap))]
+
+
+def _attempt(goal: Goal, max_heap: int) -> Evidence | Declined:
+    from fibnim.engines.periods.deciding import evidence_for
+
+    return evidence_for(goal, max_heap)

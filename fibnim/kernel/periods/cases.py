@@ -1,0 +1,65 @@
+"""Deciding a statement on the finitely many cases that stand for all."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from math import prod
+
+import numpy as np
+
+from fibnim import limits
+from fibnim.errors import LimitExceeded
+from fibnim.kernel.periods.certificate import PeriodicTable
+from fibnim.kernel.periods.progressions import Cases, Progressions, Unsteady, exact
+from fibnim.language.interpreter import Case
+from fibnim.language.model import Model
+from fibnim.language.statement import Statement
+
+_CHUNK = 1 << 15
+
+
+@dataclass(frozen=True)
+class Decision:
+    """`failure` is the least case in which the claim is false. The count stops there."""
+
+    cases: int
+    met: int
+    failure: Case | None
+
+
+def decide(
+    statement: Statement,
+    tables: Sequence[PeriodicTable],
+    spans: Mapping[str, tuple[int, int]],
+    model: Model | None,
+) -> Decision:
+    """Raises `Unsteady` if these cases do not stand for all, or else `Undefined`."""
+    progressions, count, met = Progressions(tables, spans, model), 0, 0
+    for cases in _chunks(statement, spans):
+        count += cases.count
+        meeting = cases.only(np.flatnonzero(progressions.value(statement.given, cases)[0]))
+        met += meeting.count
+        if len(failing := np.flatnonzero(progressions.value(statement.holds, meeting)[0] == 0)):
+            case = {name: int(value[0, failing[0]]) for name, value in meeting.values.items()}
+            return Decision(count, met, case)
+    return Decision(count, met, None)
+
+
+def _chunks(statement: Statement, spans: Mapping[str, tuple[int, int]]) -> Iterator[Cases]:
+    axes = tuple(statement.names)
+    for variable in statement.variables:
+        length, step = spans.get(variable.name, (0, 0))
+        whole = variable.high is not None and variable.low + length > variable.high
+        if not (0 if whole else 1) <= step <= length:
+            raise Unsteady
+    if (total := prod(spans[name][0] for name in axes)) > limits.PERIOD_HEAPS:
+        raise LimitExceeded(f"it has more than {limits.PERIOD_HEAPS:,} cases to a period")
+    for first in range(0, total, _CHUNK):
+        places, values = np.arange(first, min(first + _CHUNK, total)), {}
+        for row, variable in reversed(list(enumerate(statement.variables, 1))):
+            length, step = spans[variable.name]
+            places, offsets = divmod(places, length)
+            rows = np.zeros((1 + len(axes), len(offsets)), np.int64)
+            rows[0], rows[row] = offsets, step * (offsets >= length - step)
+            low = exact(np.array([[variable.low], *[[0]] * len(axes)], object))
+            values[variable.name] = exact(rows + low)
+        yield Cases(len(places), axes, values)

@@ -1,0 +1,104 @@
+"""Showing that a game's moves, however they are spelt, are those of a take-and-break game."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import lru_cache, partial, reduce
+
+from fibnim.errors import InvalidInput
+from fibnim.kernel.induction.arithmetic import require_valid
+from fibnim.kernel.induction.goals import goal_of
+from fibnim.kernel.periods.cases import decide
+from fibnim.kernel.periods.certificate import TakeAndBreak
+from fibnim.kernel.periods.progressions import Unsteady
+from fibnim.kernel.theorem import NotProved
+from fibnim.language.definitions import descends
+from fibnim.language.game import Game
+from fibnim.language.moves import For, Move, Test
+from fibnim.language.statement import Statement, Variable
+from fibnim.language.tree import (
+    TRUE,
+    Name,
+    Number,
+    Tree,
+    all_of,
+    any_of,
+    apply,
+    implies,
+    substitute,
+)
+from fibnim.language.written_moves import HEAP, leaving
+
+MOST_TAKES = 256
+_HEAP = Name(HEAP)
+
+
+@lru_cache(maxsize=64)
+def require_moves(game: Game, rules: TakeAndBreak) -> tuple[str, ...]:
+    """Every heap from 1 on is a position, and has just these options. Names any solvers asked."""
+    step = f"the moves of {game.name}"
+    if len(game.position) != 1 or game.needs_rule or game.grundy.body is None:
+        raise NotProved(step, "it is not a game on one heap whose sums are exclusive ors")
+    if len(rules.takes) > MOST_TAKES:
+        raise NotProved(step, f"it has more than {MOST_TAKES} kinds of take")
+    standard = tuple(_standard_moves(rules))
+    if (game.moves, game.given, game.measure) == (standard, TRUE, (_HEAP,)):
+        return ()
+    same = Statement(TRUE, _same_options(game, standard), (Variable(HEAP, 0, None, False),))
+    with suppress(Unsteady, InvalidInput):
+        if decide(same, (), {HEAP: (2 * rules.largest_take + 3, 1)}, None).failure is not None:
+            raise NotProved(step, "they are not the moves that the table is for")
+        return ()
+    goal = goal_of(step, same)
+    return require_valid(step, implies(goal.given, goal.holds))
+
+
+def _standard_moves(rules: TakeAndBreak) -> Iterator[Move]:
+    for take, parts in rules.takes:
+        move = leaving(take, parts)
+        if rules.unequal and parts == 2:
+            move = replace(move, clauses=(*move.clauses, Test(apply("!=", *_heaps(move)))))
+        yield move
+    if rules.any_take_from is not None:
+        end = apply("-", _HEAP, rules.any_take_from - 1)
+        yield Move((For("a", Number(0), end),), ((Name("a"),),))
+
+
+def _same_options(game: Game, standard: Sequence[Move]) -> Tree:
+    here, is_empty = {game.position[0]: _HEAP}, apply("==", _HEAP, 0)
+    own = [move.substituted(here, ("a", "b")) for move in game.moves]
+
+    def among(move: Move, others: Sequence[Move]) -> Tree:
+        return any_of(*(other.over("any", _same_heaps(move, other)) for other in others))
+
+    def lower(move: Move) -> Tree:
+        return all_of(*(descends(part, (_HEAP,), game.descent) for part in move.parts))
+
+    matched = all_of(
+        *(move.over("all", all_of(lower(move), among(move, standard))) for move in own),
+        *(move.over("all", among(move, own)) for move in standard),
+    )
+    is_position = substitute(game.descent.within, here)
+    return any_of(all_of(is_position, matched), all_of(apply("not", is_position), is_empty))
+
+
+def _same_heaps(one: Move, other: Move) -> Tree:
+    """They leave each heap equally often. An empty heap has no move, so it does not count."""
+    ours, theirs = _heaps(one), _heaps(other)
+    if len(ours) == len(theirs) == 1:
+        return apply("==", *ours, *theirs)
+
+    def copies(heap: Tree, heaps: list[Tree]) -> Tree:
+        found = (apply("if", apply("==", heap, each), 1, 0) for each in heaps)
+        return reduce(partial(apply, "+"), found, Number(0))
+
+    return all_of(
+        *(
+            any_of(apply("==", heap, 0), apply("==", copies(heap, ours), copies(heap, theirs)))
+            for heap in ours + theirs
+        )
+    )
+
+
+def _heaps(move: Move) -> list[Tree]:
+    return [heap for (heap,) in move.parts]
