@@ -191,12 +191,3 @@ def _occupied(path: Path, what: str) -> InvalidInput:
         f"{printable(path)} holds {what}, which would be lost; name another folder, or remove "
         "this one"
     )
-
-
-def folder_files(results: Sequence[Result], folder: str) -> tuple[dict[str, str], list[str]]:
-    contents = Contents()
-    for result in results:
-        if result.verdict in _SETTLED:
-            contents.add(result)
-    files = {"proof.md": proof_text(contents.results), **contents.files_for_other_programs()}
-    return (contents.with_certificate(files) if contents.results else {}), []

@@ -30,7 +30,7 @@ class ProvingAgain:
     """It takes only hints from the stored proof."""
 
     def __init__(self) -> None:
-        self._engines = lineup(ENGINES, named=False, lean=False)
+        self._engines = lineup(ENGINES)
         self._rows: dict[Theorem, list[Row]] = {}
 
     def __call__(
