@@ -7,7 +7,7 @@ from functools import cache
 import numba
 
 from fibnim.games.caps import Rule
-from fibnim.games.compiled import Kernel
+from fibnim.jit import Jitted
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ class Custom(Rule):
 
 def check_bounds(monkeypatch, module):
     """Make every kernel of `module` raise IndexError where it would read or write out of bounds."""
-    kernels = [value for value in vars(module).values() if isinstance(value, Kernel)]
+    kernels = [value for value in vars(module).values() if isinstance(value, Jitted)]
     assert kernels
     for kernel in kernels:
         monkeypatch.setattr(kernel, "compiled", _with_bounds_checks(kernel))

@@ -7,10 +7,11 @@ import pytest
 from automata.random_formulas import BINARY, ZECKENDORF, Formulas
 
 from fibnim.api.inputs import read_rule
-from fibnim.engines.automata.dfa import TooLarge
+from fibnim.engines.automata.budget import TooLarge
 from fibnim.engines.automata.predicates import checked_predicate
 from fibnim.errors import Undefined
 from fibnim.games.caps import Rule
+from fibnim.kernel.automata.numerals import numeral_system
 from fibnim.language.interpreter import evaluator
 from fibnim.language.model import Model
 from fibnim.language.parser import parse
@@ -24,7 +25,7 @@ def disagreements(text: str, rule: Rule, below: int = 14) -> list[tuple[int, ...
     tree = parse(text, Kind.TRUTH)
     names, run = free_names(tree), evaluator(tree, Model(rule))
     found = checked_predicate(tree, names, rule, 60_000, bases=[rule])
-    digit, wrong = found.numeration.digit, []
+    digit, wrong = found.numeration.place, []
     for values in product(range(below if len(names) > 1 else 6 * below), repeat=len(names)):
         case = dict(zip(names, values, strict=True))
         try:
@@ -33,7 +34,7 @@ def disagreements(text: str, rule: Rule, below: int = 14) -> list[tuple[int, ...
             expected = False
             assert not found.total
         held = [digit(found.strides[n] * v) if n in found.strides else v for n, v in case.items()]
-        word = found.numeration.word(held)
+        word = numeral_system(found.numeration).word(held)
         if {found.automaton.accepts(word), found.automaton.accepts([0, 0, *word])} != {expected}:
             wrong.append(values)
     return wrong

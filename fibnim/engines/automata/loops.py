@@ -8,16 +8,17 @@ from typing import Any
 
 import numpy as np
 
-from fibnim.games.compiled import Kernel
+from fibnim.jit import Jitted
 
 # A loop returns the work that it did, or one of these.
 NEEDS_ROOM, OVERFLOW = -1, -2
 
 _MIX, _BITS, _SPARE = 0x1E3779B97F4A7C15, (1 << 62) - 1, 30
-_LARGEST_SUM = 1 << 50
+# A phase of a sum that is settled holds this if the atom is false, and its negative if true.
+SETTLED = 1 << 61
 
 
-@Kernel
+@Jitted
 def rehash(slots: Any, hashes: Any, known: int) -> int:
     mask = len(slots) - 1
     for state in range(known):
@@ -28,13 +29,13 @@ def rehash(slots: Any, hashes: Any, known: int) -> int:
     return known
 
 
-@Kernel
+@Jitted
 def pairs(
     counts: Any, slots: Any, hashes: Any, begins: Any, pool: Any,
     offsets: Any, letters: Any, targets: Any, limit: int,
     left_offsets: Any, left_letters: Any, left_targets: Any, left_key: Any,
     right_offsets: Any, right_letters: Any, right_targets: Any, right_key: Any,
-    added: Any, heads: Any, links: Any, outside: int, spread: int,
+    added: Any, room: int, heads: Any, links: Any, outside: int, spread: int,
 ) -> int:  # fmt: skip
     """A pair is its own hash: left * 2**31 + right. With `outside`, the right side may die."""
     done, known, moves, mask, work = counts[0], counts[1], counts[2], len(slots) - 1, 0
@@ -47,7 +48,7 @@ def pairs(
         first = last = 0
         if right != dead:
             first, last = right_offsets[right], right_offsets[right + 1]
-        for move in range(first, last):
+        for move in range(last - 1, first - 1, -1):
             key = right_key[right_letters[move]]
             links[move - first] = heads[key]
             heads[key] = move - first
@@ -61,7 +62,7 @@ def pairs(
                     pair, letters[moves], lone = pair | dead, letter, False
                 else:
                     pair |= right_targets[first + other]
-                    letters[moves] = letter | added[right_letters[first + other]]
+                    letters[moves] = letter * room + added[right_letters[first + other]]
                     other = links[other]
                 slot = ((pair * _MIX & _BITS) >> _SPARE) & mask
                 while slots[slot] >= 0 and hashes[slots[slot]] != pair:
@@ -81,15 +82,16 @@ def pairs(
     return work
 
 
-@Kernel
+@Jitted
 def sums(
     counts: Any, slots: Any, hashes: Any, begins: Any, pool: Any,
     offsets: Any, letters: Any, targets: Any, limit: int,
     table_offsets: Any, table_letters: Any, table_targets: Any, read: Any,
-    columns: Any, large: Any, small: Any, lag: int, modulus: int,
-    keep_large: int, keep_small: int, spread: int,
+    columns: Any, large: Any, small: Any, lags: Any, coefficients: Any,
+    period: int, must_rise: int, modulus: int, if_small: int,
+    dropped: int, largest: int, spread: int,
 ) -> int:  # fmt: skip
-    """A state is the table's state (complemented once the answer is yes) and a vector of sums."""
+    """A state is the table's state and a run of sums. Every `period`-th of them is one phase."""
     done, known, moves, mask, work = counts[0], counts[1], counts[2], len(slots) - 1, 0
     size = len(large)
     while done < known and work < limit:
@@ -97,32 +99,40 @@ def sums(
         if full or (known + spread) * (size + 1) > len(pool):
             work = NEEDS_ROOM
             break
-        here = done * (size + 1)
-        settled = pool[here] < 0
-        state = ~pool[here] if settled else pool[here]
-        top = pool[here + size] + pool[here + size + 1 - lag]
-        if abs(top) > _LARGEST_SUM:
-            return OVERFLOW
+        here = done * (size + 1) + 1
+        state, top = pool[here - 1], pool[here]
+        if abs(top) != SETTLED:
+            top = 0
+            for term in range(len(lags)):
+                top += coefficients[term] * pool[here + size - lags[term]]
+            if abs(top) > largest:
+                return OVERFLOW
         for move in range(table_offsets[state], table_offsets[state + 1]):
-            new, column = known * (size + 1), read[table_letters[move]] * size
-            above = below = modulus == 0 and not settled
-            code = 0
-            for m in range(0 if settled else size):
-                entry = (pool[here + m + 2] if m + 1 < size else top) + columns[column + m]
-                if modulus:
-                    entry %= modulus
-                above, below = above and entry >= large[m], below and entry <= small[m]
-                pool[new + m + 1] = entry
-                code = ((code ^ entry) * _MIX & _BITS) >> 1
+            new, column = known * (size + 1) + 1, read[table_letters[move]] * size
+            wanted = False
+            for phase in range(period):
+                verdict = pool[here + phase + 1] if phase + 1 < size else top
+                if abs(verdict) != SETTLED:
+                    above = below = modulus == 0
+                    over = under = 0
+                    for m in range(phase, size, period):
+                        entry = (pool[here + m + 1] if m + 1 < size else top) + columns[column + m]
+                        pool[new + m] = entry % modulus if modulus else entry
+                        above = above and entry - large[m] >= over
+                        below = below and small[m] - entry >= under
+                        if must_rise:
+                            over, under = entry - large[m], small[m] - entry
+                    verdict = SETTLED if above else if_small if below else 0
+                for m in range(phase, size if verdict else 0, period):
+                    pool[new + m] = verdict
+                wanted = wanted or verdict != dropped
             work += 8 + 4 * size
-            if (above and not keep_large) or (below and not above and not keep_small):
+            if not wanted:
                 continue
-            pool[new] = table_targets[move]
-            if settled or above or below:
-                pool[new], code = ~pool[new], 0
-                for m in range(size):
-                    pool[new + m + 1] = 0
-            code = ((code ^ pool[new]) * _MIX & _BITS) >> 1
+            pool[new - 1], code = table_targets[move], 0
+            for m in range(new - 1, new + size):
+                code = (code + pool[m] + _MIX) * _MIX & _BITS
+                code ^= code >> _SPARE
             slot = ((code * _MIX & _BITS) >> _SPARE) & mask
             while slots[slot] >= 0 and hashes[slots[slot]] != code:
                 slot = (slot + 1) & mask
@@ -137,7 +147,7 @@ def sums(
     return work
 
 
-@Kernel
+@Jitted
 def subsets(
     counts: Any, slots: Any, hashes: Any, begins: Any, pool: Any,
     offsets: Any, letters: Any, targets: Any, limit: int,
@@ -189,12 +199,12 @@ def subsets(
     return work
 
 
-@Kernel
+@Jitted
 def refine(
     offsets: Any, targets: Any, weights: Any, base: Any, hashes: Any, spare: Any, slots: Any,
     rounds: int, shift: Any,
 ) -> int:  # fmt: skip
-    """Rounds of `dfa._refined`, and the number of hashes but 0. Only compiled, as it wraps."""
+    """Rounds of `minimising._refined`, and the number of hashes but 0. It needs wrapping."""
     for _ in range(rounds):
         for state in range(len(base)):
             total = base[state]
@@ -216,27 +226,26 @@ def refine(
     return found
 
 
-@Kernel
+@Jitted
 def quotient(
-    offsets: Any, letters: Any, targets: Any, keys: Any, order: Any, live: int,
-    classes: Any, chosen: Any, new_offsets: Any, new_letters: Any, new_targets: Any,
+    offsets: Any, letters: Any, targets: Any, hashes: Any, slots: Any, chosen: Any,
+    new_offsets: Any, new_letters: Any, new_targets: Any,
 ) -> int:  # fmt: skip
-    """Number the keys in `order`. Write the rows of the `live` classes, each sorted by letter."""
-    count = moves = 0
-    for place in range(len(order)):
-        if place == 0 or keys[order[place]] != keys[order[place - 1]]:
-            chosen[count] = order[place]
-            count += 1
-        classes[order[place]] = count - 1
-    new_offsets[0] = 0
-    for row in range(live):
-        for move in range(offsets[chosen[row]], offsets[chosen[row] + 1]):
-            if classes[targets[move]] < live:
-                at = moves
-                while at > new_offsets[row] and new_letters[at - 1] > letters[move]:
-                    new_letters[at], new_targets[at] = new_letters[at - 1], new_targets[at - 1]
-                    at -= 1
-                new_letters[at], new_targets[at] = letters[move], classes[targets[move]]
+    """Keep one state for each hash but 0, numbered breadth first, and return their number."""
+    mask, done, known, moves = len(slots) - 1, 0, 1, 0
+    slots[hashes[0] >> _SPARE & mask] = 0
+    while done < known:
+        for move in range(offsets[chosen[done]], offsets[chosen[done] + 1]):
+            code = hashes[targets[move]]
+            if code:
+                slot = code >> _SPARE & mask
+                while slots[slot] >= 0 and hashes[chosen[slots[slot]]] != code:
+                    slot = (slot + 1) & mask
+                if slots[slot] < 0:
+                    slots[slot], chosen[known] = known, targets[move]
+                    known += 1
+                new_letters[moves], new_targets[moves] = letters[move], slots[slot]
                 moves += 1
-        new_offsets[row + 1] = moves
-    return moves
+        done += 1
+        new_offsets[done] = moves
+    return known

@@ -4,23 +4,24 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
-from fibnim.engines.automata.costs import Costs, has_adder
-from fibnim.engines.automata.dfa import TooLarge
-from fibnim.engines.automata.operations import Operations
-from fibnim.engines.automata.planning import Planner, Solution
+from fibnim.engines.automata.budget import TooLarge
+from fibnim.engines.automata.operations import FastOperations
+from fibnim.engines.automata.solving import Solutions, Solver
 from fibnim.engines.automata.witnesses import least
 from fibnim.games.caps import Rule
 from fibnim.kernel.automata import recursion
-from fibnim.kernel.automata.automaton import Automaton, empty, picked
-from fibnim.kernel.automata.certificate import Decision, Guess, Setting, Steps
+from fibnim.kernel.automata.automaton import Automaton
+from fibnim.kernel.automata.certificate import Decision, Guess, Setting, Step, Steps
+from fibnim.kernel.automata.costs import has_adder, orders
 from fibnim.kernel.automata.forms import Irregular
 from fibnim.kernel.automata.formula import Formula, Linear, Missing, Tracks, Unknown
 from fibnim.kernel.automata.lowering import Lowering
-from fibnim.kernel.automata.numeration import Numeration
+from fibnim.kernel.automata.numerals import numeral_system
 from fibnim.kernel.automata.rules import GRUNDY_OPTION
 from fibnim.kernel.theorem import Theorem
 from fibnim.language.definedness import HAS_VALUE
 from fibnim.language.tree import Tree
+from fibnim.numerals.numeration import Numeration
 
 _WAYS_TO_HOLD_VARIABLES = 40
 _STATES_IN_A_HURRY = 30_000
@@ -29,15 +30,15 @@ _SHARE_WITHOUT_ADDER = 10
 
 
 @dataclass(frozen=True)
-class Found:
+class Solved:
     """A formula's solutions, with the way that its variables were held."""
 
-    solution: Solution
+    solution: Solutions
     strides: Mapping[str, int]
 
     @property
     def is_empty(self) -> bool:
-        return self.solution.table.dfa.is_empty
+        return self.solution.is_empty
 
     @property
     def decision(self) -> Decision:
@@ -50,13 +51,14 @@ class Prover:
     def __init__(
         self,
         rule: Rule,
-        base: Rule | None = None,
+        numeration: Numeration,
         max_states: int | None = None,
         lemmas: Sequence[Theorem] = (),
     ) -> None:
         self.rule, self.max_states, self.lemmas = rule, max_states, tuple(lemmas)
-        self.numeration = Numeration(base or rule)
-        self.operations = Operations(self.numeration, max_states)
+        self.numeration = numeration
+        self.system = numeral_system(numeration)
+        self.operations = FastOperations(self.system, max_states)
         if max_states is None and not has_adder(self.numeration):
             self.operations.budget.states //= _SHARE_WITHOUT_ADDER
         self.known: dict[Unknown, Automaton] = {}
@@ -66,8 +68,7 @@ class Prover:
 
     @property
     def setting(self) -> Setting:
-        base = self.numeration.rule
-        return Setting(base if base.factor else None, tuple(self._guesses))
+        return Setting(self.numeration, tuple(self._guesses))
 
     @property
     def guessed(self) -> list[str]:
@@ -78,13 +79,13 @@ class Prover:
     def automaton(self, tree: Tree, names: Sequence[str]) -> tuple[Automaton, Decision]:
         lows = dict.fromkeys(names, 0)
         found = self.find(lambda lowering: lowering.formula(tree, lows=lows), tuple(names))
-        return _in_order(found.solution, names), found.decision
+        return found.solution.relation.in_order(names), found.decision
 
     def decide(self, formula: Formula, tracks: Sequence[str]) -> tuple[Automaton, Steps]:
         solution = self.solve(formula, tuple(tracks))
-        return _in_order(solution, tracks), solution.steps
+        return solution.relation.in_order(tracks), solution.steps
 
-    def find(self, lower: Callable[[Lowering], Formula], tracks: Tracks | None = None) -> Found:
+    def find(self, lower: Callable[[Lowering], Formula], tracks: Tracks | None = None) -> Solved:
         """Learn what the formula needs, and hold its variables in a way that makes it regular."""
         ways: list[dict[str, int]] = [{}]
         refusal: Exception | None = None
@@ -116,34 +117,32 @@ class Prover:
             )
         raise refusal or Irregular("no way was found to hold its variables")
 
-    def _found(self, lowering: Lowering, formula: Formula, tracks: Tracks | None) -> Found:
+    def _found(self, lowering: Lowering, formula: Formula, tracks: Tracks | None) -> Solved:
         arithmetic = lowering.arithmetic
-        return Found(self.solve(formula, tracks, arithmetic.origins), arithmetic.strides)
+        return Solved(self.solve(formula, tracks, arithmetic.origins), arithmetic.strides)
 
     def solve(
         self, formula: Formula, tracks: Tracks | None, origins: Mapping[str | Linear, Tree] = {}
-    ) -> Solution:
+    ) -> Solutions:
         """With no `tracks`, it only looks for a witness."""
-        costs = Costs(self.numeration, lazy=not has_adder(self.numeration))
+        first, *others = orders(self.system)
         if tracks is None and self.hurry:
             with suppress(TooLarge), self.operations.budget.cut_to(_STATES_IN_A_HURRY):
-                return Planner(self.operations, costs, origins).solve(formula, tracks)
+                return Solver(self.operations, first, origins).solutions(formula, tracks)
+        *ways, last = first, *(each for each in others if each.needs_context(formula, set()))
+        for costs in ways:
+            with suppress(TooLarge):
+                return Solver(self.operations, costs, origins).solutions(formula, tracks)
         try:
-            return Planner(self.operations, costs, origins).solve(formula, tracks)
+            return Solver(self.operations, last, origins).solutions(formula, tracks)
         except TooLarge as error:
-            lazy = Costs(self.numeration, lazy=True)
-            if costs.lazy or not lazy.needs_context(formula, set()):
-                raise self._explained(error) from None
-            return Planner(self.operations, lazy, origins).solve(formula, tracks)
+            if has_adder(self.numeration):
+                raise
+            what = f"{error.what}: no adder was found in {self.numeration.title}"
+            raise TooLarge(what, error.part, False) from None
 
-    def _explained(self, error: TooLarge) -> TooLarge:
-        if has_adder(self.numeration):
-            return error
-        title = self.numeration.rule.title
-        return TooLarge(f"{error.what}: the numerals of {title} have no adder", error.part, False)
-
-    def least(self, solution: Solution, names: Sequence[str]) -> dict[str, int]:
-        return least(solution.table, names, self.operations)
+    def least(self, solution: Solutions, names: Sequence[str]) -> dict[str, int]:
+        return least(solution.relation, names, self.operations)
 
     def learn(self, unknown: Unknown) -> None:
         from fibnim.engines.learning.guessing import learn
@@ -155,21 +154,12 @@ class Prover:
     ) -> tuple[str, dict[str, int]] | None:
         """None if the guess is proved. Otherwise an obligation that fails, and where."""
         lowering = Lowering(self.rule, self.numeration, {**self.known, unknown: automaton})
-        proofs = []
+        steps: list[Step] = []
         for name, formula in recursion.obligations(unknown, automaton, lowering):
             solution = self.solve(formula, None, lowering.arithmetic.origins)
-            if not solution.table.dfa.is_empty:
+            if not solution.is_empty:
                 return name, self.least(solution, formula.tracks)
-            proofs.append(solution)
+            steps += solution.steps
         self.known[unknown] = automaton
-        self._guesses.append(Guess(unknown, automaton, tuple(proof.steps for proof in proofs)))
+        self._guesses.append(Guess(unknown, automaton, tuple(dict.fromkeys(steps))))
         return None
-
-
-def _in_order(solution: Solution, names: Sequence[str]) -> Automaton:
-    tracks, dfa = solution.table
-    if dfa.is_empty:
-        return empty(len(names))
-    moved = picked(len(tracks), [tracks.index(name) for name in names])
-    rows = tuple({moved[letter]: to for letter, to in row.items()} for row in dfa.plain.moves)
-    return Automaton(dfa.width, rows, dfa.plain.accepting)

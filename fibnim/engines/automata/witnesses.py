@@ -1,40 +1,41 @@
-"""The least solution that a table holds."""
+"""The least solution that a relation holds."""
 
 from collections.abc import Sequence
 
-import numpy as np
+from fibnim.engines.automata.minimising import viewed
+from fibnim.engines.automata.operations import FastOperations
+from fibnim.kernel.automata.automaton import Automaton
+from fibnim.kernel.automata.certificate import Within
+from fibnim.kernel.automata.conjunction import Relation
+from fibnim.kernel.automata.relations import constant
 
-from fibnim.engines.automata.dfa import Dfa
-from fibnim.engines.automata.operations import Operations
-from fibnim.engines.automata.planning import Table
-from fibnim.kernel.automata.arithmetic import word_automaton
 
-
-def least(table: Table, names: Sequence[str], operations: Operations) -> dict[str, int]:
+def least(relation: Relation, names: Sequence[str], operations: FastOperations) -> dict[str, int]:
     """The first name is as small as it can be, then the second, and so on."""
-    found, dfa = dict.fromkeys(names, 0), table.dfa
-    tracks = [name for name in names if name in table.tracks]
+    found, automaton = dict.fromkeys(names, 0), relation.automaton
+    tracks = [name for name in names if name in relation.tracks]
     for name in tracks:
-        place = table.tracks.index(name)
-        word = _least_word(dfa, place)
-        (found[name],) = operations.numeration.values(word, 1)
+        place = relation.tracks.index(name)
+        word = _least_word(automaton, place)
+        found[name] = operations.system.numeration.value(word)
         if name != tracks[-1]:
-            dfa = operations.within(dfa, operations.given(word_automaton(word)), (place,), True)
+            fixed = constant(automaton.radix, word)
+            automaton = operations.apply(Within((place,), True), automaton, fixed)
     return found
 
 
-def _least_word(dfa: Dfa, place: int) -> tuple[int, ...]:
+def _least_word(automaton: Automaton, place: int) -> tuple[int, ...]:
     """Each state is first reached by the least numeral that can reach it, so once is enough."""
-    bits, targets = (dfa.letters >> place & 1).tolist(), dfa.targets.tolist()
-    offsets, accepting = dfa.offsets.tolist(), set(np.flatnonzero(dfa.accepting).tolist())
+    radix, offsets, targets = automaton.radix, automaton.offsets, automaton.targets
+    figures = (viewed(automaton.letters) // radix**place % radix).data
     seen = {0}
 
-    def after(states: list[int], bit: int) -> list[int]:
+    def after(states: list[int], figure: int) -> list[int]:
         new = {
             targets[move]
             for state in states
             for move in range(offsets[state], offsets[state + 1])
-            if bits[move] == bit and targets[move] not in seen
+            if figures[move] == figure and targets[move] not in seen
         }
         seen.update(new)
         return list(new)
@@ -42,14 +43,16 @@ def _least_word(dfa: Dfa, place: int) -> tuple[int, ...]:
     start, new = [0], [0]
     while new := after(new, 0):
         start += new
-    # Each entry has the states of one numeral, its last digit, and the entry of the rest.
+    # Each entry has the states of one numeral, its last figure, and the entry of the rest.
     entries = [(start, 0, 0)]
     for number, (states, _, _) in enumerate(entries):
-        if not accepting.isdisjoint(states):
+        if not automaton.accepting.isdisjoint(states):
             break
-        entries += [(new, bit, number) for bit in (0, 1) if (new := after(states, bit))]
+        entries += [
+            (new, figure, number) for figure in range(radix) if (new := after(states, figure))
+        ]
     word = []
     while number:
-        _, bit, number = entries[number]
-        word.append(bit)
+        _, figure, number = entries[number]
+        word.append(figure)
     return tuple(reversed(word))

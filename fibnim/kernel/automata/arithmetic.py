@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
-from functools import lru_cache
 from math import floor
 
+from fibnim.kernel.automata import relations
 from fibnim.kernel.automata.automaton import Automaton
 from fibnim.kernel.automata.forms import (
     PLAIN,
@@ -13,13 +13,16 @@ from fibnim.kernel.automata.forms import (
     Cases,
     Form,
     Irregular,
+    OtherNumerals,
     Rational,
     measured,
     then,
 )
 from fibnim.kernel.automata.formula import (
+    COUNTS,
     FALSE,
     TRUE,
+    VALUES,
     Between,
     Fixed,
     Formula,
@@ -32,26 +35,17 @@ from fibnim.kernel.automata.formula import (
     exists,
     negation,
 )
-from fibnim.kernel.automata.numeration import Numeration
+from fibnim.kernel.automata.numerals import numeral_system
 from fibnim.language.printing import text_of
 from fibnim.language.tree import Number, Tree
+from fibnim.numerals.numeration import Numeration
 
 AUTOMATON_CONSTANT_BITS = 4_000
 AUTOMATON_LEVELS = 64
 AUTOMATON_NAMES = 20_000
 
-_VALUES, _COUNTS = {"value", "shift"}, {"index", "terms"}
 # Past these sizes, a constant or a remainder gets a track of its own.
 _SMALL_CONSTANT, _SMALL_MODULUS = 16, 3
-# A numeral less some of its terms is a numeral, so this subtraction needs no adder.
-WITHOUT = Automaton(3, ({0b000: 0, 0b011: 0, 0b101: 0},), frozenset({0}))
-
-
-@lru_cache(maxsize=256)
-def word_automaton(word: tuple[int, ...]) -> Automaton:
-    moves = [*({letter: place + 1} for place, letter in enumerate(word)), {}]
-    moves[0][0] = 0
-    return Automaton(1, tuple(moves), frozenset({len(word)}))
 
 
 def is_digit(track: str) -> Formula:
@@ -65,6 +59,7 @@ class Arithmetic:
         self, numeration: Numeration, known: Mapping[Unknown, Automaton], strides: Mapping[str, int]
     ) -> None:
         self.numeration, self.known, self.strides = numeration, known, strides
+        self.radix = numeral_system(numeration).radix
         self.at: Tree = Number(0)
         self.origins: dict[str | Linear, Tree] = {}
         # For each track, the variables behind it that might be held otherwise.
@@ -95,10 +90,17 @@ class Arithmetic:
         )
         return Irregular(f"{text_of(self.at)} {why}", riding + [{key: UNROLLED} for key in keys])
 
+    def require_numerals(self, *wanted: Numeration) -> None:
+        if self.numeration not in wanted:
+            raise OtherNumerals(f"{text_of(self.at)} is regular only in {wanted[0].title}", wanted)
+
     def relation(self, unknown: Unknown, tracks: tuple[str, ...]) -> Formula:
         if unknown not in self.known:
             raise Missing(unknown)
         return Fixed(self.known[unknown], tracks, str(unknown))
+
+    def related(self, name: str, *tracks: str) -> Formula:
+        return Fixed(relations.named_relation(self.radix, name), tracks, name)
 
     def compare(self, form: Form, op: str) -> Case[Formula]:
         """`form` is `==` 0, `<=` 0 or `<` 0."""
@@ -120,11 +122,11 @@ class Arithmetic:
             return Case(FALSE)
         if op == "<=" and falls and limit >= 0:
             return Case(TRUE)
-        if form.kinds <= _VALUES and abs(limit) > _SMALL_CONSTANT:
+        if form.kinds <= VALUES and abs(limit) > _SMALL_CONSTANT:
             size, sign = self.track(Form(abs(limit)))[0], 1 if limit > 0 else -1
             atom = self._atom(rest - measured("value", size.value) * sign, op, 0)
             return Case(atom, size.bound, size.needs)
-        if form.kinds <= _VALUES or form.kinds <= _COUNTS:
+        if form.kinds <= VALUES or form.kinds <= COUNTS:
             return Case(self._atom(rest, op, limit))
         if len(form.terms) == 1:
             return Case(self._against_constant(rest, op, limit))
@@ -140,11 +142,13 @@ class Arithmetic:
         rest = Form(0, {key: n % modulus for key, n in form.terms.items() if n % modulus})
         if not rest.terms:
             return FALSE if form.constant % modulus else TRUE
-        if not (rest.kinds <= _VALUES or rest.kinds <= _COUNTS):
+        if not (rest.kinds <= VALUES or rest.kinds <= COUNTS):
             raise self.irregular("is a remainder that automata cannot follow", form, ride=True)
         return self._atom(rest, "%", int(-form.constant % modulus), modulus)
 
-    def _atom(self, form: Form, op: str, constant: int, modulus: int = 0) -> Linear:
+    def _atom(self, form: Form, op: str, constant: int, modulus: int = 0) -> Formula:
+        if (op, constant, form.kinds, sorted(form.terms.values())) == ("==", 0, {"value"}, [-1, 1]):
+            return self.related("equal", *(track for _, track in form.terms))
         terms = tuple((kind, track, int(n)) for (kind, track), n in form.terms.items())
         atom = Linear(terms, op, constant, modulus)
         self.origins[atom] = self.at
@@ -173,9 +177,9 @@ class Arithmetic:
 
     def _index_against_value(self, form: Form, op: str) -> Formula:
         """An index k against a number. It is exact below 8; past that, k <= digit(k - 4) + 3."""
-        values = Form(form.constant, {k: n for k, n in form.terms.items() if k[0] in _VALUES})
+        values = Form(form.constant, {k: n for k, n in form.terms.items() if k[0] in VALUES})
         counted = form - values
-        error = self.irregular("is not a regular relation", values, ride=counted.kinds <= _COUNTS)
+        error = self.irregular("is not a regular relation", values, ride=counted.kinds <= COUNTS)
         if op != "<=" or counted.kinds != {"index"} or len(counted.terms) != 1:
             raise error
         if error.choices:
@@ -202,17 +206,17 @@ class Arithmetic:
         """A track that holds the form. There is no case where the form is negative."""
         if (name := form.only("value")) is not None:
             return [Case(name)]
-        if not form.kinds <= _VALUES:
+        if not form.kinds <= VALUES:
             raise self.irregular("uses an index, a count or a Grundy value as a heap")
         name = self.fresh()
         for term, heap in self.term_of.items():
             if form == measured("value", heap) - measured("value", term):
-                return [Case(name, (name,), (Fixed(WITHOUT, (heap, term, name), "without"),))]
+                return [Case(name, (name,), (self.related("without", heap, term, name),))]
         if form.terms or form.constant < 0:
             return [Case(name, (name,), (self.test(form - measured("value", name), "=="),))]
         if int(form.constant).bit_length() > AUTOMATON_CONSTANT_BITS:
             raise self.irregular(f"has a constant of over {AUTOMATON_CONSTANT_BITS:,} bits")
-        word = word_automaton(tuple(self.numeration.word([int(form.constant)])))
+        word = relations.constant(self.radix, tuple(self.numeration.figures(int(form.constant))))
         return [Case(name, (name,), (Fixed(word, (name,), "constant"),))]
 
     def tracks(self, *forms: Form) -> Cases[tuple[str, ...]]:
@@ -227,7 +231,7 @@ class Arithmetic:
     def named(self, cases: Cases[Form]) -> Cases[Form]:
         """Several cases as one, on a track of its own, if none can be negative."""
         values = [case.value for case in cases]
-        fits = all(v.never_negative and v.denominator == 1 and v.kinds <= _VALUES for v in values)
+        fits = all(v.never_negative and v.denominator == 1 and v.kinds <= VALUES for v in values)
         if len(cases) < 2 or not fits or not any(value.terms for value in values):
             return cases
         value = measured("value", name := self.fresh(*values))
@@ -258,7 +262,7 @@ class Arithmetic:
         name, scale = self.fresh(form), form.denominator
         needs: tuple[Formula, ...] = ()
         quotient = measured("value", name)
-        if form.kinds <= _COUNTS:
+        if form.kinds <= COUNTS:
             stride = form.unit.denominator
             quotient = measured("index", name) * Fraction(1, stride)
             needs = is_digit(name), self.congruent(measured("index", name), stride)
@@ -268,7 +272,7 @@ class Arithmetic:
 
     def remainder(self, form: Form, modulus: int) -> Cases[Form]:
         """Of a form whose value is whole, by a positive modulus."""
-        if modulus <= _SMALL_MODULUS or not form.kinds <= _VALUES:
+        if modulus <= _SMALL_MODULUS or not form.kinds <= VALUES:
             if modulus > AUTOMATON_LEVELS:
                 raise self.irregular(f"divides an index or a count by more than {AUTOMATON_LEVELS}")
             return [Case(Form(r), (), (self.congruent(form - r, modulus),)) for r in range(modulus)]

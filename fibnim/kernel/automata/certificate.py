@@ -1,21 +1,63 @@
-"""What the engine hands the checker: one claimed automaton for each operation."""
+"""What the engine hands the checker: operations on automata, each with its claimed result."""
 
 from dataclasses import dataclass
-from typing import ClassVar, NamedTuple, TypeAlias
+from typing import ClassVar, NamedTuple, Protocol, TypeAlias
 
-from fibnim.games.caps import Rule
-from fibnim.kernel.automata.automaton import Automaton
-from fibnim.kernel.automata.formula import Tracks, Unknown
+from fibnim.kernel.automata.automaton import Automaton, Places
+from fibnim.kernel.automata.formula import Linear, Unknown
+from fibnim.numerals.numeration import Numeration
+
+
+@dataclass(frozen=True)
+class Meet:
+    """What two automata both accept.
+
+    `places` has, for each track of the second, the same track of the first, or None. The result
+    reads the tracks that only the second has, and then those of the first.
+    """
+
+    places: tuple[int | None, ...]
+
+
+@dataclass(frozen=True)
+class Within:
+    """The words of one automaton at whose `places` the answer of another is `keep`."""
+
+    places: Places
+    keep: bool
+
+
+@dataclass(frozen=True)
+class Satisfying:
+    """The words of an automaton, all valid numerals, at whose `places` the atom is `keep`."""
+
+    atom: Linear
+    places: Places
+    keep: bool
+
+
+@dataclass(frozen=True)
+class Project:
+    """The words that an automaton accepts at its `places` with some other tracks, however long."""
+
+    places: Places
+
+
+Operation: TypeAlias = Meet | Within | Satisfying | Project
+
+
+class Operations(Protocol):
+    """The engine finds a result quickly, and the checker makes sure of it."""
+
+    def apply(self, operation: Operation, *operands: Automaton) -> Automaton: ...
 
 
 class Step(NamedTuple):
-    """`first` and `second` number a block's items: its parts, and then each step's result."""
+    """It names no track and no part of a formula, so it is true or false by itself."""
 
-    op: str
-    first: int = -1
-    second: int = -1
-    tracks: Tracks = ()
-    result: Automaton | None = None
+    operation: Operation
+    operands: tuple[Automaton, ...]
+    claimed: Automaton
 
 
 Steps: TypeAlias = tuple[Step, ...]
@@ -33,18 +75,18 @@ class Decision:
 
 @dataclass(frozen=True)
 class Guess:
-    """An automaton for an unknown, and the steps that show each of its obligations."""
+    """An automaton for an unknown, and the steps that show its obligations."""
 
     unknown: Unknown
     automaton: Automaton
-    proofs: tuple[Steps, ...]
+    steps: Steps
 
 
 @dataclass(frozen=True)
 class Setting:
-    """Whose numerals are used (None is the claim's rule), and guesses in the order of need."""
+    """The numerals that automata read, and guesses in the order of need."""
 
-    base: Rule | None
+    numeration: Numeration
     guesses: tuple[Guess, ...] = ()
 
 

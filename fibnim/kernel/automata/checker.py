@@ -53,7 +53,7 @@ def verify(goal: Goal, certificate: Certificate, lemmas: Sequence[Theorem]) -> A
         raise NotProved("the goal", "automata decide a claim for one rule at a time")
 
     def may_have_a_case(formula: Formula, decision: Decision) -> bool:
-        return bool(session.decide(formula, formula.tracks, decision.steps).accepting)
+        return not session.decide(formula, formula.tracks, decision.steps).is_empty
 
     try:
         session = Session(goal.rule, certificate.setting, lemmas)
@@ -71,7 +71,7 @@ def verify(goal: Goal, certificate: Certificate, lemmas: Sequence[Theorem]) -> A
             raise NotProved("the premise", "no case meets it")
     except NotFirstOrder as error:
         raise NotProved("the first-order form", str(error)) from None
-    sizes = [len(automaton.moves) for automaton in session.trace.values()]
+    sizes = [automaton.states for automaton in session.trace.values()]
     figures = {
         "operations": len(sizes),
         "largest_automaton": max(sizes, default=1),

@@ -7,6 +7,7 @@ from math import gcd, lcm
 from typing import Any, Generic, TypeAlias, TypeVar
 
 from fibnim.kernel.automata.formula import FALSE, Formula, NotFirstOrder, Tracks, either, exists
+from fibnim.numerals.numeration import Numeration
 
 AUTOMATON_CASES = 400
 
@@ -128,4 +129,8 @@ class Irregular(NotFirstOrder):
 
 
 class OtherNumerals(NotFirstOrder):
-    """A part is regular, but not in the numerals that are in use."""
+    """A part is regular in each of the `wanted` numerations, but not in the one that is in use."""
+
+    def __init__(self, reason: str, wanted: Iterable[Numeration] = ()) -> None:
+        super().__init__(reason)
+        self.wanted = list(wanted)

@@ -1,7 +1,7 @@
 """The first-order form of a claim. Its variables are tracks, and each holds a natural number."""
 
-from collections.abc import Hashable, Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TypeAlias
 
@@ -10,6 +10,8 @@ from fibnim.kernel.automata.automaton import Automaton
 from fibnim.language.tree import Function
 
 Tracks: TypeAlias = tuple[str, ...]
+
+VALUES, COUNTS = frozenset({"value", "shift"}), frozenset({"index", "terms"})
 
 
 class NotFirstOrder(Undecided):
@@ -60,10 +62,14 @@ class Linear:
         return tuple(dict.fromkeys(track for _, track, _ in self.terms))
 
     @cached_property
-    def shape(self) -> Hashable:
-        """All of it but the names of its tracks."""
-        terms = tuple((kind, self.tracks.index(track), times) for kind, track, times in self.terms)
-        return terms, self.op, self.constant, self.modulus
+    def shape(self) -> "Linear":
+        """The same with its tracks named by their places."""
+        terms = tuple((kind, str(self.tracks.index(track)), n) for kind, track, n in self.terms)
+        return replace(self, terms=terms)
+
+    @property
+    def is_about_values(self) -> bool:
+        return self.terms[0][0] in VALUES
 
 
 @dataclass(frozen=True)
@@ -76,9 +82,9 @@ class Fixed:
 
     def __post_init__(self) -> None:
         # Otherwise the answer could depend on how many zeros come first.
-        moves = self.automaton.moves
-        steady = moves[0].get(0) == 0 or not self.automaton.accepting
-        if not steady or self.automaton.width != len(self.arguments):
+        automaton = self.automaton
+        steady = automaton.offsets[1] > 0 and automaton.letters[0] == automaton.targets[0] == 0
+        if not (steady or automaton.is_empty) or automaton.width != len(self.arguments):
             raise NotFirstOrder(f"the automaton of {self.label} is no relation on its arguments")
 
     @property

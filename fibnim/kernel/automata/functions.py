@@ -2,46 +2,41 @@
 
 from collections.abc import Callable
 from fractions import Fraction
-from functools import cache
-from operator import and_, or_, xor
+from typing import Any
 
-from fibnim.kernel.automata.arithmetic import WITHOUT, Arithmetic, is_digit
-from fibnim.kernel.automata.automaton import Automaton
-from fibnim.kernel.automata.forms import Case, Cases, Form, OtherNumerals, measured, then
+from fibnim import limits
+from fibnim.kernel.automata.arithmetic import Arithmetic, is_digit
+from fibnim.kernel.automata.forms import Case, Cases, Form, measured, then
 from fibnim.kernel.automata.formula import Fixed, Formula, exists
-from fibnim.language.printing import text_of
+from fibnim.kernel.automata.relations import BIT_OPERATIONS, bitwise, fitting
+from fibnim.numerals.numeration import Numeration
+from fibnim.numerals.patterns import Pattern
 
-# Each reads two tracks, the first in bit 0: letter 1 has a digit on the first track only.
-_IS_TAIL = Automaton(2, ({0: 0, 2: 0, 3: 1}, {0: 1, 3: 1}), frozenset({0, 1}))
-_IS_HEAD = Automaton(2, ({0: 0, 3: 0, 2: 1}, {0: 1, 2: 1}), frozenset({0, 1}))
-_SMALLEST = Automaton(2, ({0: 0, 1: 0, 3: 1}, {0: 1}), frozenset({1}))
-_LARGEST = Automaton(2, ({0: 0, 3: 1}, {0: 1, 1: 1}), frozenset({1}))
-_HAS_TERM = Automaton(2, ({0: 0, 1: 0, 3: 1}, {0: 1, 1: 1}), frozenset({1}))
-# smallest(heap) <= cap: the heap has a 1 no earlier than the cap's first.
-SMALLEST_WITHIN = Automaton(
-    2,
-    ({0: 0, 1: 0, 2: 1, 3: 2}, {0: 1, 1: 2, 2: 1, 3: 2}, {0: 2, 1: 2, 2: 2, 3: 2}),
-    frozenset({2}),
-)
-
-_BITS: dict[str, Callable[[int, int], int]] = {"&": and_, "|": or_, "xor": xor}
-BINARY, ZECKENDORF = [1], [1, 2]
+ZECKENDORF = Numeration((1, 2), (1, 1))
 
 
-def require_lags(arithmetic: Arithmetic, lags: list[int]) -> None:
-    """A system is fixed by its lags, and these two have no irregular digits."""
-    if arithmetic.numeration.lags[: arithmetic.numeration.start] != lags:
-        part = text_of(arithmetic.at)
-        raise OtherNumerals(f"{part} is regular only in the numerals of factor {len(lags)}")
+def _bases(*bases: int) -> list[Numeration]:
+    return [Numeration((1,), (base,)) for base in bases]
 
 
-def predicate(arithmetic: Arithmetic, op: str, args: list[Form]) -> Cases[Formula]:
+def applied(arithmetic: Arithmetic, op: str, args: list[Form]) -> Cases[Any]:
+    return (_predicate if op in ("is_digit", "is_tail", "has_term") else _value)(
+        arithmetic, op, args
+    )
+
+
+def matches(arithmetic: Arithmetic, pattern: Pattern, heap: Form) -> Cases[Formula]:
+    fits = fitting(arithmetic.radix, pattern)
+    return then(arithmetic.track(heap), lambda track: [Case(Fixed(fits, (track,), "matches"))])
+
+
+def _predicate(arithmetic: Arithmetic, op: str, args: list[Form]) -> Cases[Formula]:
     """is_digit, is_tail and has_term. A negative number is no digit, tail or term."""
 
     def at(tracks: tuple[str, ...]) -> Formula:
         if op == "is_digit":
             return is_digit(tracks[0])
-        return Fixed(_IS_TAIL if op == "is_tail" else _HAS_TERM, tracks, op)
+        return arithmetic.related(op, *tracks)
 
     return false_below_zero(arithmetic, args, at)
 
@@ -55,7 +50,7 @@ def false_below_zero(
     return [Case(case.holds(at(case.value)))]
 
 
-def value(arithmetic: Arithmetic, op: str, args: list[Form]) -> Cases[Form]:
+def _value(arithmetic: Arithmetic, op: str, args: list[Form]) -> Cases[Form]:
     match op, args:
         case "+", [left, right]:
             return [Case(left + right)]
@@ -106,7 +101,7 @@ def digit(arithmetic: Arithmetic, index: Form) -> Cases[Form]:
     if not index.terms:
         if index.constant > 100_000:
             raise arithmetic.irregular("is too large a constant")
-        return [Case(Form(arithmetic.numeration.digit(max(int(index.constant), 0))))]
+        return [Case(Form(arithmetic.numeration.place(max(int(index.constant), 0))))]
     if not index.kinds <= {"index", "terms"}:
         raise arithmetic.irregular("uses a heap as an index", index, ride=True)
     track = arithmetic.fresh()
@@ -117,10 +112,12 @@ def digit(arithmetic: Arithmetic, index: Form) -> Cases[Form]:
 def _power(arithmetic: Arithmetic, base: int, exponent: Form) -> Cases[Form]:
     if base == -1:
         return then(arithmetic.remainder(exponent, 2), lambda odd: [Case(Form(1) - odd * 2)])
-    if base < 2 or base.bit_count() != 1:
+    powers = range(1, base.bit_length())
+    roots = {root: n for root in range(2, limits.FIGURES + 1) for n in powers if root**n == base}
+    if not roots:
         raise arithmetic.irregular("is not linear", exponent)
-    require_lags(arithmetic, BINARY)
-    return digit(arithmetic, exponent * (base.bit_length() - 1))
+    arithmetic.require_numerals(*_bases(*roots))
+    return digit(arithmetic, exponent * roots[arithmetic.radix])
 
 
 def _of_numeral(arithmetic: Arithmetic, op: str, track: str) -> Cases[Form]:
@@ -128,7 +125,7 @@ def _of_numeral(arithmetic: Arithmetic, op: str, track: str) -> Cases[Form]:
         return [Case(measured(op, track), (), (is_digit(track),) * (op == "index"))]
     term = arithmetic.fresh()
     arithmetic.term_of[term] = track
-    found = Fixed(_SMALLEST if op == "smallest" else _LARGEST, (track, term), op)
+    found = arithmetic.related(op, track, term)
     return [Case(measured("value", term), (term,), (found,))]
 
 
@@ -136,7 +133,10 @@ def places_in(arithmetic: Arithmetic, heap: str) -> Case[Form]:
     """Every number from 0 to terms(heap), as the number of terms in a tail of the heap."""
     tail, head = arithmetic.fresh(), arithmetic.fresh()
     arithmetic.tail_of[tail] = heap, head
-    needs = Fixed(_IS_TAIL, (tail, heap), "is_tail"), Fixed(WITHOUT, (heap, tail, head), "without")
+    needs = (
+        arithmetic.related("is_tail", tail, heap),
+        arithmetic.related("without", heap, tail, head),
+    )
     return Case(measured("terms", tail), (tail, head), needs)
 
 
@@ -148,45 +148,32 @@ def _term(arithmetic: Arithmetic, heap: str, place: Form) -> Cases[Form]:
             return _term(arithmetic, *found)
     part, term = arithmetic.fresh(), arithmetic.fresh()
     if ("terms", heap) in place.terms:
-        side, end, count = _IS_HEAD, _SMALLEST, measured("terms", heap) - place
+        side, end, count = "is_head", "smallest", measured("terms", heap) - place
     else:
-        side, end, count = _IS_TAIL, _LARGEST, place + 1
+        side, end, count = "is_tail", "largest", place + 1
     parts = [
-        Fixed(side, (part, heap), "is_head" if side is _IS_HEAD else "is_tail"),
-        Fixed(end, (part, term), "smallest" if side is _IS_HEAD else "largest"),
+        arithmetic.related(side, part, heap),
+        arithmetic.related(end, part, term),
         arithmetic.test(measured("terms", part) - count, "=="),
     ]
     arithmetic.term_of[term] = heap
     return [Case(measured("value", term), (term,), (exists([part], parts),))]
 
 
-@cache
-def _columns(op: str, one_flipped: bool, other_flipped: bool) -> Automaton:
-    act = _BITS[op]
-    flipped = act(one_flipped, other_flipped)
-    letters = (
-        a | b << 1 | (act(a ^ one_flipped, b ^ other_flipped) ^ flipped) << 2
-        for a in (0, 1)
-        for b in (0, 1)
-    )
-    return Automaton(3, (dict.fromkeys(letters, 0),), frozenset({0}))
-
-
 def _bitwise(arithmetic: Arithmetic, op: str, left: Form, right: Form) -> Cases[Form]:
     """A negative x is held as -x - 1, which has every bit flipped."""
-    require_lags(arithmetic, BINARY)
+    arithmetic.require_numerals(*_bases(2, 4, 8, 16))
 
     def held(form: Form, negative: bool | int) -> Form:
         return form * -1 - 1 if negative else form
 
     def with_signs(one: bool, other: bool) -> Cases[Form]:
         name = arithmetic.fresh()
-        result = held(measured("value", name), _BITS[op](one, other))
+        result = held(measured("value", name), BIT_OPERATIONS[op](one, other))
+        columns = bitwise(arithmetic.radix, op, one, other)
         return then(
             arithmetic.tracks(held(left, one), held(right, other)),
-            lambda tracks: [
-                Case(result, (name,), (Fixed(_columns(op, one, other), (*tracks, name), op),))
-            ],
+            lambda tracks: [Case(result, (name,), (Fixed(columns, (*tracks, name), op),))],
         )
 
     return then(

@@ -36,7 +36,8 @@ from fibnim.kernel.automata.formula import (
     iff,
     negation,
 )
-from fibnim.kernel.automata.numeration import Numeration
+from fibnim.kernel.automata.relations import named_relation
+from fibnim.kernel.automata.rule_numerals import first_digits_and_lag, rule_numeration
 from fibnim.kernel.theorem import Theorem
 from fibnim.language.definedness import defined
 from fibnim.language.functions import FUNCTIONS
@@ -45,6 +46,7 @@ from fibnim.language.kinds import kind_of
 from fibnim.language.mex import has_levels
 from fibnim.language.model import Model
 from fibnim.language.normal_form import normal
+from fibnim.language.numeral_functions import Matches, NumeralFunction
 from fibnim.language.parser import parse
 from fibnim.language.statement import read_statement
 from fibnim.language.tree import (
@@ -67,6 +69,7 @@ from fibnim.language.tree import (
     walk,
 )
 from fibnim.language.written_rule import reply_tree
+from fibnim.numerals.numeration import Numeration
 
 UNROLLED_STEPS = 64
 AUTOMATON_PARTS = 200_000
@@ -75,7 +78,7 @@ PAIR_RULE = "wins(heap, cap) == (smallest(heap) <= cap)"
 MISERE_SHIFT = "misere_wins(heap, cap) == wins(heap - 1, cap)"
 WINS = Unknown("wins", 2)
 
-_WINNERS = ("wins", "misere_wins", "nim_wins", "misere_nim_wins", "wythoff_wins", "shared_wins")
+_WINNERS = ("wins", "misere_wins")
 # Built-in functions in terms of others, with their arguments x and y.
 _SPELT_OUT = {
     "abs": "-x if x < 0 else x",
@@ -125,8 +128,8 @@ class Lowering:
     ) -> None:
         self.rule, self.numeration, self.known = rule, numeration, known
         self._spelt_out = dict(_SPELT_OUT)
-        if numeration.rule == rule and proves(lemmas, PAIR_RULE):
-            self.known = {**known, WINS: functions.SMALLEST_WITHIN}
+        if proves(lemmas, PAIR_RULE) and numeration == rule_numeration(rule):
+            self.known = {**known, WINS: named_relation(2, "smallest_within")}
             self._spelt_out["least_win"] = "smallest(x)"
         if proves(lemmas, MISERE_SHIFT):
             self._spelt_out["misere_wins"] = "x == 0 or wins(x - 1, y)"
@@ -229,21 +232,22 @@ class Lowering:
         if op in COMPARISONS:
             return [self._compared(op, *args)]
         source = FUNCTIONS[op].source if op in FUNCTIONS else Source.ARITHMETIC
-        own = source is Source.NUMERALS or op in ("lag", "start")
-        if own and not scope.base and self.numeration.rule != self.rule:
-            raise arithmetic.irregular(f"needs the numerals of {self.rule.title}")
-        if op in ("factor", "lag", "start") and self.rule.factor is not None:
-            places = self.numeration.lag if op == "lag" else self.numeration.start
-            return [Case(Form(self.rule.factor if op == "factor" else places))]
-        whole = all(not arg.terms and arg.denominator == 1 for arg in args)
-        if whole and source in (Source.ARITHMETIC, Source.NUMERALS):
+        if source is Source.NUMERALS and not scope.base:
+            arithmetic.require_numerals(rule_numeration(self.rule))
+        if op == "factor" and self.rule.factor is not None:
+            return [Case(Form(self.rule.factor))]
+        if op in ("lag", "start") and self.rule.factor is not None:
+            first, lag = first_digits_and_lag(self.rule)
+            return [Case(Form(lag if op == "lag" else len(first)))]
+        own = source is Source.NUMERALS and not scope.base
+        if _are_constants(args) and (own or source is Source.ARITHMETIC):
             return self._evaluated(apply(op, *(int(arg.constant) for arg in args)))
         if op == "reply":
             spelling = reply_tree(self.rule, Name("x"))
             if not self.rule.regular and defined(spelling) != Truth(True):
                 raise arithmetic.irregular(f"may have no value under {self.rule.title}")
         elif op in _IN_ZECKENDORF:
-            functions.require_lags(arithmetic, functions.ZECKENDORF)
+            arithmetic.require_numerals(functions.ZECKENDORF)
             spelling = _parsed(_IN_ZECKENDORF[op])
         elif op in self._spelt_out:
             spelling = _parsed(self._spelt_out[op])
@@ -254,10 +258,8 @@ class Lowering:
             )
         elif op == "grundy":
             return then(arithmetic.tracks(*args), lambda at: [Case(measured("level", (op, at)))])
-        elif op in ("is_digit", "is_tail", "has_term"):
-            return functions.predicate(arithmetic, op, args)
         else:
-            return functions.value(arithmetic, op, args)
+            return functions.applied(arithmetic, op, args)
         given = [Case(args)]
         if op in ("opener_wins", "least_win"):
             # The heap is read more than once, so it is built once, on a track.
@@ -269,7 +271,7 @@ class Lowering:
 
     def _evaluated(self, tree: Tree) -> Cases[Any]:
         try:
-            value = evaluate(tree, Model(self.numeration.rule), {})
+            value = evaluate(tree, Model(self.rule), {})
         except Undefined:
             return []
         except LimitExceeded:
@@ -288,6 +290,13 @@ class Lowering:
 
     def _called(self, function: Function, args: list[Form]) -> Cases[Any]:
         arithmetic, unknown = self.arithmetic, Unknown(function, len(args))
+        if isinstance(function, NumeralFunction | Matches):
+            arithmetic.require_numerals(function.numeration or rule_numeration(self.rule))
+            if isinstance(function, Matches):
+                return functions.matches(arithmetic, function.pattern, *args)
+            if _are_constants(args):
+                return self._evaluated(Call(function, tuple(Number(int(a.constant)) for a in args)))
+            return functions.applied(arithmetic, function.name, args)
         if function.body is None:
             raise arithmetic.irregular("is defined only in Python")
         if not function.recursive:
@@ -394,6 +403,10 @@ def _without_roots(tree: Tree, scope: _Scope) -> Tree | None:
     lows = {name: 0 for name, value in scope.values.items() if value.never_negative}
     golden = normal(tree, lows=lows)
     return None if "isqrt" in _written_operations(golden) else golden
+
+
+def _are_constants(args: Iterable[Form]) -> bool:
+    return all(not arg.terms and arg.denominator == 1 for arg in args)
 
 
 def _is_square(tree: Tree) -> bool:

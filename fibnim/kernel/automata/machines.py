@@ -3,154 +3,151 @@
 A machine may have infinitely many states. Only those that a step reaches are ever made.
 """
 
-from collections.abc import Callable, Hashable
-from dataclasses import dataclass, field
-from functools import cache
-from operator import add, ge, le
-from typing import Any
+from collections.abc import Hashable
+from operator import add, sub
+from typing import Any, Protocol
 
-from fibnim.kernel.automata.automaton import Automaton
+from fibnim.kernel.automata.automaton import weighed
 from fibnim.kernel.automata.formula import Linear
-from fibnim.kernel.automata.numeration import Numeration
-
-# Two states that every machine has: the answer is settled, whatever follows.
-YES, NO = "yes", "no"
+from fibnim.kernel.automata.growth import Terms
+from fibnim.kernel.automata.numerals import NumeralSystem
 
 
-@dataclass(frozen=True)
-class Machine:
-    """Machines with one `meaning` are equal, so that an operation is checked only once."""
+class Machine(Protocol):
+    """The states True and False say that the answer is settled, whatever follows."""
 
-    meaning: Hashable
-    start: Hashable = field(compare=False)
-    step: Callable[[Any, int], Hashable] = field(compare=False)
-    accepts: Callable[[Any], bool] = field(compare=False)
+    @property
+    def start(self) -> Hashable: ...
 
+    def step(self, state: Any, letter: int) -> Hashable: ...
 
-def valid_numerals(numeration: Numeration) -> Machine:
-    """One track holds a greedy numeral: the term after digit(k) is below digit(source(k)).
-
-    A state has the distance from the last 1, and a bit for each number of columns that may yet
-    follow. The top bit stands for all numbers from `many` on, which behave alike.
-    """
-    many, far = numeration.start, max(numeration.lags)
-
-    @cache
-    def room_for_a_term(distance: int) -> int:
-        indices = range(many + 1)
-        return sum(1 << index for index in indices if index < numeration.source(index + distance))
-
-    def step(state: tuple[int, int], bit: int) -> Hashable:
-        distance, left = min(state[0] + 1, far), state[1] >> 1 | state[1] & 1 << many
-        if bit:
-            distance, left = 0, left & room_for_a_term(distance)
-        return (distance, left) if left else NO
-
-    return Machine("valid", (far, (2 << many) - 1), step, lambda state: state[1] & 1 == 1)
+    def accepts(self, state: Any) -> bool: ...
 
 
-def of_automaton(automaton: Automaton) -> Machine:
-    moves, accepts = automaton.moves, automaton.accepting.__contains__
-    return Machine(automaton, 0, lambda at, letter: moves[at].get(letter, NO), accepts)
-
-
-def of_linear(atom: Linear, numeration: Numeration) -> Machine:
+def machine_of(atom: Linear, system: NumeralSystem) -> Machine:
     """Its letters are over `atom.tracks`."""
-    measure = atom.terms[0][0]
-    if measure == "gap":
-        return _gaps_at_least(-atom.constant)
-    return _of_values(atom, numeration) if measure in ("value", "shift") else _of_counts(atom)
+    if atom.is_about_values:
+        return Sums(atom, system)
+    return _Gaps(-atom.constant) if atom.terms[0][0] == "gap" else _Counts(atom, system.radix)
 
 
 def _holds(atom: Linear, total: int) -> bool:
-    if atom.op == "%":
+    if atom.modulus:
         return (total - atom.constant) % atom.modulus == 0
     return total == atom.constant if atom.op == "==" else total <= atom.constant
 
 
-def _weight(atom: Linear, measure: str, letter: int) -> int:
-    ones = [track for place, track in enumerate(atom.tracks) if letter >> place & 1]
-    return sum(times for kind, track, times in atom.terms if kind == measure and track in ones)
+class Sums:
+    """Term m of a state is the sum for what has been read, if m more columns follow.
 
-
-def _of_values(atom: Linear, numeration: Numeration) -> Machine:
-    """Entry m of a state is the sum for what has been read, if m more columns follow.
-
-    Those columns add less than digit(m) to a value, and less than digit(m + 1) + excess to a
-    shift. The entries and both bounds obey the recurrence, so a state whose every entry is too
-    large or too small stays so for all m.
+    Each phase is settled by itself, once those columns cannot bring any of its terms back.
     """
-    digit, lag, places = numeration.digit, numeration.lag, range(numeration.start)
 
-    def column(value: int, shift: int) -> list[int]:
-        return [value * digit(m) + shift * digit(m + 1) for m in places]
+    def __init__(self, atom: Linear, system: NumeralSystem) -> None:
+        self.atom, self.system, self.growth = atom, system, system.growth
+        self.start = tuple(self.growth.phases(lambda _: 0))
+        # For each track, what a figure 1 adds.
+        self.units = [
+            self._sum("places", [(kind, n) for kind, track, n in atom.terms if track == each])
+            for each in atom.tracks
+        ]
+        self.too_large, self.too_small = self._reach(-1), self._reach(1)
+        self._columns: dict[int, list[Terms]] = {}
 
-    def reach(sign: int) -> list[int]:
-        """From these entries on, the terms of this sign cannot bring the sum back."""
-        value, shift = (
-            sum(max(sign * times, 0) for kind, _, times in atom.terms if kind == measure)
-            for measure in ("value", "shift")
+    def _sum(self, field: str, parts: list[tuple[str, int]]) -> list[Terms]:
+        weights = [(getattr(self.system.weights(kind), field), times) for kind, times in parts]
+        period = self.growth.period
+        return self.growth.phases(
+            lambda m: sum(times * phases[m % period][m // period] for phases, times in weights)
         )
-        margin = max(0, 1 - sign * atom.constant - value + shift * (shift_excess(numeration) - 1))
-        return [-sign * (entry + margin) for entry in column(value, shift)]
 
-    too_large, too_small = reach(-1), reach(1)
-    columns = [
-        column(_weight(atom, "value", letter), _weight(atom, "shift", letter))
-        for letter in range(1 << len(atom.tracks))
-    ]
+    def _reach(self, sign: int) -> tuple[list[Terms], int]:
+        """How far the terms of this sign can move the sum; and the margin that settles it."""
+        atom = self.atom
+        parts = [(kind, abs(times)) for kind, _, times in atom.terms if times * sign > 0]
+        slack = sum(times * (self.system.weights(kind).excess - 1) for kind, times in parts)
+        strict = sign < 0 or atom.op == "=="
+        return self._sum("ceiling", parts), max(0, strict - sign * atom.constant + slack)
 
-    def step(sums: tuple[int, ...], letter: int) -> Hashable:
-        after = tuple(map(add, (*sums[1:], sums[-1] + sums[-lag]), columns[letter]))
-        if atom.modulus:
-            return tuple(entry % atom.modulus for entry in after)
-        if all(map(ge, after, too_large)):
-            return NO
-        if all(map(le, after, too_small)):
-            return YES if atom.op == "<=" else NO
-        return after
+    def _column(self, letter: int) -> list[Terms]:
+        if letter not in self._columns:
+            radix, period = self.system.radix, self.growth.period
+            units = [(letter // radix**at % radix, unit) for at, unit in enumerate(self.units)]
+            self._columns[letter] = self.growth.phases(
+                lambda m: sum(figure * unit[m % period][m // period] for figure, unit in units)
+            )
+        return self._columns[letter]
 
-    return Machine(atom.shape, (0,) * len(places), step, lambda sums: _holds(atom, sums[0]))
+    def step(self, state: tuple[Terms | bool, ...], letter: int) -> Hashable:
+        turned = (
+            *state[1:],
+            state[0] if isinstance(state[0], bool) else self.growth.advanced(state[0]),
+        )
+        after = tuple(
+            sums if isinstance(sums, bool) else self._settled(tuple(map(add, sums, more)), phase)
+            for phase, (sums, more) in enumerate(zip(turned, self._column(letter), strict=True))
+        )
+        return after[0] if isinstance(after[0], bool) and len(set(after)) == 1 else after
+
+    def _settled(self, sums: Terms, phase: int) -> Terms | bool:
+        if self.atom.modulus:
+            return tuple(term % self.atom.modulus for term in sums)
+        (down, above), (up, below) = self.too_large, self.too_small
+        if self.growth.stays_above(tuple(map(sub, sums, down[phase])), above):
+            return False
+        if self.growth.stays_above([-term for term in map(add, sums, up[phase])], below):
+            return self.atom.op == "<="
+        return sums
+
+    def accepts(self, state: tuple[Terms | bool, ...]) -> bool:
+        return state[0] if isinstance(state[0], bool) else _holds(self.atom, state[0][0])
 
 
-def shift_excess(numeration: Numeration) -> int:
-    """For every m, the shift of a number below digit(m) is below digit(m + 1) + this.
+class _Counts:
+    """A state has the tracks whose place value has been read, and the sum if no column follows."""
 
-    Past the start, the excess at m is at most that at m - 1 or at m - lag.
-    """
-    most = [0]
-    for m in range(numeration.start):
-        most.append(max(most[m], numeration.digit(m + 1) + most[numeration.source(m)]))
-    return max(shift + 1 - numeration.digit(m + 1) for m, shift in enumerate(most))
+    start: tuple[frozenset[int], int] = frozenset(), 0
 
+    def __init__(self, atom: Linear, radix: int) -> None:
+        def times(measure: str) -> list[int]:
+            found = {track: n for kind, track, n in atom.terms if kind == measure}
+            return [found.get(track, 0) for track in atom.tracks]
 
-def _of_counts(atom: Linear) -> Machine:
-    """A state has the tracks whose digit has been read, and the sum if no column follows."""
-    letters = range(1 << len(atom.tracks))
-    slopes = [_weight(atom, "index", letter) for letter in letters]
-    ones = [_weight(atom, "terms", letter) for letter in letters]
-    indexed = sum(1 << atom.tracks.index(t) for kind, t, _ in atom.terms if kind == "index")
-    later = [[slopes[seen | more] for more in letters] for seen in letters]
-    never_falls = [min(ones) + min(each) >= 0 for each in later]
-    never_rises = [max(ones) + max(each) <= 0 for each in later]
+        self.atom, self.radix, self.slopes = atom, radix, times("index")
+        self.ones = weighed(radix, times("terms"))
+        self.least, self.most = min(self.ones), max(self.ones)
 
-    def step(state: tuple[int, int], letter: int) -> Hashable:
-        seen, total = state[0] | letter & indexed, state[1] + slopes[state[0]] + ones[letter]
+    def step(self, state: tuple[frozenset[int], int], letter: int) -> Hashable:
+        (seen, total), atom, slopes, radix = state, self.atom, self.slopes, self.radix
+        total += sum(slopes[track] for track in seen) + self.ones[letter]
+        seen |= {at for at, slope in enumerate(slopes) if slope and letter // radix**at % radix}
         if atom.modulus:
             return seen, total % atom.modulus
-        if total > atom.constant and never_falls[seen]:
-            return NO
-        if total < atom.constant and never_rises[seen]:
-            return YES if atom.op == "<=" else NO
+        # What one more column may add to the indices, whichever tracks have begun by then.
+        falls, rises = (
+            sum(slope if at in seen else end(slope, 0) for at, slope in enumerate(slopes))
+            for end in (min, max)
+        )
+        if total > atom.constant and self.least + falls >= 0:
+            return False
+        if total < atom.constant and self.most + rises <= 0:
+            return atom.op == "<="
         return seen, total
 
-    return Machine(atom.shape, (0, 0), step, lambda state: _holds(atom, state[1]))
+    def accepts(self, state: tuple[frozenset[int], int]) -> bool:
+        return _holds(self.atom, state[1])
 
 
-def _gaps_at_least(least: int) -> Machine:
-    def step(distance: int, bit: int) -> Hashable:
-        if bit:
-            return 0 if distance + 1 >= least else NO
-        return min(distance + 1, least)
+class _Gaps:
+    """No two terms are nearer than `least` places. A state has the distance from the last."""
 
-    return Machine(("gap", least), least, step, lambda _: True)
+    def __init__(self, least: int) -> None:
+        self.least, self.start = least, (least,)
+
+    def step(self, state: tuple[int], letter: int) -> Hashable:
+        if not letter:
+            return (min(state[0] + 1, self.least),)
+        return (0,) if (state[0] + 1 if letter == 1 else 0) >= self.least else False
+
+    def accepts(self, state: tuple[int]) -> bool:
+        return True

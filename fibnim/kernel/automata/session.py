@@ -1,36 +1,55 @@
 """Verified automata under one rule: first the guesses, and then any tree."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 from fibnim.games.caps import Rule
 from fibnim.kernel.automata import recursion
-from fibnim.kernel.automata.automaton import Automaton
+from fibnim.kernel.automata.automaton import Automaton, TooManyStates
 from fibnim.kernel.automata.certificate import Decision, Guess, Setting, Steps, Strides
+from fibnim.kernel.automata.costs import orders
 from fibnim.kernel.automata.formula import Formula, Unknown
 from fibnim.kernel.automata.lowering import Lowering
-from fibnim.kernel.automata.numeration import Numeration
-from fibnim.kernel.automata.steps import StepChecker
+from fibnim.kernel.automata.numerals import numeral_system
+from fibnim.kernel.automata.operations import CheckedOperations, NoStep
+from fibnim.kernel.automata.planning import Planner
 from fibnim.kernel.theorem import NotProved, Theorem
 from fibnim.language.tree import Tree
+
+
+class TooLargeToCheck(NotProved):
+    pass
 
 
 class Session:
     """The lemmas must hold under the rule. `NotProved` or `NotFirstOrder` is a refusal."""
 
     def __init__(self, rule: Rule, setting: Setting, lemmas: Sequence[Theorem] = ()) -> None:
-        self.rule, self.lemmas = rule, lemmas
-        self.numeration = Numeration(setting.base or rule)
+        self.rule, self.lemmas, self.numeration = rule, lemmas, setting.numeration
+        self.system = numeral_system(self.numeration)
         self.known: dict[Unknown, Automaton] = {}
-        self._checker = StepChecker(self.numeration)
-        self.trace = self._checker.trace
+        self.operations = CheckedOperations(self.system)
+        self.trace = self.operations.results
         for guess in setting.guesses:
             self._admit(guess)
 
     def lowering(self, strides: Strides = ()) -> Lowering:
         return Lowering(self.rule, self.numeration, self.known, dict(strides), self.lemmas)
 
-    def decide(self, formula: Formula, tracks: Sequence[str], steps: Steps) -> Automaton:
-        return self._checker.decide(formula, tuple(tracks), steps)
+    def decide(self, formula: Formula, tracks: Sequence[str], steps: Steps = ()) -> Automaton:
+        """The automaton of `formula`, with its tracks in this order.
+
+        The steps only save work. If they suit no order of it, what they lack is built here.
+        """
+        operations, ways = self.operations, orders(self.system)
+        try:
+            operations.admit(steps)
+            for costs in ways:
+                with suppress(NoStep):
+                    return Planner(operations, costs).solve(formula, tracks).in_order(tracks)
+            return Planner(operations.unaided, ways[0]).solve(formula, tracks).in_order(tracks)
+        except TooManyStates as error:
+            raise TooLargeToCheck("the check of an automaton", str(error)) from None
 
     def automaton(self, tree: Tree, names: Sequence[str], decision: Decision) -> Automaton:
         """Right wherever the tree has a value. A name with stride s is held as digit(s * name)."""
@@ -39,14 +58,12 @@ class Session:
 
     def _admit(self, guess: Guess) -> None:
         step, automaton = f"the guess for {guess.unknown}", guess.automaton
-        if guess.unknown in self.known or not automaton.is_well_formed(automaton.width):
+        sound = automaton.is_well_formed(self.system.radix, automaton.width)
+        if guess.unknown in self.known or not sound:
             raise NotProved(step, "it is given twice, or is no automaton")
         known = {**self.known, guess.unknown: automaton}
         lowering = Lowering(self.rule, self.numeration, known)
-        obligations = recursion.obligations(guess.unknown, automaton, lowering)
-        if len(obligations) != len(guess.proofs):
-            raise NotProved(step, "it needs one proof for each obligation")
-        for (name, formula), steps in zip(obligations, guess.proofs, strict=True):
-            if self.decide(formula, formula.tracks, steps).accepting:
+        for name, formula in recursion.obligations(guess.unknown, automaton, lowering):
+            if not self.decide(formula, formula.tracks, guess.steps).is_empty:
                 raise NotProved(step, f"{name} fails")
         self.known[guess.unknown] = automaton

@@ -1,0 +1,59 @@
+"""How large the automata of one claim may grow."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from fibnim.errors import Undecided
+from fibnim.jit import Jitted
+from fibnim.kernel.automata.automaton import Automaton
+
+AUTOMATON_STATES = 1_000_000
+
+_KEPT_A_STATE = 30
+# Plain Python does about this much in the time that numba takes to start.
+_PLAIN_WORK = 2_000_000
+
+
+class TooLarge(Undecided):
+    """An automaton outgrew the budget. `partial` accepts some of what it would have."""
+
+    def __init__(
+        self, what: str, part: str = "", may_fit: bool = True, partial: Automaton | None = None
+    ) -> None:
+        super().__init__(what, part, may_fit)
+        self.what, self.part, self.may_fit, self.partial = what, part, may_fit, partial
+
+    def __str__(self) -> str:
+        return f"the automaton{self.part and f' of `{self.part}`'} {self.what}"
+
+
+@dataclass
+class Budget:
+    """`work` is what has been done so far. It decides only when compiling is worth its start-up."""
+
+    states: int = AUTOMATON_STATES
+    work: int = 0
+    kept: int = 0
+
+    def keep(self, result: Automaton) -> None:
+        """The results stay in memory together, and go to the kernel together."""
+        size, most = result.states + len(result.letters), max(self.states, AUTOMATON_STATES)
+        if self.kept + size > most * _KEPT_A_STATE:
+            raise TooLarge(
+                f"outgrew, with those before it, the memory that goes with {most:,} states"
+            )
+        self.kept += size
+
+    @contextmanager
+    def cut_to(self, states: int) -> Iterator[None]:
+        whole, self.states = self.states, min(self.states, states)
+        try:
+            yield
+        finally:
+            self.states = whole
+
+    def is_compiled(self, loop: Jitted[..., int]) -> bool:
+        started = loop.compiled is not None or "numba" in sys.modules
+        return loop.compiled is not None or self.work > _PLAIN_WORK // (20 if started else 1)

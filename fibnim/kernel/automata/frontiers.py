@@ -1,0 +1,221 @@
+"""The same operations as `products.built`, for many states at once. All equality is exact."""
+
+from array import array
+from itertools import pairwise
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fibnim.kernel.automata.automaton import (
+    Automaton,
+    Expansion,
+    Places,
+    TooManyStates,
+    explore_in_batches,
+    picked,
+)
+from fibnim.kernel.automata.certificate import Meet, Operation, Project, Satisfying, Within
+from fibnim.kernel.automata.growth import Terms
+from fibnim.kernel.automata.machines import Sums
+from fibnim.kernel.automata.numerals import NumeralSystem
+from fibnim.kernel.automata.products import after_zeros, pairing
+
+SUBSET_MEMBERS = 400_000_000
+
+Numbers: TypeAlias = NDArray[Any]
+
+_MOVES_AT_ONCE = 1 << 18
+# A phase of a sum that is settled holds this if the atom is false, and its negative if true.
+_SETTLED = 1 << 62
+
+
+def built(system: NumeralSystem, operation: Operation, *operands: Automaton) -> Automaton | None:
+    """None for an atom that only its machine can follow."""
+    match operation:
+        case Meet() | Within():
+            return _paired(operation, *operands)
+        case Project(places):
+            return _projected(operands[0], places)
+        case Satisfying(atom, places, keep) if atom.is_about_values:
+            return _summed(operands[0], Sums(atom, system), places, keep)
+    return None
+
+
+def is_image(found: Automaton, claimed: Automaton) -> bool:
+    """As `products.is_image`. The state after the claimed ones stands for None."""
+    if claimed.is_empty:
+        return found.is_empty
+    size, dead = found.radix**found.width, claimed.states
+    keys = np.append(_sources(claimed) * size + claimed.letters, (dead + 1) * size)
+    ends, targets = np.append(claimed.targets, dead), np.asarray(found.targets)
+    sources, letters = _sources(found), np.asarray(found.letters)
+    partner, images = np.zeros(found.states, np.int64), np.full(len(targets), -1)
+    done, known = 0, 1
+    while done < known:
+        moves = slice(found.offsets[done], found.offsets[known])
+        wanted = partner[sources[moves]] * size + letters[moves]
+        at = keys.searchsorted(wanted)
+        images[moves] = np.where(keys[at] == wanted, ends[at], dead)
+        new = targets[moves] >= known
+        partner[targets[moves][new]] = images[moves][new]
+        done, known = known, max(known, int(targets[moves].max(initial=0)) + 1)
+    matched = np.bincount(sources[images != dead], minlength=found.states)
+    return (
+        np.array_equal(partner[targets], images)
+        and np.array_equal(np.append(np.diff(claimed.offsets), 0)[partner], matched)
+        and np.array_equal(np.append(_finals(claimed), False)[partner], _finals(found))
+    )
+
+
+def _finals(automaton: Automaton) -> Numbers:
+    return np.frombuffer(automaton.finals, np.bool_)
+
+
+def _sources(automaton: Automaton) -> Numbers:
+    return np.repeat(np.arange(automaton.states), np.diff(automaton.offsets))
+
+
+def _runs(begins: Numbers, ends: Numbers) -> tuple[Numbers, Numbers]:
+    """Each number from a begin up to its end, after the place of that begin."""
+    sizes = ends - begins
+    which = np.repeat(np.arange(len(sizes)), sizes)
+    return which, np.arange(len(which)) + (ends - np.cumsum(sizes))[which]
+
+
+def _moves_from(automaton: Automaton, states: Numbers) -> tuple[Numbers, Numbers]:
+    offsets = np.asarray(automaton.offsets)
+    return _runs(offsets[states], offsets[states + 1])
+
+
+def _batch_size(automaton: Automaton, spread: int = 1) -> int:
+    return _MOVES_AT_ONCE // (int(np.diff(automaton.offsets).max()) * spread + 1) + 1
+
+
+def _expansion(accepts: Numbers, sources: Numbers, letters: Numbers, ends: list[Any]) -> Expansion:
+    counts = np.bincount(sources, minlength=len(accepts))
+    plain = (array("i", each.astype(np.int32).tobytes()) for each in (counts, letters))
+    return accepts.tolist(), next(plain), next(plain), ends
+
+
+def _paired(operation: Meet | Within, left: Automaton, right: Automaton) -> Automaton:
+    """A state is left * size + right. The right's last state is for a word that it has rejected."""
+    *tables, added, keep = pairing(operation, left, right)
+    left_shared, right_shared, own = map(np.asarray, tables)
+    size, span, room = right.states + 1, len(right_shared), left.radix**added
+    keys = _sources(right) * span + right_shared[right.letters]
+    order = keys.argsort(kind="stable")
+    keys, passes = keys[order], np.append(_finals(right), False) == keep
+    # The last move is that of a rejected word.
+    more = np.append(own[right.letters][order], 0)
+    others = np.append(np.asarray(right.targets)[order], right.states)
+    letters, targets = np.asarray(left.letters, np.int64), np.asarray(left.targets, np.int64)
+    most = _batch_size(left, room)
+
+    def expand(states: list[int]) -> Expansion:
+        ones, twos = np.divmod(states[:most], size)
+        sources, moves = _moves_from(left, ones)
+        wanted = twos[sources] * span + left_shared[letters[moves]]
+        matches = keys.searchsorted(wanted)
+        if keep:
+            which, matches = _runs(matches, keys.searchsorted(wanted, "right"))
+            sources, moves = sources[which], moves[which]
+        else:
+            matches[matches == keys.searchsorted(wanted, "right")] = -1
+        ends = (targets[moves] * size + others[matches]).tolist()
+        read = letters[moves] * room + more[matches]
+        return _expansion(_finals(left)[ones] & passes[twos], sources, read, ends)
+
+    return explore_in_batches(left.radix, left.width + added, 0, expand)
+
+
+def _summed(table: Automaton, machine: Sums, places: Places, keep: bool) -> Automaton | None:
+    """A state is the bytes of the table's state and the machine's terms."""
+    atom, growth, radix = machine.atom, machine.growth, table.radix
+    period, size = growth.period, growth.period * growth.length
+    (down, above), (up, below) = machine.too_large, machine.too_small
+    # While no term is larger than this, none of the sums below can wrap or look settled.
+    safe = _SETTLED // (sum(map(abs, growth.coefficients)) + radix * len(places) + 2)
+    given = [above, below, atom.constant, atom.modulus, *sum(sum(machine.units, down + up), ())]
+    if max(map(abs, given)) >= safe:
+        return None
+
+    def upright(phases: list[Terms]) -> Numbers:
+        return np.array(phases).T.reshape(size, 1)
+
+    def stays_above(terms: Numbers, bound: int) -> Numbers:
+        rises = (terms[1:] >= terms[:-1]).all(0) if growth.must_rise else True
+        return np.asarray((terms >= bound).all(0) & rises)
+
+    units, read = np.hstack(list(map(upright, machine.units))), picked(radix, table.width, places)
+    figures = np.arange(radix ** len(places)) // radix ** np.arange(len(places))[:, None] % radix
+    columns, shape = (units @ figures).reshape(growth.length, period, -1), (-1, period, 1)
+    falls, rises = upright(down).reshape(shape), upright(up).reshape(shape)
+    letters, targets, most = (
+        np.asarray(table.letters),
+        np.asarray(table.targets),
+        _batch_size(table),
+    )
+
+    def expand(states: list[bytes]) -> Expansion:
+        rows = np.frombuffer(b"".join(states[:most]), np.int64).reshape(-1, size + 1).T
+        at, sums = rows[0], rows[1:]
+        if ((abs(sums) >= safe) & (abs(sums) != _SETTLED)).any():
+            raise TooManyStates("a sum grows without bound")
+        top = np.array(growth.coefficients[::-1]) @ sums[::period][-len(growth.coefficients) :]
+        turned = np.vstack([sums[1:], np.where(abs(sums[0]) == _SETTLED, sums[0], top)])
+        sources, moves = _moves_from(table, at)
+        before = turned.take(sources, 1).reshape(growth.length, period, -1)
+        after = before + columns.take(np.asarray(read)[letters[moves]], 2)
+        verdicts = np.where(abs(before[0]) == _SETTLED, before[0], 0)
+        if atom.modulus:
+            after %= atom.modulus
+        else:
+            unsettled, small = verdicts == 0, -_SETTLED if atom.op == "<=" else _SETTLED
+            verdicts[unsettled & stays_above(-after - rises, below)] = small
+            verdicts[unsettled & stays_above(after - falls, above)] = _SETTLED
+        kept = (verdicts != (_SETTLED if keep else -_SETTLED)).any(0)
+        after = np.where(verdicts != 0, verdicts, after).reshape(size, -1)
+        ends = np.ascontiguousarray(np.vstack([targets[moves], after]).T[kept])
+        if atom.modulus:
+            holds = (sums[0] - atom.constant) % atom.modulus == 0
+        else:
+            holds = sums[0] <= atom.constant if atom.op == "<=" else sums[0] == atom.constant
+        accepts = _finals(table)[at] & (holds == keep)
+        keys = ends.view(f"V{8 * (size + 1)}").ravel().tolist()
+        return _expansion(accepts, sources[kept], letters[moves[kept]], keys)
+
+    return explore_in_batches(radix, table.width, bytes(8 * (size + 1)), expand)
+
+
+def _projected(table: Automaton, places: Places) -> Automaton:
+    """A state is the bytes of its members, in order. A move is coded as set, letter and target."""
+    size, shift, held = table.radix ** len(places), table.states.bit_length(), 0
+    read = np.asarray(picked(table.radix, table.width, places), np.int64)
+    codes, degrees = read[table.letters] << shift | table.targets, np.diff(table.offsets)
+
+    def expand(states: list[bytes]) -> Expansion:
+        nonlocal held
+        members = np.frombuffer(b"".join(states), np.int32)
+        ends = np.cumsum(list(map(len, states))) // 4
+        ends = ends[: np.cumsum(degrees[members])[ends - 1].searchsorted(_MOVES_AT_ONCE) + 1]
+        members, sizes = members[: ends[-1]], np.diff(ends, prepend=0)
+        if (held := held + len(members)) > SUBSET_MEMBERS:
+            raise TooManyStates(f"its sets hold more than {SUBSET_MEMBERS:,} states in all")
+        which, moves = _moves_from(table, members)
+        found = np.repeat(np.arange(len(sizes)) * size << shift, sizes)[which] + codes[moves]
+        found = np.sort(found.astype(np.min_scalar_type(len(sizes) * size << shift | 1 << 31)))
+        found = found[_firsts(found)]
+        begins = np.flatnonzero(_firsts(found >> shift))
+        packed = (found & (1 << shift) - 1).astype(np.int32).tobytes()
+        sets = [packed[a:b] for a, b in pairwise([*(4 * begins).tolist(), len(packed)])]
+        sources, letters = np.divmod((found[begins] >> shift).astype(np.int64), size)
+        accepts = np.logical_or.reduceat(_finals(table)[members], ends - sizes)
+        return _expansion(accepts, sources, letters, sets)
+
+    start = np.array(after_zeros(table, places), np.int32).tobytes()
+    return explore_in_batches(table.radix, len(places), start, expand)
+
+
+def _firsts(ordered: Numbers) -> Numbers:
+    return np.append(np.ones(len(ordered[:1]), np.bool_), ordered[1:] != ordered[:-1])

@@ -1,0 +1,94 @@
+"""The checker's operations. It builds each step's result, and compares the claimed one."""
+
+import sys
+
+from fibnim.kernel.automata import products
+from fibnim.kernel.automata.automaton import Automaton, minimal, most_tracks
+from fibnim.kernel.automata.certificate import (
+    Meet,
+    Operation,
+    Project,
+    Satisfying,
+    Step,
+    Steps,
+    Within,
+)
+from fibnim.kernel.automata.numerals import NumeralSystem
+from fibnim.kernel.theorem import NotProved
+
+# Past this many moves, whole frontiers are quicker: if numpy is loaded, and if it is not.
+_PLAIN_MOVES, _MOVES_BEFORE_NUMPY = 1_500, 15_000
+
+
+class NoStep(LookupError):
+    """The certificate does not have this operation."""
+
+
+class CheckedOperations:
+    """`results` has every step that was checked."""
+
+    def __init__(self, system: NumeralSystem) -> None:
+        self.system, self.unaided = system, UnaidedOperations(self)
+        self.results: dict[tuple[Operation, tuple[Automaton, ...]], Automaton] = {}
+        self._sound: set[Automaton] = set()
+
+    def admit(self, steps: Steps) -> None:
+        for step in steps:
+            if self.results.get(step[:2]) != step.claimed:
+                if not (self._fits(step) and self._is_right(step)):
+                    name = type(step.operation).__name__.lower()
+                    reason = f"the automaton given for `{name}` is not its result"
+                    raise NotProved("a step of the automata", reason)
+                self.results[step[:2]] = step.claimed
+
+    def apply(self, operation: Operation, *operands: Automaton) -> Automaton:
+        if (operation, operands) not in self.results:
+            raise NoStep
+        return self.results[operation, operands]
+
+    def _fits(self, step: Step) -> bool:
+        """The operation makes sense of its operands, and all its automata are well formed."""
+        operation, radix = step.operation, self.system.radix
+        automata = {*step.operands, step.claimed}
+        self._sound |= {a for a in automata - self._sound if a.is_well_formed(radix, a.width)}
+        added = operation.places.count(None)  # type: ignore[arg-type]
+        match operation, [each.width for each in step.operands]:
+            case Meet(), [width, read]:
+                result = width + added
+            case Within(), [width, read] if not added:
+                result = width
+            case Satisfying(atom), [width] if atom.terms and not added:
+                read, result = len(atom.tracks), width
+            case Project(places), [width] if not added:
+                read = result = len(places)
+            case _:
+                return False
+        return (
+            automata <= self._sound
+            and len(operation.places) == read <= most_tracks(radix)
+            and all(0 <= place < width for place in operation.places if place is not None)
+            and step.claimed.width == result
+        )
+
+    def _is_right(self, step: Step) -> bool:
+        asked = self.system, step.operation, *step.operands
+        moves = sum(len(each.letters) for each in (*step.operands, step.claimed))
+        if moves <= (_PLAIN_MOVES if "numpy" in sys.modules else _MOVES_BEFORE_NUMPY):
+            return products.is_image(products.built(*asked), step.claimed)
+        from fibnim.kernel.automata import frontiers
+
+        return frontiers.is_image(frontiers.built(*asked) or products.built(*asked), step.claimed)
+
+
+class UnaidedOperations:
+    """It builds what has no step, so that a stored proof outlives a change in the lowering."""
+
+    def __init__(self, checked: CheckedOperations) -> None:
+        self.checked, self.built = checked, 0
+
+    def apply(self, operation: Operation, *operands: Automaton) -> Automaton:
+        results = self.checked.results
+        if (operation, operands) not in results:
+            found = products.built(self.checked.system, operation, *operands)
+            results[operation, operands], self.built = minimal(found), self.built + 1
+        return results[operation, operands]

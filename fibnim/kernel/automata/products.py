@@ -1,0 +1,126 @@
+"""Each operation's result, one state at a time; and comparing it with the one that is claimed."""
+
+from collections.abc import Hashable, Iterator, Sequence
+from functools import cache
+from typing import TypeAlias
+
+from fibnim.kernel.automata.automaton import Automaton, Places, explore, picked
+from fibnim.kernel.automata.certificate import Meet, Operation, Project, Satisfying, Within
+from fibnim.kernel.automata.machines import Machine, machine_of
+from fibnim.kernel.automata.numerals import NumeralSystem
+
+_Pair: TypeAlias = tuple[int, int]
+
+
+def is_image(found: Automaton, claimed: Automaton) -> bool:
+    """Each state that was found goes with one claimed state, or with None, and behaves as it does.
+
+    Then they accept the same words. A claimed automaton that is not minimal may be refused.
+    """
+    if claimed.is_empty:
+        return found.is_empty
+    partner: dict[int, int | None] = {0: 0}
+    for state, moves in enumerate(found.moves):
+        at = partner[state]
+        row = {} if at is None else claimed.moves[at]
+        if not row.keys() <= moves.keys() or found.finals[state] != (at in claimed.accepting):
+            return False
+        for letter, after in moves.items():
+            if partner.setdefault(after, to := row.get(letter)) != to:
+                return False
+    return True
+
+
+def built(system: NumeralSystem, operation: Operation, *operands: Automaton) -> Automaton:
+    """The result, not minimised."""
+    match operation:
+        case Meet() | Within():
+            return _paired(operation, *operands)
+        case Satisfying(atom, places, keep):
+            return _filtered(operands[0], machine_of(atom, system), places, keep)
+        case Project(places):
+            return _projected(operands[0], places)
+
+
+def pairing(
+    operation: Meet | Within, left: Automaton, right: Automaton
+) -> tuple[Sequence[int], Sequence[int], Sequence[int], int, bool]:
+    """For each letter: the shared figures on the left, those on the right, and the right's own.
+
+    Then how many tracks are the right's own, and the answer that is wanted of it.
+    """
+    shared = {track: place for track, place in enumerate(operation.places) if place is not None}
+    own = tuple(track for track in range(right.width) if track not in shared)
+    return (
+        picked(left.radix, left.width, tuple(shared.values())),
+        picked(left.radix, right.width, tuple(shared)),
+        picked(left.radix, right.width, own),
+        len(own),
+        isinstance(operation, Meet) or operation.keep,
+    )
+
+
+def _paired(operation: Meet | Within, left: Automaton, right: Automaton) -> Automaton:
+    """The right's state is -1 once it has rejected the word."""
+    left_shared, right_shared, own, added, keep = pairing(operation, left, right)
+    room, rejected = left.radix**added, [] if keep else [(0, -1)]
+
+    @cache
+    def by_shared(state: int) -> dict[int, list[_Pair]]:
+        groups: dict[int, list[_Pair]] = {}
+        for letter, to in right.moves[state].items() if state >= 0 else ():
+            groups.setdefault(right_shared[letter], []).append((own[letter], to))
+        return groups
+
+    def moves(pair: _Pair) -> list[tuple[int, _Pair]]:
+        matching = by_shared(pair[1]).get
+        return [
+            (letter * room + more, (one, other))
+            for letter, one in left.moves[pair[0]].items()
+            for more, other in matching(left_shared[letter], rejected)
+        ]
+
+    def accepts(pair: _Pair) -> bool:
+        return pair[0] in left.accepting and (pair[1] in right.accepting) == keep
+
+    return explore(left.radix, left.width + added, (0, 0), moves, accepts)
+
+
+def _filtered(table: Automaton, machine: Machine, places: Places, keep: bool) -> Automaton:
+    read, step, dropped = picked(table.radix, table.width, places), cache(machine.step), not keep
+
+    def moves(pair: tuple[int, Hashable]) -> Iterator[tuple[int, tuple[int, Hashable]]]:
+        at, state = pair
+        for letter, to in table.moves[at].items():
+            if (after := keep if state is keep else step(state, read[letter])) is not dropped:
+                yield letter, (to, after)
+
+    def accepts(pair: tuple[int, Hashable]) -> bool:
+        return pair[0] in table.accepting and (pair[1] is keep or machine.accepts(pair[1]) == keep)
+
+    return explore(table.radix, table.width, (0, machine.start), moves, accepts)
+
+
+def after_zeros(table: Automaton, places: Places) -> list[int]:
+    """The states that a word reaches while the tracks at these places are still zero."""
+    read, found, seen = picked(table.radix, table.width, places), [0], {0}
+    for state in found:
+        for move in range(table.offsets[state], table.offsets[state + 1]):
+            if read[table.letters[move]] == 0 and (to := table.targets[move]) not in seen:
+                seen.add(to)
+                found.append(to)
+    return sorted(found)
+
+
+def _projected(table: Automaton, places: Places) -> Automaton:
+    read = picked(table.radix, table.width, places)
+
+    def moves(members: frozenset[int]) -> list[tuple[int, frozenset[int]]]:
+        ends: dict[int, set[int]] = {}
+        for state in members:
+            for letter, to in table.moves[state].items():
+                ends.setdefault(read[letter], set()).add(to)
+        return [(letter, frozenset(states)) for letter, states in ends.items()]
+
+    start = frozenset(after_zeros(table, places))
+    return explore(table.radix, len(places), start, moves, lambda at: bool(at & table.accepting))
