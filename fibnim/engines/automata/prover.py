@@ -163,3 +163,6 @@ class Prover:
         self.known[unknown] = automaton
         self._guesses.append(Guess(unknown, automaton, tuple(dict.fromkeys(steps))))
         return None
+
+
+Found = Solved
