@@ -25,8 +25,8 @@ from fibnim.errors import InvalidInput, LimitExceeded
 from fibnim.games.caps import Factor, Rule
 from fibnim.language.statement import Span, read_spans, read_statement, require_names
 from fibnim.language.theory import Theory
-from fibnim.language.tree import Source
-from fibnim.reading import did_you_mean, printable, quoted, read_factor, read_path, read_progress
+from fibnim.language.tree import Source, operations
+from fibnim.reading import did_you_mean, quoted, read_factor, read_path, read_progress
 from fibnim.running.lineup import ENGINES, OVER_FACTORS
 from fibnim.running.rows import Row, select_rows
 from fibnim.running.runner import Settings, run_rows
@@ -216,7 +216,9 @@ def _check(
     else:
         raise InvalidInput("--factors-up-to chooses the factors; drop --factor and --rule")
     chosen, rules = rules is not None, rules or [Factor(DEFAULT_FACTOR)]
-    settings = replace(settings, generalise=len(rules) > 1)
+    is_passing_question = len(rules) == 1 and not files and out is None
+    if is_passing_question and not any(map(_speaks_of_the_rule, asked)):
+        settings = replace(settings, generalise=False)
     rows, left_out = select_rows(asked, rules, chosen=chosen)
     if hidden:
         every_row = select_rows(claims, rules, chosen=chosen)[0]
@@ -228,6 +230,11 @@ def _check(
     ]
     inputs = [*files, *([] if from_file is None else [read_path(from_file, "--from")])]
     return _run(rows, settings, options, [*left_out, *notes], out, inputs), rows
+
+
+def _speaks_of_the_rule(claim: Claim) -> bool:
+    statement = claim.statement
+    return claim.needs_factor or "reply" in operations(statement.given, statement.holds)
 
 
 def _run(

@@ -43,7 +43,7 @@ class Effort(NamedTuple):
         Parameter(
             metavar="NAME",
             help="Run only this engine: exhaustive, search, bounded-step, induction, "
-            "evaluation or automata. Repeatable.",
+            "evaluation, periods or automata. Repeatable.",
         ),
     ] = None
     max_states: Annotated[

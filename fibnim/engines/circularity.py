@@ -12,6 +12,7 @@ from fibnim.engines.landmarks import small_cases
 from fibnim.engines.specialise import constant_model, specialise
 from fibnim.errors import InvalidInput
 from fibnim.games.caps import Factor, Rule
+from fibnim.language.game import games_of
 from fibnim.language.interpreter import evaluator
 from fibnim.language.kinds import sources
 from fibnim.language.model import Model
@@ -21,6 +22,7 @@ from fibnim.language.tree import Source, Tree, conjuncts, implies, operations
 from fibnim.numerals.system import Numerals
 
 _OTHER_FACTORS = (Fraction(1), Fraction(2), Fraction(4))
+_ANY_RULE = Factor(Fraction(2))
 _CASES, _STEPS = 200, 500
 
 
@@ -35,8 +37,16 @@ def may_use_theorems(statement: Statement, rule: Rule) -> bool:
     given, holds = (specialise(tree, model) for tree in (statement.given, statement.holds))
     parts = (implies(given, part) for part in conjuncts(normal(holds)))
     return not any(
-        _compares_sides(part) and _holds_for_any_digits(part, statement, rule) for part in parts
+        _holds_for_any_digits(part, statement, rule if _reads_caps(part) else _ANY_RULE)
+        for part in filter(_compares_sides, parts)
     )
+
+
+def _reads_caps(tree: Tree) -> bool:
+    """If not, the rule has no part in it once its winners are read from the numerals."""
+    games_follow_rule = any(game.needs_rule for game in games_of(tree))
+    by_rule = operations(tree) & {"reply", "grundy"} or Source.FACTOR in sources(tree)
+    return bool(by_rule) or games_follow_rule
 
 
 def _compares_sides(*trees: Tree) -> bool:
@@ -44,6 +54,7 @@ def _compares_sides(*trees: Tree) -> bool:
     return len(tables) + (Source.NUMERALS in sources(*trees)) > 1
 
 
+@lru_cache(maxsize=64)
 def _holds_for_any_digits(tree: Tree, statement: Statement, rule: Rule) -> bool:
     # A narrow range has too few cases to tell by.
     unbounded = statement.with_ranges({v.name: (v.low, None) for v in statement.variables})

@@ -17,6 +17,7 @@ ENGINES = {
     "bounded-step": Verdict.CHECKED,
     "induction": Verdict.PROVED,
     "evaluation": Verdict.PROVED,
+    "periods": Verdict.PROVED,
     "automata": Verdict.PROVED,
 }
 """What `--engine` takes, in the order of a result's evidence, with the best that each can give."""
@@ -33,6 +34,10 @@ def _is_built_in(question: Question, earlier: Sequence[Evidence]) -> bool:
 
 def _is_a_users(question: Question, earlier: Sequence[Evidence]) -> bool:
     return not question.claim.built_in
+
+
+def _is_about_a_game(question: Question, earlier: Sequence[Evidence]) -> bool:
+    return bool(question.statement.games)
 
 
 def _is_open(question: Question, earlier: Sequence[Evidence]) -> bool:
@@ -96,6 +101,7 @@ _STAGES = (
     _Stage("bounded-step", _STEP, _CATALOGUE),
     _Stage("induction", _INDUCTION, _CATALOGUE),
     _Stage("evaluation", "evaluation:QuickEvaluationEngine", (_is_open,)),
+    _Stage("periods", "periods.engine:PeriodsEngine", (_is_about_a_game, _wants_deciding)),
     _Stage("automata", _AUTOMATA, (_wants_deciding,)),
     _Stage("automata", _COUNTING, (_wants_deciding,)),
     _Stage("evaluation", "evaluation:EvaluationEngine", (_is_open, _is_within_limits)),

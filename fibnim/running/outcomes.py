@@ -7,7 +7,7 @@ from itertools import chain, takewhile
 
 from fibnim.claims.evidence import PastLimit, Stuck
 from fibnim.claims.verdicts import SUPPORT, Evidence, Result, Verdict
-from fibnim.engines.engine import Engine, OneRule, settled
+from fibnim.engines.engine import Engine, OneRule, failed, settled
 from fibnim.engines.landmarks import cases_among, landmarks, small_cases
 from fibnim.engines.trial import Outcome, Trial
 from fibnim.errors import LimitExceeded
@@ -30,6 +30,8 @@ def result_of(job: Job, engines: Sequence[Engine], require: Verdict | None) -> R
         ]
         evidence += reasons
         _refuse_if_too_large(row, evidence)
+    elif failed(evidence):
+        evidence = [each for each in evidence if not each.found_failure]
     if not evidence:
         summary = "none of the chosen engines can take this claim; choose another"
         evidence = [Evidence.of(engines[0].name, Stuck(summary))]

@@ -151,3 +151,20 @@ def test_a_callers_hypothesis_test_or_profile_changes_nothing():
         assert evidence() == outside
     finally:
         settings.load_profile("seeded")
+
+
+@pytest.mark.parametrize(
+    ("numeration", "holds", "witness"),
+    [
+        ("base:3", "not is_digit(n) or index(n) != 40", 3**40),
+        ("pell", "not is_digit(n + 1) or index(n + 1) < 24", 1_311_738_120),
+        ("binary", f'not matches(n, "{"1" * 50}")', 2**50 - 1),
+    ],
+)
+def test_the_search_draws_from_the_numerals_that_the_claim_reads(numeration, holds, witness):
+    assert searched(holds, numeration=numeration).witness == {"n": witness}
+
+
+def test_a_drawn_sum_of_digits_is_shrunk():
+    holds = "not (terms(n) == 2 and gap(n) > 2 and smallest(n) > 1000)"
+    assert searched(holds).witness["n"] < 10**6

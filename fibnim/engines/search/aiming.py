@@ -8,14 +8,24 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 
-from fibnim.engines.exhaustive.premise import linear_form
+from fibnim.engines.compiler.premise import linear_form
 from fibnim.errors import InvalidInput
 from fibnim.language.functions import FUNCTIONS
 from fibnim.language.interpreter import Case, Evaluator, evaluator
 from fibnim.language.kinds import kind_of
 from fibnim.language.model import Model
 from fibnim.language.statement import Statement, Variable
-from fibnim.language.tree import COMPARISONS, Apply, Kind, Name, Tree, free_names, has_loop, walk
+from fibnim.language.tree import (
+    COMPARISONS,
+    Apply,
+    Call,
+    Kind,
+    Name,
+    Tree,
+    free_names,
+    has_loop,
+    walk,
+)
 
 _MOST_AIMS = 12
 
@@ -55,11 +65,16 @@ class Aim:
 
 def aims_at_heaps(statement: Statement, trees: tuple[Tree, Tree], model: Model) -> list[Aim]:
     """One for each variable of each argument that is a heap."""
-    calls = (node for node in walk(*trees) if isinstance(node, Apply) and node.op in FUNCTIONS)
+    calls = [
+        (FUNCTIONS.get(node.op) if isinstance(node, Apply) else node.function, node.args)
+        for node in walk(*trees)
+        if isinstance(node, Apply | Call)
+    ]
     heaps = (
         arg
-        for call in calls
-        for parameter, arg in zip(FUNCTIONS[call.op].parameters, call.args, strict=False)
+        for function, args in calls
+        if function is not None and function.body is None
+        for parameter, arg in zip(function.parameters, args, strict=False)
         if parameter == "heap"
     )
     return _aims(statement, heaps, model)

@@ -4,25 +4,34 @@ Uniform integers almost never land near a digit, so most heaps are built from di
 """
 
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import accumulate
 
-from fibnim.engines.estimate import listed_top
 from fibnim.engines.plan import Plan
 from fibnim.engines.search.shapes import SCALE, Shape
+from fibnim.errors import InvalidInput
 from fibnim.language.statement import Statement, Variable
-from fibnim.numerals.system import Numerals
+from fibnim.numerals.greedy import GreedyNumerals
 
 
 class RelatedCases:
     """The cases that may be drawn for one statement under one rule."""
 
-    def __init__(self, statement: Statement, plan: Plan, numerals: Numerals, digits: int) -> None:
+    def __init__(
+        self, statement: Statement, plan: Plan, numerals: GreedyNumerals, digits: int
+    ) -> None:
         self._variables, self._ranges, self._numerals = statement.variables, plan.ranges, numerals
         self._bound = plan.bound
         heaps = (plan.ranges[v.name][1] for v in statement.variables if not v.is_index)
-        self._top = listed_top(numerals, max(min(max(heaps, default=1), plan.bound), 1), digits)
+        highest, top = min(max(heaps, default=1), plan.bound), 0
+        with suppress(InvalidInput):
+            while top < digits and numerals.digit(top + 1) <= highest:
+                top += 1
+        self._top = top
         # Gaps run a little past the lag, so that sums are sometimes greedy and sometimes not.
-        self._widest_gap = self._top - numerals.source(self._top - 1) + 2 if self._top else 1
+        rise = numerals.digit(top) - numerals.digit(top - 1) if top else 1
+        repeats = statement.numeration is not None and statement.numeration.largest_figure > 1
+        self._gaps = range(int(not repeats), top - numerals.top(rise) + 3)
 
     def of(self, shape: Shape) -> Iterator[dict[str, int]]:
         """Smaller cases first, so that the witness is as small as the shape allows."""
@@ -44,7 +53,9 @@ class RelatedCases:
 
     def _heaps(self, shape: Shape) -> Iterator[tuple[int, list[int]]]:
         yield shape.plain, []
-        gaps = [1 + gap % self._widest_gap for gap in shape.gaps]
+        is_sparse = shape.other % 4 == 3
+        sizes = range(1, self._top // 4 + 2) if is_sparse else self._gaps
+        gaps = [sizes[gap % len(sizes)] for gap in shape.gaps]
         for lowest in (shape.place % 3, shape.place * self._top // SCALE):
             indices = [i for i in accumulate(gaps, initial=lowest) if i <= self._top]
             parts = [self._numerals.digit(index) for index in indices]

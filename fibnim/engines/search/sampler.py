@@ -11,9 +11,8 @@ from fibnim.engines.landmarks import cases_among, landmarks, small_cases
 from fibnim.engines.plan import Plan, Reach, make_plan, ranges_to, rules_reach, specialised
 from fibnim.engines.search.aiming import Aim, aims_at_heaps, aims_at_sides
 from fibnim.engines.search.related import RelatedCases
-from fibnim.engines.search.shapes import CEILING, Shape
-from fibnim.engines.search.shrinking import shrink
-from fibnim.engines.steps import OutOfSteps
+from fibnim.engines.search.shapes import CEILING, Shape, simplest
+from fibnim.engines.search.shrinking import lowered
 from fibnim.engines.trial import Outcome, Trial
 from fibnim.errors import InvalidInput, LimitExceeded
 from fibnim.games.caps import Rule
@@ -48,14 +47,17 @@ class Sampler:
         self._statement, self.rule = statement, rule
         self._reach = reach_of(statement, rule, theorems)
         self.trial = Trial(statement, self._reach.model(rule))
-        self._numerals, self._names = numerals_of(rule), statement.names
+        self._numerals = (
+            statement.numeration.numerals if statement.numeration else numerals_of(rule)
+        )
+        self._names = statement.names
         self._seen: dict[tuple[int, ...], Outcome] = {}
         self.outcomes: Counter[Outcome] = Counter()
         self.example: dict[str, int] | None = None
         self.largest = 0
 
     def outcome(self, case: dict[str, int]) -> Outcome:
-        if (key := tuple(map(case.__getitem__, self._names))) not in self._seen:
+        if (key := tuple([case[name] for name in self._names])) not in self._seen:
             self._seen[key] = outcome = self.trial.outcome(case, _MOST_CASE_STEPS)
             self.outcomes[outcome] += 1
             if outcome is Outcome.HOLDS:
@@ -81,18 +83,21 @@ class Sampler:
         """Counting up finds a small witness faster than shrinking does."""
         return self.first_failure(small_cases(self._statement, _SMALL_CASES), _SHRINKING_STEPS)
 
-    def shrunk(self, case: dict[str, int]) -> dict[str, int]:
-        kind, end, best = self.outcome(case), self.trial.steps + _SHRINKING_STEPS, [case]
+    def shrunk(
+        self, case: dict[str, int], drawn_from: tuple[int, int] | None = None
+    ) -> dict[str, int]:
+        """`drawn_from` has the count and the seed of the shapes that gave the case, if any did."""
+        kind, end, met = self.outcome(case), self.trial.steps + _SHRINKING_STEPS, [case]
 
         def fails(candidate: dict[str, int]) -> bool:
-            if self.trial.steps > end:
-                raise OutOfSteps
-            best.extend([candidate] * (self.outcome(candidate) is kind))
-            return best[-1] is candidate
+            affordable = self.trial.steps <= end or candidate in met
+            if is_like := affordable and self.outcome(candidate) is kind:
+                met.append(candidate)
+            return is_like
 
-        with suppress(OutOfSteps):
-            shrink(self._statement, case, fails, self._numerals, self._heap_aims)
-        return best[-1]
+        if drawn_from is not None:
+            simplest(lambda shape: any(map(fails, self.shaped(shape))), *drawn_from)
+        return lowered(self._statement, min(met, key=lambda each: sum(each.values())), fails)
 
     @cached_property
     def _plan(self) -> Plan:
@@ -102,15 +107,15 @@ class Sampler:
             if plan.work.steps > _CASE_STEPS:
                 raise LimitExceeded("its cases take too many steps to sample")
 
-        statement, rule = self._statement, self.rule
+        statement, rule, numerals = self._statement, self.rule, numerals_of(self.rule)
         if can_estimate(*specialised(statement, rule)):
             with suppress(LimitExceeded):
                 return make_plan(statement, rule, CEILING, self._reach, require_quick, listing=True)
-        plan = Plan(1, ranges_to(statement, self._numerals, 1, _DIGITS), WorkEstimate())
+        plan = Plan(1, ranges_to(statement, numerals, 1, _DIGITS), WorkEstimate())
         with suppress(LimitExceeded):
             for bound in (10**places for places in (1, 2, 3, 4, 6, 8, 12, 16, 24, 32)):
-                listed_top(self._numerals, bound, _DIGITS)
-                ranges = ranges_to(statement, self._numerals, bound, _DIGITS)
+                listed_top(numerals, bound, _DIGITS)
+                ranges = ranges_to(statement, numerals, bound, _DIGITS)
                 corner = {name: high for name, (_, high) in ranges.items()}
                 if self.trial.outcome(corner, _CASE_STEPS) in (
                     Outcome.PAST_LIMIT,

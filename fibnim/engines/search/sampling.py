@@ -91,7 +91,7 @@ class Search(Task):
             before = sampler.trial.steps
             if (case := sampler.first_failure(sampler.shaped(shape), steps_left)) is not None:
                 simple = [sampler] if self.rule else map(under, map(Factor, _SIMPLE_FACTORS))
-                return _simplest(list(simple), sampler, case)
+                return _simplest(list(simple), sampler, case, (self.samples, self.seed))
             steps_left -= sampler.trial.steps - before
             if steps_left <= 0 or sampler.discouraged:
                 break
@@ -129,11 +129,11 @@ class Search(Task):
 
 
 def _simplest(
-    simple: list[Sampler], found_by: Sampler, case: dict[str, int]
+    simple: list[Sampler], found_by: Sampler, case: dict[str, int], drawn_from: tuple[int, int]
 ) -> tuple[Rule, dict[str, int]]:
     """A failure under the simplest rule that has a small one, or this one, or else as found."""
     for sampler in simple:
         if (small := sampler.small_failure()) is not None:
             return sampler.rule, small
     sampler = next((each for each in simple if each.outcome(case) in FAILURES), found_by)
-    return sampler.rule, sampler.shrunk(case)
+    return sampler.rule, sampler.shrunk(case, drawn_from)

@@ -1,4 +1,4 @@
-"""The random part of a search, which Hypothesis draws.
+"""The random part of a search, which Hypothesis draws and shrinks.
 
 What is drawn is a `Shape`, which means something under every rule and for every statement. One
 run of Hypothesis can then serve a whole suite.
@@ -6,9 +6,9 @@ run of Hypothesis can then serve a whole suite.
 
 import tempfile
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
@@ -39,18 +39,34 @@ class Shape:
 
 @lru_cache(maxsize=2)
 def drawn(samples: int, seed: int) -> tuple[Shape, ...]:
-    # A thread of its own is outside any Hypothesis test that the caller is running.
-    with _ONE_AT_A_TIME, _private_home(), ThreadPoolExecutor(1) as apart:
-        shapes: list[Shape] = []
-        abandoned = threading.Event()
-        try:
-            apart.submit(_draw, shapes, samples, seed, abandoned).result()
-        finally:
-            abandoned.set()
+    shapes: list[Shape] = []
+
+    def keep(shape: Shape) -> bool:
+        shapes.append(shape)
+        return False
+
+    simplest(keep, samples, seed)
     return tuple(shapes)
 
 
-def _draw(shapes: list[Shape], samples: int, seed: int, abandoned: threading.Event) -> None:
+def simplest(wanted: Callable[[Shape], bool], samples: int, seed: int) -> Shape | None:
+    """Hypothesis draws shapes until one is `wanted`, and shrinks that."""
+    abandoned = threading.Event()
+
+    def unless_abandoned(shape: Shape) -> bool:
+        if abandoned.is_set():
+            raise KeyboardInterrupt
+        return wanted(shape)
+
+    # A thread of its own is outside any Hypothesis test that the caller is running.
+    with _ONE_AT_A_TIME, _private_home(), ThreadPoolExecutor(1) as apart:
+        try:
+            return apart.submit(_find, unless_abandoned, samples, seed).result()
+        finally:
+            abandoned.set()
+
+
+def _find(wanted: Callable[[Shape], bool], samples: int, seed: int) -> Shape | None:
     from hypothesis import HealthCheck, Phase, Verbosity, errors, find, settings
     from hypothesis import strategies as st
 
@@ -67,7 +83,7 @@ def _draw(shapes: list[Shape], samples: int, seed: int, abandoned: threading.Eve
     chosen = settings(
         backend="hypothesis",
         max_examples=samples,
-        phases=[Phase.generate],
+        phases=[Phase.generate, Phase.shrink],
         database=None,
         deadline=None,
         derandomize=False,
@@ -76,13 +92,10 @@ def _draw(shapes: list[Shape], samples: int, seed: int, abandoned: threading.Eve
         suppress_health_check=list(HealthCheck),
         verbosity=Verbosity.quiet,
     )
-
-    def keep(shape: Shape) -> bool:
-        shapes.append(shape)
-        return abandoned.is_set()
-
-    with suppress(errors.NoSuchExample):
-        find(any_shape, keep, settings=chosen, random=Random(seed))
+    try:
+        return find(any_shape, wanted, settings=chosen, random=Random(seed))
+    except errors.NoSuchExample:
+        return None
 
 
 def _factor(whole: int, top: int, bottom: int) -> Fraction:
