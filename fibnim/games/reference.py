@@ -1,7 +1,7 @@
 """The reference solver: memoised recursion over a game's rules, and nothing else."""
 
 from collections.abc import Callable, Hashable, Iterable, Iterator
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from itertools import filterfalse
 from typing import Generic, TypeVar
 
@@ -54,6 +54,8 @@ class ReferenceSolver(Generic[P]):
         return filterfalse(self.wins, self._options(position))
 
 
+# The claims at one factor share a solver, and a run goes through its factors for each claim.
+@lru_cache(maxsize=32)
 def take_away_solver(rule: Rule, *, misere: bool = False) -> ReferenceSolver[rules.Position]:
     return ReferenceSolver(
         partial(rules.options, reply=cache(rule.reply)), rules.is_cleared if misere else None

@@ -1,4 +1,4 @@
-"""The language's functions in compiled code, as reads of the tables in `tables`."""
+"""The language's functions in compiled code, as reads of the tables in `arrays`."""
 
 from dataclasses import dataclass
 
@@ -8,7 +8,7 @@ _FAR = 2**40
 
 
 @dataclass(frozen=True)
-class _Peeled:
+class Peeled:
     """A heap with its large terms taken off, until what is left is in the small tables."""
 
     rest: Code
@@ -19,10 +19,13 @@ class _Peeled:
 
 
 class Lookups:
-    """One method for each function. The caller has already checked the function's domain."""
+    """One method for each function. The caller has already checked the function's domain.
 
-    def __init__(self, machine: Machine) -> None:
-        self.m = machine
+    `peeled` has the heaps that are already peeled on every path to here.
+    """
+
+    def __init__(self, machine: Machine, peeled: dict[Code, Peeled]) -> None:
+        self.m, self._peeled = machine, peeled
 
     def least_win(self, heap: Code) -> Code:
         return self._least("normal", heap)
@@ -102,15 +105,15 @@ class Lookups:
         return m.least(peeled.least_gap, m.pick(m.compare("==", peeled.rest, 0), _FAR, below))
 
     def shift(self, heap: Code) -> Code:
-        peeled = self._peel(heap, shifting=True)
+        peeled = self._peel_anew(heap, shifting=True)
         return self.m.exact("+", peeled.shifted, self.m.read("shift", 64, peeled.rest))
 
     def is_tail(self, take: Code, heap: Code) -> Code:
         m = self.m
         self._require_numeral(heap)
-        tail = m.cell(0)
-        with m.loop(lambda: m.compare("<", m.get(tail), m.least(take, heap))):
-            m.add(tail, self.smallest(m.code.sub(heap, m.get(tail))))
+        tail = m.cell(heap)
+        with m.loop(lambda: m.compare(">", m.get(tail), m.greatest(take, 0))):
+            m.set(tail, m.code.sub(m.get(tail), self.largest(m.get(tail))))
         return m.compare("==", m.get(tail), take)
 
     def has_term(self, heap: Code, term: Code) -> Code:
@@ -144,15 +147,36 @@ class Lookups:
             m.set(high, m.pick(within, m.get(high), code.sub(middle, WORD(1))))
         return m.get(low)
 
-    def _peel(self, heap: Code, *, shifting: bool = False) -> _Peeled:
+    def _peel(self, heap: Code) -> Peeled:
+        if heap not in self._peeled:
+            self._peeled[heap] = self._peel_anew(heap)
+        return self._peeled[heap]
+
+    def _peel_anew(self, heap: Code, *, shifting: bool = False) -> Peeled:
+        """The `span` heaps from `base` on have the same large terms, which a sweep finds once."""
         m, code = self.m, self.m.code
-        cells = rest, count, last, gap, shifted = [m.cell(v) for v in (heap, 0, _FAR, _FAR, 0)]
-        with m.loop(lambda: m.compare(">=", m.get(rest), m.length("top"))):
-            index = self._search(m.get(rest))
-            m.set(rest, code.sub(m.get(rest), self._listed(index)))
-            m.set(count, code.add(m.get(count), WORD(1)))
-            m.set(gap, m.least(m.get(gap), code.sub(m.get(last), index)))
-            m.set(last, index)
-            if shifting:
-                m.set(shifted, m.exact("+", m.get(shifted), self._listed(code.add(index, WORD(1)))))
-        return _Peeled(*map(m.get, cells))
+        base, span, *cells = (m.lasting(0) for _ in range(6))
+        count, last, gap, shifted = cells
+
+        def rest() -> Code:
+            return code.sub(heap, m.get(base))
+
+        with code.if_then(code.icmp_unsigned(">=", rest(), m.get(span)), likely=False):
+            for cell, start in zip((base, span, *cells), (0, 0, 0, _FAR, _FAR, 0), strict=True):
+                m.set(cell, start)
+            # The span is set last, since a case may escape from here and the next one come back.
+            room = m.cell(code.add(m.read("reach", 64, 0), WORD(1)))
+            with m.loop(lambda: m.compare(">=", rest(), m.length("top"))):
+                index = self._search(rest())
+                term, above = self._listed(index), code.add(index, WORD(1))
+                with code.if_then(m.compare("<", above, m.length("digits"))):
+                    m.set(room, m.least(m.get(room), self._listed(above)))
+                m.set(room, code.sub(m.get(room), term))
+                m.add(base, term)
+                m.add(count, 1)
+                m.set(gap, m.least(m.get(gap), code.sub(m.get(last), index)))
+                m.set(last, index)
+                if shifting:
+                    m.set(shifted, m.exact("+", m.get(shifted), self._listed(above)))
+            m.set(span, m.least(m.get(room), m.length("top")))
+        return Peeled(rest(), *map(m.get, cells))

@@ -83,6 +83,12 @@ class Machine:
         self.code.store(initial, cell)
         return cell
 
+    def lasting(self, initial: int) -> Code:
+        """A variable that is set once in each call, however often its code runs."""
+        cell = self._entry.alloca(WORD)
+        self._entry.store(WORD(initial), cell)
+        return cell
+
     def get(self, cell: Code) -> Code:
         return self.code.load(cell)
 
@@ -209,8 +215,15 @@ class Machine:
         target = binding.Target.from_default_triple().create_target_machine(opt=1, jit=True)
         module = binding.parse_assembly(str(self._module))
         module.verify()
-        passes = binding.create_pass_builder(target, binding.create_pipeline_tuning_options(1))
-        passes.getModulePassManager().run(module, passes)
+        # LLVM's own pipeline takes longer than most sweeps do, and makes no faster code of these.
+        passes = binding.create_new_module_pass_manager()
+        passes.add_sroa_pass()
+        passes.add_simplify_cfg_pass()
+        passes.add_instruction_combine_pass()
+        passes.add_jump_threading_pass()
+        passes.add_simplify_cfg_pass()
+        tuning = binding.create_pipeline_tuning_options(1)
+        passes.run(module, binding.create_pass_builder(target, tuning))
         engine = binding.create_mcjit_compiler(module, target)
         engine.finalize_object()
         signature = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_void_p, ctypes.c_void_p)

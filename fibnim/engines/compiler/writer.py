@@ -1,11 +1,11 @@
 """Writing a specialised tree as code. Whatever has no compiled form escapes to the interpreter."""
 
 from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import count
 
 from fibnim.engines.compiler.arithmetic import ARITHMETIC
-from fibnim.engines.compiler.lookups import Lookups
+from fibnim.engines.compiler.lookups import Lookups, Peeled
 from fibnim.engines.compiler.machine import BIT, WORD, Code, Machine
 from fibnim.language.definedness import requirement
 from fibnim.language.kinds import kind_of
@@ -60,6 +60,7 @@ class Writer:
 
     setting: Setting
     known: dict[Tree, Code]
+    peeled: dict[Code, Peeled] = field(default_factory=dict)
 
     def value(self, tree: Tree) -> Code:
         if tree not in self.known:
@@ -69,11 +70,11 @@ class Writer:
     def knowing(self, name: str, value: Code) -> "Writer":
         """For the inside of a loop over `name`."""
         kept = {tree: code for tree, code in self.known.items() if name not in free_names(tree)}
-        return replace(self, known={**kept, Name(name): value})
+        return replace(self._branch(), known={**kept, Name(name): value})
 
     def _branch(self) -> "Writer":
         """For code that may be skipped, whose results do not outlive it."""
-        return replace(self, known=dict(self.known))
+        return replace(self, known=dict(self.known), peeled=dict(self.peeled))
 
     def _aside(self, tree: Tree) -> Callable[[], Code]:
         return lambda: self._branch().value(tree)
@@ -139,7 +140,7 @@ class Writer:
             case Apply(op) if op in ARITHMETIC:
                 return ARITHMETIC[op](m, *args)
             case Apply(op) if hasattr(Lookups, op):
-                return getattr(Lookups(m), op)(*args)
+                return getattr(Lookups(m, self.peeled), op)(*args)
             case Recur():
                 value = self._own_value(args)
             case Call(function) if function.recursive and args:

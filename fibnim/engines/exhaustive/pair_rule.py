@@ -22,8 +22,8 @@ from fibnim.limits import RULE_DIGITS
 from fibnim.numerals.system import numerals_of
 
 SHARD_HEAPS = 250_000_000
-# Up to here the generic sweep ends before numba has loaded.
-NUMBA_FROM = 4_000_000
+# Up to here the generic sweep ends before numba has loaded and compiled.
+NUMBA_FROM = 12_000_000
 
 # The mover wins exactly when least_win(heap) <= cap, so this settles every cap at once.
 _EVERY_CAP = "least_win(heap) == smallest(heap)"

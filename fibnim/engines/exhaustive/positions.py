@@ -20,7 +20,7 @@ def compare_positions(rule: Rule, numerals: Numerals, max_heap: int) -> Comparis
 
     The two agree when neither has a winning take, or the least one is the take that the rule names.
     """
-    solver = take_away_solver(rule)
+    solver = take_away_solver(rule, misere=False)
     positions = 0
     for heap in range(1, max_heap + 1):
         for cap in range(1, heap + 1):
