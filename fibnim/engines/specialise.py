@@ -10,6 +10,7 @@ from fibnim.errors import LimitExceeded, Undefined
 from fibnim.games.caps import Rule
 from fibnim.language.definitions import unfolded
 from fibnim.language.functions import Kind
+from fibnim.language.game import GameFunction
 from fibnim.language.interpreter import evaluate
 from fibnim.language.kinds import kind_of
 from fibnim.language.model import Model
@@ -42,14 +43,15 @@ def specialise(tree: Tree, model: Model) -> Tree:
     a fraction that only a call can give.
     """
     try:
-        return _specialise(with_faster_forms(unfolded(tree)), model)
+        return _specialise(with_faster_forms(unfolded(tree), model.rule), model)
     except _OpaqueFraction:
         return tree
 
 
 @lru_cache(maxsize=64)
 def specialised_function(function: Function, rule: Rule) -> Function:
-    if function.body is None:
+    """A game's function stays as it is, since it is compiled from the game's moves."""
+    if function.body is None or isinstance(function, GameFunction):
         return function
     return replace(function, body=specialise(function.body, constant_model(rule)))
 

@@ -48,16 +48,17 @@ def require_solvable_fall(steady: int, max_heap: int) -> None:
         )
 
 
-def reply_table(rule: Rule, max_heap: int) -> Int32s:
-    """Entry t is the cap after take t, clamped to `max_heap`."""
-    if rule.factor is not None:
+def reply_table(rule: Rule, max_heap: int, most: int | None = None) -> Int32s:
+    """Entry t is the cap after take t, clamped to `most` or else to `max_heap`."""
+    if rule.factor is not None and most is None:
         p, q = narrowed(rule.factor, max_heap)
         return np.minimum(np.arange(max_heap + 1) * p // q, max_heap).astype(np.int32)
-    replies = np.full(max_heap + 1, max_heap, np.int32)
+    most = max_heap if most is None else most
+    replies = np.full(max_heap + 1, most, np.int32)
     regular = rule.regular
     for take in range(1, max_heap + 1):
         cap = rule.reply(take)
-        if cap < max_heap:
+        if cap < most:
             replies[take] = cap
         elif regular:
             break

@@ -71,10 +71,10 @@ def test_a_run_of_cases_is_part_of_the_whole():
     assert tabulator.values(box, 3, 4)[0].tolist() == [15, 22, 23, 24]
 
 
-def test_a_cell_that_needs_one_outside_the_table_is_not_known():
-    values, known = tabulate(tree_of("climb(n, k)").function, TWO, (3, 7))
-    assert known.sum(axis=1).tolist() == [7, 4, 1]
-    assert values[known].tolist() == [0, 1, 2, 3, 4, 5, 6, 3, 4, 5, 6, 6]
+def test_a_cell_that_needs_one_outside_the_box_is_known():
+    values, known = tabulate(tree_of("climb(n, k)").function, TWO, (3, 4))
+    assert known.all()
+    assert values.tolist() == [[0, 1, 2, 3], [3, 4, 5, 6], [6, 7, 8, 9]]
 
 
 def test_a_table_stops_at_its_steps():

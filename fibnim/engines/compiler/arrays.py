@@ -1,8 +1,9 @@
 """The arrays that compiled sweeps read. The rules' tables and the numerals' share nothing."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from contextlib import suppress
 from functools import lru_cache
+from itertools import islice
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -16,7 +17,13 @@ from fibnim.errors import InvalidInput
 from fibnim.games.caps import Rule
 from fibnim.games.least_win import LeastWins
 from fibnim.language.functions import fibonacci
-from fibnim.limits import RULE_DIGITS
+from fibnim.limits import FIGURES, RULE_DIGITS
+from fibnim.numerals.numeration import Numeration
+from fibnim.numerals.patterns import Pattern
+from fibnim.games.replies import reply_table
+from fibnim.games.grundy import GrundyTable, grundy_table
+from fibnim.engines.faster_forms import LONGEST_REPLY
+from fibnim.numerals.greedy import GreedyNumerals
 from fibnim.numerals.system import numerals_of
 
 Array: TypeAlias = NDArray[Any]
@@ -26,6 +33,7 @@ CALL_STEPS = 8_000_000
 # Heaps below this are looked up whole, so memory stays flat however far a sweep goes.
 SMALL_HEAPS = 2**20
 _MARK_BITS = 14
+_PATTERN_STATES = 4_096
 _NO_GAP = 2**30
 # Up to here a plain loop is as quick, and it alone is right for a rule that falls.
 _PLAIN_HEAPS = 20_000
@@ -38,22 +46,46 @@ def run(routine: Routine, fuel: int, own: list[int], arrays: list[Array]) -> tup
     return Stop(routine.run(state.ctypes.data, addresses.ctypes.data)), state.tolist()
 
 
-def source_of(name: str) -> str:
+def source_of(table: Hashable) -> Hashable:
     """The tables of one source all reach the same heap."""
-    if name in ("normal", "misere", "fib"):
-        return name
-    return "grundy" if name.startswith("grundy_") else "numerals"
+    match table:
+        case (_, Numeration() as numeration):
+            return "numerals", numeration
+        case Pattern() | "normal" | "misere" | "fib" | "replies":
+            return table
+    return "grundy" if str(table).startswith("grundy_") else "numerals"
 
 
-def built_in_table(name: str, rule: Rule, heap: int) -> Array:
-    match source_of(name):
+def built_in_table(table: Hashable, rule: Rule, heap: int) -> Array:
+    match table:
+        case Pattern():
+            return _pattern_moves(table)
+        case (str(name), Numeration() as numeration):
+            return _numeral_tables(numeration, heap).get(name)
         case "fib":
             return np.array([fibonacci(index) for index in range(93)], np.int64)
+        case "replies":
+            return reply_table(rule, heap, LONGEST_REPLY)
         case "normal" | "misere":
-            return _least_wins(rule, heap, name == "misere")
-        case "grundy":
+            return _least_wins(rule, heap, table == "misere")
+        case str(name) if name.startswith("grundy_"):
             return np.ascontiguousarray(getattr(_grundy(rule, heap), name.removeprefix("grundy_")))
-    return _numeral_tables(rule, heap).get(name)
+    return _numeral_tables(rule, heap).get(str(table))
+
+
+@lru_cache(maxsize=16)
+def _pattern_moves(pattern: Pattern) -> Array:
+    """A row has where each figure leads, and then whether it accepts. Far rows are left out."""
+    found, rows = {pattern.start: 0}, list[int]()
+    waiting = [pattern.start]
+    for states in islice(waiting, _PATTERN_STATES):
+        for figure in range(FIGURES):
+            if (following := pattern.step(states, figure)) not in found:
+                found[following] = len(found) * (FIGURES + 1)
+                waiting.append(following)
+            rows.append(found[following])
+        rows.append(pattern.accepts(states))
+    return np.array(rows, np.int32)
 
 
 @lru_cache(maxsize=2)
@@ -78,16 +110,19 @@ def _least_wins(rule: Rule, heap: int, misere: bool) -> Array:
 
 
 @lru_cache(maxsize=1)
-def _grundy(rule: Rule, heap: int) -> Any:
-    from fibnim.games.grundy import grundy_table
-
+def _grundy(rule: Rule, heap: int) -> GrundyTable:
     return grundy_table(rule, heap)
 
 
 class _NumeralTables:
-    def __init__(self, rule: Rule, heap: int) -> None:
-        numerals = numerals_of(rule)
-        top = listed_top(numerals, max(heap, 1), RULE_DIGITS)
+    def __init__(self, system: Rule | Numeration, heap: int) -> None:
+        numerals: GreedyNumerals
+        if isinstance(system, Numeration):
+            numerals = system.numerals
+            top = numerals.top(max(heap, 1))
+        else:
+            numerals = listed = numerals_of(system)
+            top = listed_top(listed, max(heap, 1), RULE_DIGITS)
         self._digits = numerals.first(top + 1)
         # Where the digits end, so do the tables, and the interpreter says why.
         self._reach = min(heap, numerals.last_listed)

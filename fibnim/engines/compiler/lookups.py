@@ -1,8 +1,12 @@
 """The language's functions in compiled code, as reads of the tables in `arrays`."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass
 
 from fibnim.engines.compiler.machine import BIT, WORD, Code, Machine
+from fibnim.limits import FIGURES
+from fibnim.numerals.numeration import Numeration
+from fibnim.numerals.patterns import Pattern
 
 _FAR = 2**40
 
@@ -21,16 +25,20 @@ class Peeled:
 class Lookups:
     """One method for each function. The caller has already checked the function's domain.
 
-    `peeled` has the heaps that are already peeled on every path to here.
+    `peeled` has the heaps that are already peeled on every path to here. Numerals are in
+    `numeration`, or else the rule's.
     """
 
-    def __init__(self, machine: Machine, peeled: dict[Code, Peeled]) -> None:
-        self.m, self._peeled = machine, peeled
+    def __init__(self, machine: Machine, peeled: dict[Hashable, Peeled], numeration: Numeration | None = None) -> None:
+        self.m, self._peeled, self._numeration = machine, peeled, numeration
+
+    def listed_reply(self, take: Code) -> Code:
+        return self._listed_to("replies", take)
 
     def least_win(self, heap: Code) -> Code:
-        return self._least("normal", heap)
+        return self._listed_to("normal", heap)
 
-    def _least(self, table: str, heap: Code) -> Code:
+    def _listed_to(self, table: str, heap: Code) -> Code:
         m = self.m
         m.need(m.compare("<", heap, m.length(table)), table, heap)
         return m.read(table, 32, heap)
@@ -43,7 +51,7 @@ class Lookups:
 
     def misere_wins(self, heap: Code, cap: Code) -> Code:
         m = self.m
-        return m.code.or_(m.compare("==", heap, 0), self._within(self._least("misere", heap), cap))
+        return m.code.or_(m.compare("==", heap, 0), self._within(self._listed_to("misere", heap), cap))
 
     def _within(self, take: Code, cap: Code) -> Code:
         return self.m.code.and_(self.m.compare(">", take, 0), self.m.compare("<=", take, cap))
@@ -62,21 +70,21 @@ class Lookups:
 
     def digit(self, index: Code) -> Code:
         m = self.m
-        further = m.code.add(m.read("reach", 64, 0), WORD(1))
-        m.need(m.compare("<", index, m.length("digits")), "numerals", further)
+        further = m.code.add(m.read(self._own("reach"), 64, 0), WORD(1))
+        m.need(m.compare("<", index, m.length(self._own("digits"))), self._own("numerals"), further)
         return self._listed(index)
 
     def _listed(self, index: Code) -> Code:
-        return self.m.read("digits", 64, index)
+        return self.m.read(self._own("digits"), 64, index)
 
     def _require_numeral(self, heap: Code) -> None:
         """A rule's digits may end, and then so does the tables' reach."""
-        self.m.need(self.m.compare("<=", heap, self.m.read("reach", 64, 0)), "numerals", heap)
+        self.m.need(self.m.compare("<=", heap, self.m.read(self._own("reach"), 64, 0)), self._own("numerals"), heap)
 
     def index(self, heap: Code) -> Code:
         m = self.m
-        small = m.compare("<", heap, m.length("top"))
-        return m.either(small, lambda: m.read("top", 32, heap), lambda: self._search(heap))
+        small = m.compare("<", heap, m.length(self._own("top")))
+        return m.either(small, lambda: m.read(self._own("top"), 32, heap), lambda: self._search(heap))
 
     def largest(self, heap: Code) -> Code:
         return self._listed(self.index(heap))
@@ -91,22 +99,22 @@ class Lookups:
         return m.either(
             m.compare("==", peeled.rest, 0),
             lambda: self._listed(peeled.last_index),
-            lambda: m.read("smallest", 32, peeled.rest),
+            lambda: m.read(self._own("smallest"), 32, peeled.rest),
         )
 
     def terms(self, heap: Code) -> Code:
         peeled = self._peel(heap)
-        return self.m.code.add(peeled.count, self.m.read("terms", 32, peeled.rest))
+        return self.m.code.add(peeled.count, self.m.read(self._own("terms"), 32, peeled.rest))
 
     def gap(self, heap: Code) -> Code:
         m, peeled = self.m, self._peel(heap)
-        across = m.code.sub(peeled.last_index, m.read("top", 32, peeled.rest))
-        below = m.least(across, m.read("gap", 32, peeled.rest))
+        across = m.code.sub(peeled.last_index, m.read(self._own("top"), 32, peeled.rest))
+        below = m.least(across, m.read(self._own("gap"), 32, peeled.rest))
         return m.least(peeled.least_gap, m.pick(m.compare("==", peeled.rest, 0), _FAR, below))
 
     def shift(self, heap: Code) -> Code:
         peeled = self._peel_anew(heap, shifting=True)
-        return self.m.exact("+", peeled.shifted, self.m.read("shift", 64, peeled.rest))
+        return self.m.exact("+", peeled.shifted, self.m.read(self._own("shift"), 64, peeled.rest))
 
     def is_tail(self, take: Code, heap: Code) -> Code:
         m = self.m
@@ -133,13 +141,31 @@ class Lookups:
             m.add(above, -1)
         return self.largest(m.get(rest))
 
+    def matches(self, heap: Code, pattern: Pattern) -> Code:
+        m, code = self.m, self.m.code
+        rest, state = m.cell(heap), m.cell(0)
+        index = m.cell(m.pick(m.compare("==", heap, 0), -1, self.index(heap)))
+        with m.loop(lambda: m.compare(">=", m.get(index), 0)):
+            m.step()
+            place, figure = self._listed(m.get(index)), m.cell(0)
+            with m.loop(lambda: m.compare(">=", m.get(rest), place)):
+                m.set(rest, code.sub(m.get(rest), place))
+                m.add(figure, 1)
+                m.require(m.compare("<", m.get(figure), FIGURES))
+            m.set(state, m.read(pattern, 32, code.add(m.get(state), m.get(figure))))
+            m.add(index, -1)
+        return m.compare("!=", m.read(pattern, 32, code.add(m.get(state), WORD(FIGURES))), 0)
+
+    def _own(self, table: str) -> Hashable:
+        return table if self._numeration is None else (table, self._numeration)
+
     def _search(self, heap: Code) -> Code:
         """The index of the largest digit within `heap`, by bisection between two marks."""
         m, code = self.m, self.m.code
         self._require_numeral(heap)
-        mark = code.lshr(heap, m.read("reach", 64, 1))
-        low = m.cell(m.read("marks", 32, mark))
-        high = m.cell(m.read("marks", 32, code.add(mark, WORD(1))))
+        mark = code.lshr(heap, m.read(self._own("reach"), 64, 1))
+        low = m.cell(m.read(self._own("marks"), 32, mark))
+        high = m.cell(m.read(self._own("marks"), 32, code.add(mark, WORD(1))))
         with m.loop(lambda: m.compare("<", m.get(low), m.get(high))):
             middle = code.lshr(code.add(code.add(m.get(low), m.get(high)), WORD(1)), WORD(1))
             within = m.compare("<=", self._listed(middle), heap)
@@ -148,9 +174,9 @@ class Lookups:
         return m.get(low)
 
     def _peel(self, heap: Code) -> Peeled:
-        if heap not in self._peeled:
-            self._peeled[heap] = self._peel_anew(heap)
-        return self._peeled[heap]
+        if (key := (heap, self._numeration)) not in self._peeled:
+            self._peeled[key] = self._peel_anew(heap)
+        return self._peeled[key]
 
     def _peel_anew(self, heap: Code, *, shifting: bool = False) -> Peeled:
         """The `span` heaps from `base` on have the same large terms, which a sweep finds once."""
@@ -165,11 +191,11 @@ class Lookups:
             for cell, start in zip((base, span, *cells), (0, 0, 0, _FAR, _FAR, 0), strict=True):
                 m.set(cell, start)
             # The span is set last, since a case may escape from here and the next one come back.
-            room = m.cell(code.add(m.read("reach", 64, 0), WORD(1)))
-            with m.loop(lambda: m.compare(">=", rest(), m.length("top"))):
+            room = m.cell(code.add(m.read(self._own("reach"), 64, 0), WORD(1)))
+            with m.loop(lambda: m.compare(">=", rest(), m.length(self._own("top")))):
                 index = self._search(rest())
                 term, above = self._listed(index), code.add(index, WORD(1))
-                with code.if_then(m.compare("<", above, m.length("digits"))):
+                with code.if_then(m.compare("<", above, m.length(self._own("digits")))):
                     m.set(room, m.least(m.get(room), self._listed(above)))
                 m.set(room, code.sub(m.get(room), term))
                 m.add(base, term)
@@ -178,5 +204,5 @@ class Lookups:
                 m.set(last, index)
                 if shifting:
                     m.set(shifted, m.exact("+", m.get(shifted), self._listed(above)))
-            m.set(span, m.least(m.get(room), m.length("top")))
+            m.set(span, m.least(m.get(room), m.length(self._own("top"))))
         return Peeled(rest(), *map(m.get, cells))

@@ -164,6 +164,23 @@ class Machine:
         self.code.branch(head)
         self.code.position_at_end(after)
 
+    @contextmanager
+    def counting(self, low: Code, high: Code) -> Iterator[Code]:
+        """A loop over range(low, high), at one step a turn."""
+        counter = self.cell(low)
+        with self.loop(lambda: self.compare("<", self.get(counter), high)):
+            self.step()
+            yield self.get(counter)
+            self.add(counter, 1)
+
+    @contextmanager
+    def exit(self) -> Iterator[Code]:
+        """A block that the code inside may branch to, and so skip the rest of itself."""
+        after = self.block()
+        yield after
+        self.code.branch(after)
+        self.code.position_at_end(after)
+
     def either(self, test: Code, then: Callable[[], Code], otherwise: Callable[[], Code]) -> Code:
         """The value of one branch. The other is not run."""
         arms = []

@@ -162,9 +162,7 @@ def _fill(tree: Tree, names: tuple[str, ...], reply: Tree, constants: int) -> Ro
     sizes = [m.code.add(m.get(high), WORD(1)) for _, _, high in wheels]
     with m.loop(lambda: m.compare("<", m.get(place), m.length(VALUES))):
         m.step()
-        old = m.read(VALUES, 64, m.get(place))
-        pending = m.code.and_(m.compare(">=", old, PENDING), m.compare("<", old, LEAST_VALUE))
-        with m.code.if_then(pending):
+        with m.code.if_then(is_pending(m, m.read(VALUES, 64, m.get(place)))):
             mark, deadline = m.cell(NO_VALUE), m.cell(m.code.sub(m.get(m.fuel), WORD(WINDOW)))
             m.escape = store = m.block()
             known |= {Name(n): m.get(wheel[0]) for n, wheel in zip(names, wheels, strict=True)}
@@ -178,6 +176,10 @@ def _fill(tree: Tree, names: tuple[str, ...], reply: Tree, constants: int) -> Ro
         m.add(place, 1)
         _advance(m, wheels)
     return m.finish()
+
+
+def is_pending(m: Machine, value: Code) -> Code:
+    return m.code.and_(m.compare(">=", value, PENDING), m.compare("<", value, LEAST_VALUE))
 
 
 def _advance(m: Machine, wheels: list[list[Code]]) -> None:

@@ -10,20 +10,24 @@ from fibnim import limits
 from fibnim.engines.compiler import arrays
 from fibnim.engines.compiler.arrays import Array, built_in_table, run, source_of
 from fibnim.engines.compiler.boxes import Box, case_at
+from fibnim.engines.compiler.games import MARKS, ORDER, SEEN, SIZES, compile_game
 from fibnim.engines.compiler.machine import HEAD, REFUSED, Stop
 from fibnim.engines.compiler.programs import CONSTANTS, Program, compile_fill
 from fibnim.engines.compiler.writer import NO_VALUE, PENDING, VALUES
 from fibnim.engines.estimate import MACHINE_RANGE
 from fibnim.engines.plan import rules_reach
+from fibnim.engines.specialise import constant_model, specialise
 from fibnim.engines.steps import Budget
 from fibnim.errors import InvalidInput
 from fibnim.games.caps import Rule
-from fibnim.language.tree import Function
+from fibnim.games.grundy import grundy_reach
+from fibnim.language.game import Game, GameFunction
+from fibnim.language.tree import Function, Name, Tree
 from fibnim.limits import TABLE_CELLS
 from fibnim.numerals.system import numerals_of
 
-# What a return to Python costs, in compiled steps.
-_CALL_PRICE = 2_000
+# What a return to Python costs, and what putting a cell in order does, in compiled steps.
+_CALL_PRICE, _SORTING_PRICE = 2_000, 30
 _FIRST_HEAPS = 256
 _FIRST_CELLS = 256
 
@@ -34,34 +38,32 @@ class Workspace:
     def __init__(
         self, rule: Rule, reach: int, budget: Budget, heaps: Mapping[str, int] | None = None
     ) -> None:
-        self._rule, self._reach, self._budget = rule, reach, budget
-        self._heaps = dict(heaps or {})
-        self._arrays: dict[str, Array] = {}
+        self._rule, self._reach, self.budget = rule, reach, budget
+        self._heaps: dict[Hashable, int] = {**(heaps or {})}
+        self._arrays: dict[Hashable, Array] = {}
         self._functions: dict[Function, Array] = {}
-        self._refused: dict[Hashable, int] = {}
+        self.refused: dict[Hashable, int] = {}
 
     def call(
-        self, program: Program, own: list[int], values: Array | None = None
+        self, program: Program, own: list[int], given: Mapping[str, Array], calls: int = 1
     ) -> tuple[Stop, list[int]]:
         """Returns the program's own state. After `NEEDS_TABLE`, it is worth calling again.
 
-        `NO_FUEL` comes only after a whole call's worth of steps.
+        `NO_FUEL` comes only after the steps of so many whole `calls`.
         """
-        self._budget.require_some()
-        routine, fuel = program.routine, arrays.CALL_STEPS
-        special: dict[Hashable, object] = {
-            VALUES: values,
-            CONSTANTS: program.constants,
-            REFUSED: [self._refused.get(need, MACHINE_RANGE) for need in routine.needs],
+        self.budget.require_some()
+        routine, fuel = program.routine, calls * arrays.CALL_STEPS
+        refused = [self.refused.get(need, MACHINE_RANGE) for need in routine.needs]
+        special: dict[Hashable, Array] = {
+            CONSTANTS: np.array(program.constants, np.int64),
+            REFUSED: np.array(refused, np.int64),
+            **given,
         }
-        tables = [
-            np.asarray(special[name], np.int64) if name in special else self._table(name)
-            for name in routine.tables
-        ]
+        tables = [special[name] if name in special else self._table(name) for name in routine.tables]
         stop, state = run(routine, fuel, own, tables)
-        self._budget.spend(fuel - state[0] + _CALL_PRICE)
+        self.budget.spend(fuel - state[0] + _CALL_PRICE)
         if stop is Stop.NEEDS_TABLE and not self._grow(need := routine.needs[state[1]], state[2]):
-            self._refused[need] = state[2]
+            self.refused[need] = state[2]
         return stop, state[HEAD:]
 
     def fill(self, program: Program, box: Box, first: int, values: Array) -> None:
@@ -70,29 +72,68 @@ class Workspace:
         while place < values.size:
             case = case_at(box, first + place)
             wheels = [word for name in box for word in (case[name], *box[name])]
-            stop, (reached, *_) = self.call(program, [place, *wheels], values)
+            stop, (reached, *_) = self.call(program, [place, *wheels], {VALUES: values})
             if stop is Stop.NO_FUEL and reached == place:
                 values.flat[place] = NO_VALUE
                 reached += 1
             place = reached
 
-    def tabulate(self, function: Function, sizes: Sequence[int]) -> Array:
+    def _tabulate(self, function: Function, sizes: Sequence[int]) -> None:
         """A specialised function's table, with what is known already kept."""
         assert function.body is not None
         values = np.full(sizes, PENDING, np.int64)
         if (old := self._functions.get(function)) is not None:
             values[tuple(map(slice, old.shape))] = old
-        box = {name: (0, size - 1) for name, size in zip(function.parameters, sizes, strict=True)}
-        self.fill(compile_fill(function.body, function.parameters, self._rule), box, 0, values)
+        if not isinstance(function, GameFunction):
+            self._fill_box(function.body, function.parameters, values)
+        elif not self._play_out(function, values, marking=True):
+            self._play_out(function, values, marking=False)
         self._functions[function] = values
+
+    def _fill_box(self, tree: Tree, names: Sequence[str], values: Array) -> Array:
+        box = {name: (0, size - 1) for name, size in zip(names, values.shape, strict=True)}
+        self.fill(compile_fill(tree, names, self._rule), box, 0, values)
         return values
+
+    def _play_out(self, function: GameFunction, values: Array, *, marking: bool) -> bool:
+        """False if marking met a value that it could not compute. The cells before it are right."""
+        program = compile_game(function, self._rule, marking=marking)
+        given = {
+            VALUES: values,
+            SIZES: np.array(values.shape, np.int64),
+            MARKS: np.zeros(values.size, np.uint8),
+            # Pages that are never touched take no memory.
+            SEEN: np.zeros(2 * values.size + 2, np.int32),
+        }
+        if ORDER in program.routine.tables:
+            given[ORDER] = self.play_order(function.game, values.shape)
+        stop, turn, calls = Stop.NO_FUEL, 0, 1
+        while stop not in (Stop.FINISHED, Stop.ESCAPED):
+            stop, (reached,) = self.call(program, [turn], given, calls)
+            # One position may take longer than a call does.
+            calls *= 2 if stop is Stop.NO_FUEL and reached == turn else 1
+            turn = reached
+        return stop is Stop.FINISHED
+
+    def play_order(self, game: Game, sizes: Sequence[int]) -> Array:
+        """The cells of a box by rising measure, so that each comes after its options."""
+        cells, names = np.arange(prod(sizes), dtype=np.int32).reshape(sizes), game.position
+        sides = [names.index(part.name) for part in game.measure if isinstance(part, Name)]
+        if len(sides) == len(game.measure):
+            return cells.transpose(list(dict.fromkeys([*sides, *range(len(names))]))).ravel()
+        order = cells.ravel()
+        for part in reversed(game.measure):
+            self.budget.spend(_SORTING_PRICE * cells.size)
+            tree = specialise(part, constant_model(self._rule))
+            keys = self._fill_box(tree, names, np.full(sizes, PENDING, np.int64)).ravel()
+            order = order[np.argsort(keys[order], kind="stable")]
+        return order
 
     def _table(self, name: Hashable) -> Array:
         match name:
             case (part, Function() as function):
                 values = self._values(function)
                 return values if part == VALUES else np.array(values.shape, np.int64)
-        name = str(name)
         if name not in self._arrays:
             heap = self._heaps.setdefault(source_of(name), 0)
             self._arrays[name] = built_in_table(name, self._rule, heap)
@@ -101,11 +142,10 @@ class Workspace:
     def _values(self, function: Function) -> Array:
         return self._functions.get(function, np.empty([0] * len(function.parameters), np.int64))
 
-    def _grow(self, need: Hashable, value: int) -> bool:
-        match need:
+    def _grow(self, source: Hashable, value: int) -> bool:
+        match source:
             case (Function() as function, int(side)):
                 return self._grow_function(function, side, value)
-        source = str(need)
         for wanted in (max((2 if source == "grundy" else 4) * value, _FIRST_HEAPS), value):
             # A written rule may have no value at a take that no case needs.
             with suppress(InvalidInput):
@@ -117,14 +157,12 @@ class Workspace:
                 return source != "numerals" or value <= numerals_of(self._rule).last_listed
         return False
 
-    def _within_reach(self, source: str, heap: int) -> int:
-        if source == "numerals":
-            return min(heap, MACHINE_RANGE - 1)
+    def _within_reach(self, source: Hashable, heap: int) -> int:
         if source == "grundy":
-            from fibnim.games.grundy import grundy_reach
-
             return min(heap, self._reach, grundy_reach(self._rule))
-        return rules_reach(self._rule, min(heap, self._reach, limits.RULES_HEAP))
+        if source in ("normal", "misere"):
+            return rules_reach(self._rule, min(heap, self._reach, limits.RULES_HEAP))
+        return min(heap, limits.IRREGULAR_HEAP if source == "replies" else MACHINE_RANGE - 1)
 
     def _grow_function(self, function: Function, side: int, value: int) -> bool:
         shape = self._values(function).shape
@@ -132,7 +170,7 @@ class Workspace:
         others = prod(sizes) // sizes[side]
         roomy = sizes[side] + sizes[side] // len(sizes) + 1 if value >= sizes[side] else sizes[side]
         sizes[side] = min(max(roomy, value + 1), TABLE_CELLS // others)
-        if sizes[side] <= value or prod(sizes) > self._budget.steps:
+        if sizes[side] <= value or prod(sizes) > self.budget.steps:
             return False
-        self.tabulate(function, sizes)
+        self._tabulate(function, sizes)
         return True

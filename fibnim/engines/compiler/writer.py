@@ -7,6 +7,8 @@ from itertools import count
 from fibnim.engines.compiler.arithmetic import ARITHMETIC
 from fibnim.engines.compiler.lookups import Lookups, Peeled
 from fibnim.engines.compiler.machine import BIT, WORD, Code, Machine
+from fibnim.engines.faster_forms import LISTED_REPLY
+from fibnim.language.numeral_functions import Matches, NumeralFunction
 from fibnim.language.definedness import requirement
 from fibnim.language.kinds import kind_of
 from fibnim.language.tree import (
@@ -60,7 +62,7 @@ class Writer:
 
     setting: Setting
     known: dict[Tree, Code]
-    peeled: dict[Code, Peeled] = field(default_factory=dict)
+    peeled: dict[Hashable, Peeled] = field(default_factory=dict)
 
     def value(self, tree: Tree) -> Code:
         if tree not in self.known:
@@ -70,14 +72,14 @@ class Writer:
     def knowing(self, name: str, value: Code) -> "Writer":
         """For the inside of a loop over `name`."""
         kept = {tree: code for tree, code in self.known.items() if name not in free_names(tree)}
-        return replace(self._branch(), known={**kept, Name(name): value})
+        return replace(self.aside(), known={**kept, Name(name): value})
 
-    def _branch(self) -> "Writer":
+    def aside(self) -> "Writer":
         """For code that may be skipped, whose results do not outlive it."""
         return replace(self, known=dict(self.known), peeled=dict(self.peeled))
 
-    def _aside(self, tree: Tree) -> Callable[[], Code]:
-        return lambda: self._branch().value(tree)
+    def _later(self, tree: Tree) -> Callable[[], Code]:
+        return lambda: self.aside().value(tree)
 
     def _write(self, tree: Tree) -> Code:
         m = self.setting.machine
@@ -91,7 +93,7 @@ class Writer:
             case Apply("and" | "or" as op, parts):
                 return self._short_circuit(parts, stop_at=BIT(int(op == "or")))
             case Apply("if", (test, then, otherwise)):
-                return m.either(self.value(test), self._aside(then), self._aside(otherwise))
+                return m.either(self.value(test), self._later(then), self._later(otherwise))
             case Apply(op, (left, right)) if op in COMPARISONS and (
                 _first_overflow(left) or _first_overflow(right)
             ):
@@ -117,12 +119,12 @@ class Writer:
             return m.compare(op, *((large, small) if growing is left else (small, large)))
 
         return m.either(
-            fits, lambda: compared(self._aside(growing)(), small), lambda: compared(1, 0)
+            fits, lambda: compared(self._later(growing)(), small), lambda: compared(1, 0)
         )
 
     def _short_circuit(self, parts: tuple[Tree, ...], stop_at: Code) -> Code:
         m = self.setting.machine
-        result, decided, later = m.cell(self.value(parts[0])), m.block(), self._branch()
+        result, decided, later = m.cell(self.value(parts[0])), m.block(), self.aside()
         for part in parts[1:]:
             undecided = m.block()
             m.code.cbranch(m.compare("==", m.get(result), stop_at), decided, undecided)
@@ -142,7 +144,13 @@ class Writer:
             case Apply(op) if hasattr(Lookups, op):
                 return getattr(Lookups(m, self.peeled), op)(*args)
             case Recur():
-                value = self._own_value(args)
+                value = self.own_value(args)
+            case Call(NumeralFunction(name=name, numeration=numeration)):
+                return getattr(Lookups(m, self.peeled, numeration), name)(*args)
+            case Call(Matches(pattern=pattern, numeration=numeration)):
+                return Lookups(m, self.peeled, numeration).matches(*args, pattern)
+            case Call(function) if function == LISTED_REPLY:
+                return Lookups(m, self.peeled).listed_reply(*args)
             case Call(function) if function.recursive and args:
                 value = self._tabulated(function, args)
             case _:
@@ -155,13 +163,14 @@ class Writer:
         for side, (arg, size) in enumerate(zip(args, sizes, strict=True)):
             m.require(m.compare(">=", arg, 0))
             m.need(m.compare("<", arg, size), (function, side), arg)
-        value = m.read((VALUES, function), 64, _place(m, args, sizes))
-        for side, size in list(enumerate(sizes))[1:]:
-            m.need(m.compare("!=", value, PENDING + side), (function, side), size)
-        m.require(m.compare(">=", value, LEAST_VALUE))
+        value = m.read((VALUES, function), 64, place_of(m, args, sizes))
+        with m.code.if_then(m.compare("<", value, LEAST_VALUE), likely=False):
+            for side, size in enumerate(sizes):
+                m.need(m.compare("!=", value, PENDING + side), (function, side), size)
+            m.code.branch(m.escape)
         return value
 
-    def _own_value(self, args: list[Code]) -> Code:
+    def own_value(self, args: list[Code]) -> Code:
         """The call descends, so its cell was filled earlier, if it is in the table."""
         m, sizes = self.setting.machine, self.setting.sizes
 
@@ -170,9 +179,9 @@ class Writer:
                 m.set(self.setting.mark, mark)
                 m.code.branch(m.escape)
 
-        for side in range(1, len(args)):
-            unless(m.compare("<", args[side], sizes[side]), PENDING + side)
-        value = m.read(VALUES, 64, _place(m, args, sizes))
+        for side, (arg, size) in enumerate(zip(args, sizes, strict=True)):
+            unless(m.compare("<", arg, size), PENDING + side)
+        value = m.read(VALUES, 64, place_of(m, args, sizes))
         unless(m.compare(">=", value, LEAST_VALUE), value)
         return value
 
@@ -223,7 +232,7 @@ def _first_overflow(tree: Tree) -> int | None:
     return None
 
 
-def _place(m: Machine, args: Sequence[Code], sizes: Sequence[Code]) -> Code:
+def place_of(m: Machine, args: Sequence[Code], sizes: Sequence[Code]) -> Code:
     place = WORD(0)
     for arg, size in zip(args, sizes, strict=True):
         place = m.code.add(m.code.mul(place, size), arg)

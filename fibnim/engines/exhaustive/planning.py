@@ -24,11 +24,14 @@ from fibnim.errors import LimitExceeded
 from fibnim.games.caps import Rule
 from fibnim.integers import brief
 from fibnim.language.kinds import sources
+from fibnim.engines.faster_forms import LISTED_REPLY
+from fibnim.language.numeral_functions import Matches, NumeralFunction
 from fibnim.language.statement import Statement
 from fibnim.language.tree import (
     Apply,
     Call,
     Endless,
+    Function,
     Loop,
     Tree,
     operations,
@@ -143,11 +146,16 @@ def _one_case(statement: Statement, rule: Rule, reach: Reach) -> Sweep:
 def _worth_compiling(*trees: Tree) -> bool:
     """Only the interpreter has a function of Python's, or can widen nested searches together."""
     for node in walk_definitions(*trees):
-        if isinstance(node, Call) and node.function.body is None:
+        if isinstance(node, Call) and not _has_compiled_form(node.function):
             return False
         if isinstance(node, Endless) and any(isinstance(n, Endless) for n in walk(node.body)):
             return False
     return True
+
+
+def _has_compiled_form(function: Function) -> bool:
+    listed = isinstance(function, NumeralFunction | Matches) or function == LISTED_REPLY
+    return listed or function.body is not None
 
 
 def _widened(sweep: Sweep, max_heap: int, steps: int) -> Sweep:

@@ -147,7 +147,7 @@ class Scanner:
 
         program, workspace = self._machinery
         wheels = [word for low, high in box.values() for word in (low, low, low, high)]
-        stop, (met, self.unsettled, *wheels) = workspace.call(program, [0, self.unsettled, *wheels])
+        stop, (met, self.unsettled, *wheels) = workspace.call(program, [0, self.unsettled, *wheels], {})
         case, example = (dict(zip(box, wheels[place::4], strict=True)) for place in (0, 1))
         done = size_of(box) if stop is Stop.FINISHED else number_of(box, case)
         if specialised(self._statement, self._rule)[0] == TRUE:
