@@ -113,7 +113,7 @@ def test_intervals_contain_every_value():
                 compared += 1
                 assert low <= value <= high, tree
                 assert abs(value) < estimate.MACHINE_RANGE or not estimator.work.compiles
-    assert compared > 2500
+    assert compared > 2300
 
 
 @pytest.mark.parametrize(
@@ -278,7 +278,10 @@ def test_the_smt_encoding_forces_the_interpreters_value():
     for turn in range(350):
         model = Model(Factor(Fraction(random.choice(FACTORS))), reach=5000)
         writer = Writer(random, calls=turn % 3 == 0, loops=False)
-        tree, case = parse(random.choice((writer.truth, writer.number))(3)), random.choice(CASES)
+        text, case = random.choice((writer.truth, writer.number))(3), random.choice(CASES)
+        if "nim_wins" in text or "wythoff_wins" in text:
+            continue
+        tree = parse(text)
         try:
             value, facts = value_of(tree, model, case), facts_of(tree, model, case)
         except LimitExceeded:

@@ -68,7 +68,7 @@ def test_counterexamples_past_the_estimated_box_are_found(holds, options, witnes
         ("a + b > 1", {}, {"a": ["1", "10000"], "b": ["1", "10000"]}),
         ("G(n) == shift(n) - n", {"define": G}, {"n": ["1", "1000000"]}),
         ("any(is_digit(m) for m in count(n))", {"max_heap": 900}, {"n": ["1", "900"]}),
-        ("nim_wins(a, a, 5)", {}, {"a": ["1", "36"]}),
+        ("nim_wins(a, a, 5)", {}, {"a": ["1", "1126"]}),
     ],
 )
 def test_the_bound_that_is_stated_is_the_one_swept(holds, options, ranges):
@@ -127,10 +127,10 @@ def test_a_files_open_claim_is_widened_and_keeps_one_sweep(tmp_path, monkeypatch
     assert [each.counterexample.witness for each in result.evidence] == [{"a": 1997, "b": 1999}]
 
 
-def test_a_suspect_that_cannot_be_replayed_is_not_sampled_over(monkeypatch):
+def test_a_failure_deep_in_a_table_is_replayed(monkeypatch):
     monkeypatch.setattr(limits, "CASE_STEPS", 3000)
-    (result,) = check("G(n) != 6000", define=G, engines=["exhaustive", "search"], jobs=1).results
-    assert [each.verdict for each in result.evidence] == ["unknown", "unknown"]
+    (result,) = check("G(n) != 6000", define=G, engines=["exhaustive"], jobs=1).results
+    assert (result.verdict, dict(result.counterexample.witness)) == ("refuted", {"n": 9708})
 
 
 @pytest.mark.parametrize(

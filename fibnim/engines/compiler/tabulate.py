@@ -59,7 +59,7 @@ def tabulate(
     call = Call(function, tuple(map(Name, names)))
     tabulator = Tabulator(call, names, rule, steps=steps or limits.GAME_STEPS)
     values, known = (each.reshape(sizes) for each in tabulator.values(box))
-    if tabulator.workspace.refused and not known.all():
+    if tabulator.workspace.outgrown and not known.all():
         raise too_many_cells()
     if strict and isinstance(function, GameFunction) and not known.all():
         _require_values(function.game, rule, tabulator, box, known)

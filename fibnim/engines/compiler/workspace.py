@@ -15,14 +15,16 @@ from fibnim.engines.compiler.machine import HEAD, REFUSED, Stop
 from fibnim.engines.compiler.programs import CONSTANTS, Program, compile_fill
 from fibnim.engines.compiler.writer import NO_VALUE, PENDING, VALUES
 from fibnim.engines.estimate import MACHINE_RANGE
+from fibnim.engines.periods.shapes import rules_of
+from fibnim.engines.periods.sparse import GrowingTable
 from fibnim.engines.plan import rules_reach
 from fibnim.engines.specialise import constant_model, specialise
-from fibnim.engines.steps import Budget
+from fibnim.engines.steps import Budget, OutOfSteps
 from fibnim.errors import InvalidInput
 from fibnim.games.caps import Rule
 from fibnim.games.grundy import grundy_reach
 from fibnim.language.game import Game, GameFunction
-from fibnim.language.tree import Function, Name, Tree
+from fibnim.language.tree import Function, Kind, Name, Tree
 from fibnim.limits import TABLE_CELLS
 from fibnim.numerals.system import numerals_of
 
@@ -30,6 +32,8 @@ from fibnim.numerals.system import numerals_of
 _CALL_PRICE, _SORTING_PRICE = 2_000, 30
 _FIRST_HEAPS = 256
 _FIRST_CELLS = 256
+# Below this heap, trying every split ends before numba has loaded.
+_SPARSE_FROM = 20_000
 
 
 class Workspace:
@@ -42,7 +46,10 @@ class Workspace:
         self._heaps: dict[Hashable, int] = {**(heaps or {})}
         self._arrays: dict[Hashable, Array] = {}
         self._functions: dict[Function, Array] = {}
-        self.refused: dict[Hashable, int] = {}
+        self._sparse: dict[Game, GrowingTable] = {}
+        # A function's table was needed past the limit.
+        self.outgrown = False
+        self._refused: dict[Hashable, int] = {}
 
     def call(
         self, program: Program, own: list[int], given: Mapping[str, Array], calls: int = 1
@@ -53,17 +60,19 @@ class Workspace:
         """
         self.budget.require_some()
         routine, fuel = program.routine, calls * arrays.CALL_STEPS
-        refused = [self.refused.get(need, MACHINE_RANGE) for need in routine.needs]
+        refused = [self._refused.get(need, MACHINE_RANGE) for need in routine.needs]
         special: dict[Hashable, Array] = {
             CONSTANTS: np.array(program.constants, np.int64),
             REFUSED: np.array(refused, np.int64),
             **given,
         }
-        tables = [special[name] if name in special else self._table(name) for name in routine.tables]
+        tables = [
+            special[name] if name in special else self._table(name) for name in routine.tables
+        ]
         stop, state = run(routine, fuel, own, tables)
         self.budget.spend(fuel - state[0] + _CALL_PRICE)
         if stop is Stop.NEEDS_TABLE and not self._grow(need := routine.needs[state[1]], state[2]):
-            self.refused[need] = state[2]
+            self._refused[need] = state[2]
         return stop, state[HEAD:]
 
     def fill(self, program: Program, box: Box, first: int, values: Array) -> None:
@@ -171,6 +180,29 @@ class Workspace:
         roomy = sizes[side] + sizes[side] // len(sizes) + 1 if value >= sizes[side] else sizes[side]
         sizes[side] = min(max(roomy, value + 1), TABLE_CELLS // others)
         if sizes[side] <= value or prod(sizes) > self.budget.steps:
+            self.outgrown = True
             return False
-        self._tabulate(function, sizes)
+        if (sparse := self._sparse_table(function, sizes)) is None:
+            self._tabulate(function, sizes)
+            return True
+        self._functions[function] = sparse
+        if len(sparse) <= value:
+            raise OutOfSteps(self.budget.shortage)
         return True
+
+    def _sparse_table(self, function: Function, sizes: Sequence[int]) -> Array | None:
+        """Of a take-and-break game, as far towards that size as the steps allow."""
+        if not isinstance(function, GameFunction) or function.kind is Kind.TRUTH:
+            return None
+        game = function.game
+        if len(sizes) > 1 or sizes[0] < _SPARSE_FROM or not game.splits:
+            return None
+        if (rules := rules_of(game)) is None:
+            return None
+        table = self._sparse.setdefault(game, GrowingTable(rules, game.misere))
+        before = table.steps
+        table.grow(sizes[0], before + self.budget.left)
+        self.budget.spend(table.steps - before)
+        values = table.values.astype(np.int64)
+        values[0] = values[0] if game.options().is_position((0,)) else NO_VALUE
+        return values
