@@ -1,19 +1,18 @@
-"""A proof about counts, as JSON values and in words.
+"""A proof about counts, as JSON values.
 
 Ceilings are stored as text: `;` between nodes, a space between a node's ceilings, and `,` between
 the bounds in one, where `*` is no bound.
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Annotated, Any
 
 import msgspec
 
 from fibnim import limits
 from fibnim.errors import InvalidInput
-from fibnim.integers import counted, decimal
-from fibnim.kernel.automata.numeration import Numeration
+from fibnim.integers import decimal
 from fibnim.kernel.counting.certificate import (
     ByPaths,
     Ceilings,
@@ -22,22 +21,15 @@ from fibnim.kernel.counting.certificate import (
     Impossible,
     Reason,
 )
-from fibnim.kernel.counting.checker import Checked
-from fibnim.kernel.counting.paths import Path
 from fibnim.kernel.counting.values import Way
 from fibnim.kernel.counting.weights import Ceiling
-from fibnim.kernel.theorem import Theorem
-from fibnim.language.printing import text_of
 from fibnim.language.theory import Theory
-from fibnim.language.tree import all_of
 from fibnim.reading import read_integer
 from fibnim.store.automata import Reader, Writer
-from fibnim.store.automata_prose import setting_words
 
 STORED_CEILINGS = 1_500_000
 
 _BOUND = re.compile(r"\*|-?[0-9]{1,18}")
-_LINES_SHOWN, _LINE_LENGTH, _NODES_SHOWN = 60, 400, 40
 _Small = Annotated[int, msgspec.Meta(ge=0, le=10**6)]
 
 
@@ -143,72 +135,3 @@ def _read_bound(text: str) -> int | None:
     if not _BOUND.fullmatch(text):
         raise InvalidInput("a stored ceiling is damaged")
     return None if text == "*" else int(text)
-
-
-def explain(theorem: Theorem) -> str:
-    certificate, checked = theorem.certificate, theorem.details
-    assert isinstance(certificate, Certificate)
-    assert isinstance(checked, Checked)
-    setting, paths = certificate.setting, certificate.paths
-    paragraphs = list(setting_words(setting, Numeration(setting.base or theorem.goal.rule)))
-    if paths is None:
-        paragraphs.append(
-            "Each case is evaluated. A long sum is multiplied out into products, and each product "
-            "is a weighted count of the words that one automaton accepts between the numerals of "
-            "the range's ends. The same count shows that every summand has a value."
-        )
-    else:
-        paragraphs += _path_words(paths, checked.paths)
-    sizes = [f"{counted(size, 'state')}: {text_of(tree)}" for tree, size in checked.predicates]
-    if sizes:
-        paragraphs += [
-            "The kernel verifies an automaton for each of these predicates, step by step. Names "
-            "that start with `_v` hold values, and those with `_n` are summed over:",
-            _code(sizes),
-        ]
-    return "\n\n".join(paragraphs)
-
-
-def _path_words(argument: ByPaths, paths: Sequence[Path]) -> Iterator[str]:
-    held = "".join(
-        f" From here on `{name}` is the digit whose index is {f'{s} * ' * (s > 1)}{name}."
-        for name, s in argument.strides.items()
-    )
-    example = ", ".join(f"{name} = {decimal(value)}" for name, value in argument.example.items())
-    yield (
-        f"The premise is met at `{example}`. A case that is false, or has no value, would meet "
-        f"all the conditions in one of {counted(len(paths), 'list')}.{held}"
-    )
-    for number, (path, reason) in enumerate(zip(paths, argument.reasons, strict=True), 1):
-        conditions = text_of(all_of(*path.context.conditions))
-        yield f"List {number}:"
-        yield _code([conditions, *(f"{text_of(tree)} > 0" for tree in path.positive)])
-        yield from _reason_words(path, reason)
-
-
-def _reason_words(path: Path, reason: Reason) -> Iterator[str]:
-    if isinstance(reason, Impossible):
-        yield "The automaton of its first line accepts nothing."
-    elif isinstance(reason, Constant):
-        yield (
-            f"The left side of line {reason.place + 2} is always {decimal(reason.value)}. It is a "
-            "linear function of a vector of path counts, on which each column of digits acts "
-            "linearly, and the kernel finds that value on a basis of all the vectors that occur."
-        )
-    else:
-        yield "So these would all be positive:"
-        yield _code([text_of(path.blended(blend)) for blend in reason.blends])
-        yield (
-            "Each is a sum of weights along the automaton's run. At each of "
-            f"{counted(len(reason.ceilings), 'node')} the weights so far stay within one of that "
-            "node's ceilings (`*` is no bound), since every step keeps that true. No ceiling at an "
-            "accepting node lets them all be positive."
-        )
-        if len(reason.ceilings) <= _NODES_SHOWN:
-            yield _code([f"{n}: {_node_text(each)}" for n, each in enumerate(reason.ceilings)])
-
-
-def _code(lines: Sequence[str]) -> str:
-    shown = [line[:_LINE_LENGTH] + "..." * (len(line) > _LINE_LENGTH) for line in lines]
-    shown[_LINES_SHOWN:] = ["... (the rest is in certificate.json)"] * (len(lines) > _LINES_SHOWN)
-    return "\n".join(f"    {line}" for line in shown)

@@ -7,8 +7,8 @@ from functools import partial
 from fibnim.claims.evidence import NoValue, Proved, Stuck, at_case, case_text
 from fibnim.claims.grounds_automata import NeverMet
 from fibnim.claims.verdicts import Evidence
-from fibnim.engines.automata.dfa import TooLarge
-from fibnim.engines.automata.prover import Found, Prover
+from fibnim.engines.automata.budget import TooLarge
+from fibnim.engines.automata.prover import Prover, Solved
 from fibnim.engines.automata.settings import in_some_numerals
 from fibnim.engines.plan import may_use_theorems
 from fibnim.engines.replay import replay
@@ -19,7 +19,7 @@ from fibnim.kernel.automata import checker
 from fibnim.kernel.automata.certificate import Certificate
 from fibnim.kernel.automata.formula import NotFirstOrder
 from fibnim.kernel.automata.lowering import PAIR_RULE
-from fibnim.kernel.automata.walks import TooLargeToCheck
+from fibnim.kernel.automata.session import TooLargeToCheck
 from fibnim.kernel.check import check
 from fibnim.kernel.replay import STEPS_BESIDE_A_PROOF, denial, judge
 from fibnim.kernel.theorem import Goal, NotProved, Theorem
@@ -87,7 +87,7 @@ def _evidence(goal: Goal, prover: Prover) -> Evidence:
     notes = [f"true at {case_text(found)}"] if found else []
     if guessed := ", ".join(prover.guessed):
         notes.append(f"what was guessed for {guessed} is proved too")
-    more: dict[str, object] = {"numerals": prover.numeration.rule.title}
+    more: dict[str, object] = {"numerals": prover.numeration.title}
     if found:
         more["found"] = {name: decimal(value) for name, value in found.items()}
     how = "the kernel checked {operations:,} automata, the largest of {largest_automaton:,} states"
@@ -130,11 +130,11 @@ def _made_least(statement: Statement, suspect: Suspect, prover: Prover) -> Suspe
     return suspect
 
 
-def _least_case(statement: Statement, found: Found, prover: Prover) -> dict[str, int]:
+def _least_case(statement: Statement, found: Solved, prover: Prover) -> dict[str, int]:
     case, lows = prover.least(found.solution, statement.names), checker.lows_of(statement)
     for name, held in case.items():
         if (stride := found.strides.get(name, 0)) > 0:
-            held = (len(prover.numeration.word([held])) - 1) // stride
+            held = (len(prover.system.word([held])) - 1) // stride
         case[name] = held + lows[name]
     return case
 

@@ -10,10 +10,10 @@ from fibnim.errors import InternalError, Undecided
 from fibnim.games.caps import Rule
 from fibnim.kernel.automata.automaton import Automaton
 from fibnim.kernel.automata.formula import NotFirstOrder
-from fibnim.kernel.automata.numeration import Numeration
 from fibnim.kernel.automata.session import Session
 from fibnim.language.definedness import defined
 from fibnim.language.tree import TRUE, Tree, all_of, apply
+from fibnim.numerals.numeration import Numeration
 
 
 @dataclass(frozen=True)

@@ -4,13 +4,14 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 from typing import TypeVar
 
-from fibnim.engines.automata.costs import has_adder
-from fibnim.engines.automata.dfa import TooLarge
+from fibnim.engines.automata.budget import TooLarge
 from fibnim.engines.automata.prover import Prover
 from fibnim.engines.learning.failure import NoGuess
 from fibnim.errors import Undecided
 from fibnim.games.caps import Factor, Rule
+from fibnim.kernel.automata.costs import has_adder
 from fibnim.kernel.automata.forms import OtherNumerals
+from fibnim.kernel.automata.rule_numerals import rule_numeration
 from fibnim.kernel.theorem import Theorem
 from fibnim.language.kinds import sources
 from fibnim.language.tree import Source, Tree, functions_of, operations
@@ -57,7 +58,7 @@ def in_some_numerals(
     refusals: list[Undecided] = []
     for base in bases or bases_for(rule, *trees):
         try:
-            prover = Prover(rule, base, max_states)
+            prover = Prover(rule, rule_numeration(base), max_states)
             prover.lemmas = lemmas_for(prover, *trees)
             return work(prover)
         except Undecided as error:

@@ -192,7 +192,7 @@ class Search:
         case = {}
         for variable, value in zip(statement.variables, values, strict=False):
             if variable.name in strides:
-                index = len(self.automata.numeration.word([value])) - 1
+                index = len(self.automata.system.word([value])) - 1
                 value = index // strides[variable.name]
             case[variable.name] = value + min(variable.low, 0)
         return case

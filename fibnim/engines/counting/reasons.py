@@ -64,7 +64,7 @@ class _Methods:
         return [self._by_one_blend, self._by_ceilings, *algebra]
 
     def _confirmed(self, word: Sequence[int], *, least: bool = False) -> Followed | None:
-        values = self.automata.numeration.values(word, len(self.path.context.names))
+        values = self.automata.system.values(word, len(self.path.context.names))
         return Followed(values, least) if self.fails(values) else None
 
     def _adding(self, places: Sequence[int]) -> tuple[int, ...]:
@@ -108,7 +108,7 @@ class _Methods:
         """If the tree is constant, its value at the first case says which constant."""
         path, automata, names = self.path, self.automata, self.path.context.names
         first = Potentials(self._weighted(self._adding([])), automata).least_word(len(names))
-        values = automata.numeration.values(first, len(names))
+        values = automata.system.values(first, len(names))
         at = {name: (value, value) for name, value in zip(names, values, strict=True)}
         value = int(sum(total(product, at, automata) for product in path.less(place, 0, automata)))
         if value > 0:

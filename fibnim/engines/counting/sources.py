@@ -6,6 +6,7 @@ from fibnim.errors import Undecided
 from fibnim.games.caps import Rule
 from fibnim.kernel.automata.automaton import Automaton
 from fibnim.kernel.automata.certificate import Decision
+from fibnim.kernel.automata.rule_numerals import rule_numeration
 from fibnim.kernel.automata.session import Session
 from fibnim.kernel.counting.checker import label_of
 from fibnim.kernel.counting.graphs import Automata, refusal
@@ -26,10 +27,10 @@ class Found(Automata):
     """Automata that are not checked yet. `decisions` has what the kernel will need for them."""
 
     def __init__(self, base: Rule, max_states: int | None) -> None:
-        self.prover = Prover(base, base, max_states)
+        self.prover = Prover(base, rule_numeration(base), max_states)
         self.decisions: dict[str, Decision] = {}
         self._known: dict[tuple[Tree, tuple[str, ...]], tuple[Automaton, Decision] | Undecided] = {}
-        super().__init__(self.prover.numeration)
+        super().__init__(base, self.prover.numeration)
 
     def automaton(self, tree: Tree, names: tuple[str, ...]) -> Automaton:
         if (tree, names) not in self._known:

@@ -13,7 +13,7 @@ from fibnim.engines.learning.tables import Holds, Table, table_for
 from fibnim.errors import LimitExceeded
 from fibnim.integers import brief
 from fibnim.kernel.automata import rules
-from fibnim.kernel.automata.automaton import Automaton
+from fibnim.kernel.automata.automaton import Automaton, everything
 from fibnim.kernel.automata.formula import (
     Fixed,
     Formula,
@@ -57,7 +57,7 @@ def _require(unknown: Unknown, prover: "Prover") -> None:
 
 
 def _all(unknown: Unknown) -> Automaton:
-    return Automaton(unknown.arity, (dict.fromkeys(range(1 << unknown.arity), 0),), frozenset({0}))
+    return everything(2, unknown.arity)
 
 
 def _objection(unknown: Unknown, automaton: Automaton, prover: "Prover") -> str | None:
@@ -98,7 +98,7 @@ class _Search:
         side, outcome = 0, "no table of it is within the budget"
         lengths = list(self._lengths())
         for length in lengths:
-            digits = [self._prover.numeration.digit(place) for place in range(length + 1)]
+            digits = [self._prover.numeration.place(place) for place in range(length + 1)]
             try:
                 entries = self._table.to(digits[-1])
             except LimitExceeded:
@@ -122,10 +122,7 @@ class _Search:
                 outcome = f"a guess of {len(guess.moves):,} states fits the table, but {objection}"
         tabled = f", tabulated for arguments below {brief(side)}" if side else ""
         named = str(self._unknown).replace(rules.GRUNDY_OPTION, "grundy")
-        raise NoGuess(
-            f"for {named} in the numerals of {self._prover.numeration.rule.title}{tabled}: "
-            f"{outcome}"
-        )
+        raise NoGuess(f"for {named} in {self._prover.numeration.title}{tabled}: {outcome}")
 
     def _worth_a_try(self, guess: Automaton) -> bool:
         """Of a last guess, which no shorter table confirms."""
@@ -133,7 +130,7 @@ class _Search:
 
     def _lengths(self) -> Iterator[int]:
         """Each table is a few times the last, and the largest within the budget comes last."""
-        digit, count = self._prover.numeration.digit, self._table.arguments
+        digit, count = self._prover.numeration.place, self._table.arguments
         length, wanted = _FIRST_LENGTH, _FIRST_CELLS
         while (cells := digit(length) ** count) <= self._cells:
             if cells >= wanted or digit(length + 1) ** count > self._cells:

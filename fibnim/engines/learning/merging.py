@@ -1,7 +1,7 @@
 """From a sample to an automaton, by merging prefixes whose slices agree as far as is known."""
 
 from fibnim.engines.learning.sample import EMPTY, Slices
-from fibnim.kernel.automata.automaton import Automaton
+from fibnim.kernel.automata.automaton import Automaton, from_rows
 
 # A prefix that is told from the others only by the table's last place shows that the table is
 # running out, and not that the states are.
@@ -40,4 +40,4 @@ def merged(sample: Slices, most_states: int) -> Automaton | None:
         if len(profiles) > most_states:
             return None
     accepting = frozenset(state for state, profile in enumerate(profiles) if profile[0] != EMPTY)
-    return Automaton(sample.tracks, tuple(moves), accepting)
+    return from_rows(2, sample.tracks, moves, accepting)

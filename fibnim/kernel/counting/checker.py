@@ -2,15 +2,17 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from itertools import product
 from math import prod
 from typing import Any, TypeVar
 
 from fibnim import limits
 from fibnim.errors import InvalidInput
-from fibnim.games.caps import Rule
+from fibnim.games.caps import Factor, Rule
 from fibnim.kernel.automata.automaton import Automaton
 from fibnim.kernel.automata.formula import NotFirstOrder
+from fibnim.kernel.automata.rule_numerals import rule_numeration
 from fibnim.kernel.automata.session import Session
 from fibnim.kernel.counting.certificate import ByPaths, Ceilings, Certificate, Constant, Reason
 from fibnim.kernel.counting.graphs import Automata, refusal
@@ -37,12 +39,13 @@ class Checked:
 
 
 def verify(goal: Goal, certificate: Certificate, lemmas: Sequence[Theorem]) -> Accepted:
-    statement, base = goal.statement, certificate.setting.base or goal.rule
+    statement, numeration = goal.statement, certificate.setting.numeration
     needs_rule = bool(statement.sources - {Source.OTHER_GAME})
     # The automata read the whole claim under `base`, indices and all.
-    if base != goal.rule and (needs_rule or lemmas):
-        raise refusal(f"the numerals of {base.title} are not those of {goal.rule.title}")
+    base = goal.rule if needs_rule or lemmas else Factor(Fraction(1 if numeration.base else 2))
     try:
+        if rule_numeration(base) != numeration:
+            raise refusal(f"{numeration.title} are not those of {base.title}")
         automata = _Certified(base, certificate, lemmas)
         evaluation = _Replayed(goal.rule, automata, iter(certificate.ways))
         paths = check_argument(statement, certificate.paths, evaluation, automata)
@@ -113,7 +116,7 @@ class _Certified(Automata):
     def __init__(self, base: Rule, certificate: Certificate, lemmas: Sequence[Theorem]) -> None:
         self._session = Session(base, certificate.setting, lemmas)
         self._decisions = certificate.decisions
-        super().__init__(self._session.numeration)
+        super().__init__(base, self._session.numeration)
 
     def automaton(self, tree: Tree, names: tuple[str, ...]) -> Automaton:
         decision = self._decisions.get(label_of(tree, names))

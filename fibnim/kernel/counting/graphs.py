@@ -6,11 +6,13 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from fibnim import limits
+from fibnim.games.caps import Rule
 from fibnim.kernel.automata.automaton import Automaton
-from fibnim.kernel.automata.numeration import Numeration
+from fibnim.kernel.automata.numerals import numeral_system
 from fibnim.kernel.theorem import NotProved
 from fibnim.language.model import Model
 from fibnim.language.tree import Tree, all_of, free_names
+from fibnim.numerals.numeration import Numeration
 
 # Past this, a constant such as least_win(10**7) is quicker to find by automata.
 _SOLVED_HEAP = 10_000
@@ -79,13 +81,13 @@ class Graph:
 class Automata(ABC):
     """A source of automata over one system of numerals, and a budget for the work on them."""
 
-    def __init__(self, numeration: Numeration) -> None:
-        self.model, self.numeration = Model(numeration.rule, reach=_SOLVED_HEAP), numeration
+    def __init__(self, rule: Rule, numeration: Numeration) -> None:
+        self.model, self.numeration = Model(rule, reach=_SOLVED_HEAP), numeration
         self.steps_left = limits.COUNTING_STEPS
         self.graphs: dict[tuple[Tree, tuple[str, ...]], Graph] = {}
-        size = max(numeration.start, numeration.lag)
-        recurrence = ((back == 1) + (back == numeration.lag) for back in range(size, 0, -1))
-        self.digits = Worth(tuple(map(numeration.digit, range(size))), tuple(recurrence))
+        self.system = numeral_system(numeration)
+        unused = (0,) * (len(numeration.first) - len(numeration.recurrence))
+        self.digits = Worth(numeration.first, unused + numeration.recurrence[::-1])
 
     @abstractmethod
     def automaton(self, tree: Tree, names: tuple[str, ...]) -> Automaton:

@@ -18,7 +18,7 @@ def total(product: Product, spans: Mapping[str, tuple[int, int]], automata: Auto
     largest = max((high for _, high in spans.values()), default=0)
     if largest.bit_length() > limits.COUNTED_BITS:
         raise refusal(f"it counts up to numbers of {limits.COUNTED_BITS:,} bits")
-    places = len(automata.numeration.word([largest])) + tally.overhang()
+    places = len(automata.system.word([largest])) + tally.overhang()
     size = sum(len(ways) for moves in tally.moves for ways in moves.values())
     automata.spend(places * size * 2 ** len(product.measures))
     digits = automata.digits.listed(places)
