@@ -9,13 +9,15 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import reduce
-from typing import ClassVar, NamedTuple
+from typing import ClassVar, NamedTuple, TypeAlias
 
 from fibnim import limits
 from fibnim.errors import InvalidInput, LimitExceeded
 from fibnim.reading import quoted
 
 States = frozenset[int]
+Shape: TypeAlias = "frozenset[int] | tuple[str, *tuple[Shape, ...]]"
+"""A pattern's syntax: a set of figures, or `empty`, `either`, `next`, `*`, `+` or `?` and parts."""
 
 _FIGURES = frozenset(range(limits.FIGURES))
 _CLASS = re.compile(r"\[(\^?)((?:[0-9a-f](?:-[0-9a-f])?)+)\]")
@@ -36,6 +38,7 @@ class Pattern:
     follows: tuple[States, ...]
     final: States
     named: int
+    shape: Shape
 
     def step(self, states: States, figure: int) -> States:
         return frozenset(
@@ -64,7 +67,7 @@ def read_pattern(text: str) -> Pattern:
     reader.follows[0] = whole.first
     final = whole.last | Pattern.start if whole.may_be_empty else whole.last
     named = max((int(figure, 16) for figure in re.findall("[0-9a-f]", plain)), default=0)
-    return Pattern(plain, tuple(reader.reads), tuple(reader.follows), final, named)
+    return Pattern(plain, tuple(reader.reads), tuple(reader.follows), final, named, whole.shape)
 
 
 class _Piece(NamedTuple):
@@ -73,6 +76,7 @@ class _Piece(NamedTuple):
     first: States = frozenset()
     last: States = frozenset()
     may_be_empty: bool = True
+    shape: Shape = ("empty",)
 
 
 class _PatternReader:
@@ -86,7 +90,8 @@ class _PatternReader:
         while self._take("|"):
             other = self._sequence()
             empty = piece.may_be_empty or other.may_be_empty
-            piece = _Piece(piece.first | other.first, piece.last | other.last, empty)
+            shape = ("either", piece.shape, other.shape)
+            piece = _Piece(piece.first | other.first, piece.last | other.last, empty, shape)
         return piece
 
     def refusal(self, problem: str) -> InvalidInput:
@@ -101,6 +106,7 @@ class _PatternReader:
                 piece.first | other.first if piece.may_be_empty else piece.first,
                 piece.last | other.last if other.may_be_empty else other.last,
                 piece.may_be_empty and other.may_be_empty,
+                other.shape if piece == _Piece() else ("next", piece.shape, other.shape),
             )
         return piece
 
@@ -108,7 +114,8 @@ class _PatternReader:
         sign = self._take("*+?")
         if sign in ("*", "+"):
             self._join(piece.last, piece.first)
-        return piece._replace(may_be_empty=True) if sign in ("*", "?") else piece
+        empty = piece.may_be_empty or sign != "+"
+        return piece._replace(may_be_empty=empty, shape=(sign, piece.shape)) if sign else piece
 
     def _single(self) -> _Piece:
         if self._take("("):
@@ -131,7 +138,7 @@ class _PatternReader:
         state = frozenset({len(self.reads)})
         self.reads.append(figures)
         self.follows.append(frozenset())
-        return _Piece(state, state, False)
+        return _Piece(state, state, False, figures)
 
     def _join(self, last: States, first: States) -> None:
         for state in last:
