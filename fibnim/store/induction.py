@@ -63,7 +63,7 @@ class _Certificate(_Record):
 
 def to_document(certificate: Certificate) -> Any:
     stored = _Certificate(
-        _stored_case(certificate.example),
+        stored_case(certificate.example),
         _stored_proof(certificate.proof),
         list(map(_stored_lemma, certificate.steps)),
         list(map(_stored_lemma, _rests_on(certificate))),
@@ -85,7 +85,7 @@ def from_document(
     lemmas = {each.name: _lemma(each, theory) for each in stored.library}
     beside = None if shared is None else shared.setdefault(Certificate.method, Library({}))
     steps = tuple(_lemma(each, theory) for each in stored.steps)
-    proof, example = _proof(stored.proof, theory), _case(stored.example)
+    proof, example = _proof(stored.proof, theory), read_case(stored.example)
     return Certificate(proof, Library(lemmas, beside), example, steps, stored.eager)
 
 
@@ -149,12 +149,12 @@ def _stored_proof(proof: Proof) -> _Proof:
         [_Use(use.name, list(map(tree_text, use.args)), tree_text(use.when)) for use in proof.uses],
         list(map(tree_text, proof.measure)),
         list(map(tree_text, proof.computed)),
-        list(map(_stored_case, proof.cases)),
+        list(map(stored_case, proof.cases)),
         tree_text(proof.in_each_case),
     )
 
 
-def _stored_case(case: Case) -> dict[str, str]:
+def stored_case(case: Case) -> dict[str, str]:
     return {name: decimal(value) for name, value in case.items()}
 
 
@@ -172,10 +172,10 @@ def _proof(stored: _Proof, theory: Theory) -> Proof:
         tuple(map(use, stored.uses)),
         tuple(read_tree(text, theory, Kind.INTEGER) for text in stored.measure),
         tuple(read_tree(text, theory, Kind.TRUTH) for text in stored.computed),
-        tuple(map(_case, stored.cases)),
+        tuple(map(read_case, stored.cases)),
         read_tree(stored.in_each_case, theory, Kind.TRUTH),
     )
 
 
-def _case(stored: dict[str, str]) -> Case:
+def read_case(stored: dict[str, str]) -> Case:
     return {name: read_integer(value, "a value in a proof") for name, value in stored.items()}

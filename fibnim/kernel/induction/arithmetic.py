@@ -3,6 +3,7 @@
 `all` and `any` are quantifiers here. Every function that is not arithmetic is uninterpreted.
 """
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -18,7 +19,9 @@ from fibnim.kernel.theorem import Accepted, Goal, NotProved, Scope, Theorem
 from fibnim.language.interpreter import Case
 from fibnim.language.tree import Tree, apply, implies
 
-_SHARE_OF_EFFORT, _MOST_TOGETHER = 0.2, 3
+_MOST_TOGETHER = 3
+# Linear arithmetic is decidable, and worth the wait. The rest is proved soon or never.
+_SHARE_FOR_PRODUCTS = 0.05
 
 
 @dataclass(frozen=True)
@@ -47,7 +50,8 @@ def verify(goal: Goal, certificate: Arithmetic, lemmas: Sequence[Theorem]) -> Ac
 def require_valid(step: str, tree: Tree) -> tuple[str, ...]:
     """It is true for all values of its names. The solvers that say so are returned."""
     text = script(step, [("deny the conclusion", apply("not", tree))], quantifiers=True)
-    query = Query(text, share_of_effort=_SHARE_OF_EFFORT)
+    is_linear = re.search(r"^\(set-logic (UF)?LIA\)$", text, re.MULTILINE)
+    query = Query(text, share_of_effort=1 if is_linear else _SHARE_FOR_PRODUCTS)
     # The second solver is not started for a query that the first does not refute.
     answers = ask(query, SOLVERS[:1])
     if answers[0].status == "unsat":

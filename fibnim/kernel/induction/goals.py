@@ -10,6 +10,7 @@ from itertools import count
 from fibnim.kernel.induction.proof import Fact
 from fibnim.kernel.induction.unfolding import inlined
 from fibnim.kernel.smt.encoding import within
+from fibnim.kernel.substitution import ranges
 from fibnim.language.definedness import defined
 from fibnim.language.statement import Statement
 from fibnim.language.tree import (
@@ -43,10 +44,8 @@ def goal_of(name: str, statement: Statement, *, eager: bool = True) -> Fact:
     has_given, has_holds = defined(given, eager=eager), defined(holds, eager=eager)
     whole = all_of(has_given, implies(given, all_of(has_holds, holds)))
     goal = _Flattener().flatten(inlined(whole), True)
-    ends = [apply(">=", Name(v.name), v.low) for v in statement.variables]
-    ends += [apply("<=", Name(v.name), v.high) for v in statement.variables if v.high is not None]
     names = tuple(dict.fromkeys([*statement.names, *free_names(goal)]))
-    return Fact(name, names, all_of(*ends), goal)
+    return Fact(name, names, ranges(statement), goal)
 
 
 class _Flattener:

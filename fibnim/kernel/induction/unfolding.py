@@ -37,6 +37,9 @@ def inlined(tree: Tree) -> Tree:
     match tree:
         case Call(function, args) if function.body is not None and not function.recursive:
             return inlined(body_at(function, args))
+        case Apply("//" | "%", (_, Number(0))):
+            # Any value may stand for an undefined one, and this keeps the arithmetic linear.
+            return Number(0)
         case Apply(_, args) if all(isinstance(arg, Number | Truth) for arg in args):
             with suppress(InvalidInput):
                 if not sources(tree):

@@ -1,0 +1,163 @@
+"""Proving a claim about games from formulas that solve them."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import lru_cache
+from itertools import islice
+from random import Random
+
+from fibnim.engines.induction.proving import example_of
+from fibnim.engines.induction.spellings import solutions_in
+from fibnim.engines.induction.terms import is_application
+from fibnim.engines.induction.winning_moves import winning_moves
+from fibnim.engines.landmarks import small_cases
+from fibnim.errors import InvalidInput, LimitExceeded
+from fibnim.games.caps import Rule
+from fibnim.kernel.check import check
+from fibnim.kernel.induction.arithmetic import Arithmetic
+from fibnim.kernel.induction.goals import goal_of
+from fibnim.kernel.replay import judge
+from fibnim.kernel.smt.residues import has_residues
+from fibnim.kernel.solution import SolvedGame, obligations
+from fibnim.kernel.substitution import Substitution, equation_of, substituted
+from fibnim.kernel.theorem import Certificate, Goal, NoAnswer, NotProved, Theorem
+from fibnim.language.game import GameFunction
+from fibnim.language.interpreter import Case
+from fibnim.language.model import Model
+from fibnim.language.statement import Statement
+from fibnim.language.tree import Apply, Call, Loop, functions_of, walk
+
+_SMALL_CASES, _RANDOM_CASES, _RANDOM_SIDE, _CASE_STEPS = 150, 60, 24, 3_000
+_FORMULAS_TRIED, _FORMULAS_PROVED = 60, 3
+
+
+def prove_by_formula(goal: Goal, lemmas: Sequence[Theorem] = ()) -> Theorem | None:
+    """None if no formula is to hand. Raises `NotProved`, with the step at which one failed.
+
+    A formula comes from the claim itself or from one of the earlier `lemmas`.
+    """
+    statement, solved = goal.statement, []
+    if not (functions := _game_functions(statement)):
+        return None
+    if equation_of(statement) is not None and _seems_a_solution(goal):
+        with suppress(NotProved):
+            return _solution(goal)
+    for function in functions:
+        if (theorem := _solved(function, goal, lemmas)) is None:
+            return None
+        solved.append(theorem)
+    equations = [found for each in solved if (found := equation_of(each.goal.statement))]
+    rest = replace(goal, statement=substituted(statement, equations))
+    return check(goal, Substitution(_proof_of(rest)), solved)
+
+
+def _game_functions(statement: Statement) -> list[GameFunction]:
+    """Those that the claim or the user's definitions call."""
+    used = functions_of(statement.given, statement.holds)
+    bodies = [f.body for f in used if f.body is not None and not isinstance(f, GameFunction)]
+    calls = (n for n in walk(statement.given, statement.holds, *bodies) if isinstance(n, Call))
+    found = dict.fromkeys(call.function for call in calls)
+    return [function for function in found if isinstance(function, GameFunction)]
+
+
+def _solved(function: GameFunction, goal: Goal, lemmas: Sequence[Theorem]) -> Theorem | None:
+    earlier = [each for lemma in reversed(lemmas) for each in (*lemma.lemmas, lemma)]
+    for theorem in earlier:
+        found = equation_of(theorem.goal.statement)
+        if found and found.function == function and _serves(theorem.goal.statement, goal):
+            return theorem
+    stated = [goal.statement, *(theorem.goal.statement for theorem in earlier)]
+    equations = dict.fromkeys(e for each in stated for e in solutions_in(each, function))
+    name = f"{function.name}_formula"
+    goals = (replace(goal, name=name, statement=e) for e in islice(equations, _FORMULAS_TRIED))
+    likely = (each for each in goals if _seems_a_solution(each) and _serves(each.statement, goal))
+    failures = []
+    for each in islice(likely, _FORMULAS_PROVED):
+        try:
+            return _solution(each)
+        except NotProved as failure:
+            failures.append(failure)
+            if isinstance(failure, NoAnswer):
+                break
+    if failures:
+        raise failures[0]
+    return None
+
+
+def _serves(equation: Statement, goal: Goal) -> bool:
+    """The claim seems to ask only about positions for which the equation gives the value."""
+    found = equation_of(equation)
+    return found is not None and _seems_true(substituted(goal.statement, [found]), goal.rule)
+
+
+def _seems_a_solution(goal: Goal) -> bool:
+    try:
+        ending, *halves = obligations(goal)
+    except NotProved:
+        return False
+    parts = [*halves, ending]
+    return all(_is_arithmetic(part) and _seems_true(part.statement, goal.rule) for part in parts)
+
+
+def _is_arithmetic(goal: Goal) -> bool:
+    """The solvers know what everything in it means."""
+    nodes = walk(goal_of("", goal.statement).holds)
+    return all(
+        isinstance(n, Loop) and n.op in ("all", "any") for n in filter(is_application, nodes)
+    )
+
+
+def _seems_true(statement: Statement, rule: Rule) -> bool:
+    holds = judge(statement, Model(rule), _CASE_STEPS)
+    try:
+        for case in sample_cases(statement):
+            with suppress(LimitExceeded):
+                if holds(case) is False:
+                    return False
+    except InvalidInput:
+        return False
+    return True
+
+
+def sample_cases(statement: Statement) -> Iterator[Case]:
+    yield from small_cases(statement, _SMALL_CASES)
+    random = Random(0)
+    for _ in range(_RANDOM_CASES):
+        case = {v.name: v.low + random.randrange(_RANDOM_SIDE) for v in statement.variables}
+        if all(v.admits(case[v.name]) for v in statement.variables):
+            yield case
+
+
+@lru_cache(maxsize=32)
+def _solution(goal: Goal) -> Theorem:
+    ending, stays, leaves = obligations(goal)
+    proofs = (_proof_of(ending), _proof_of(stays))
+    if winning := winning_moves(goal, list(sample_cases(goal.statement))):
+        with suppress(NotProved):
+            last = _proof_of(obligations(goal, winning)[-1])
+            return check(goal, SolvedGame((*proofs, last), winning))
+    return check(goal, SolvedGame((*proofs, _proof_of(leaves))))
+
+
+def _proof_of(goal: Goal) -> Certificate:
+    statement, failures = goal.statement, []
+    if (example := example_of(statement, goal.rule)) is None:
+        raise NotProved(goal.name, "no case is known that meets the premise")
+    for proof in _arithmetic(goal, example):
+        try:
+            return check(goal, proof).certificate
+        except NotProved as failure:
+            failures.append(failure)
+    raise failures[-1]
+
+
+def _arithmetic(goal: Goal, example: Case) -> Iterator[Arithmetic]:
+    """The simplest first."""
+    whole = goal_of("", goal.statement).holds
+    if has_residues(whole):
+        yield Arithmetic(example, 2)
+        divides = any(isinstance(node, Apply) and node.op == "//" for node in walk(whole))
+        quotients = tuple(goal.statement.names[-1:]) * divides
+        yield from (Arithmetic(example, together, quotients) for together in (2, 3))
+    yield Arithmetic(example, 0)

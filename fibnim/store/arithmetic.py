@@ -1,0 +1,27 @@
+"""A proof by the solvers alone, which stores only how the claim was put to them."""
+
+from typing import Annotated
+
+import msgspec
+
+from fibnim.kernel.induction.arithmetic import Arithmetic
+from fibnim.language.theory import Theory
+from fibnim.store.induction import read_case, stored_case
+from fibnim.store.schema import Record
+
+_Name = Annotated[str, msgspec.Meta(pattern=r"\A[A-Za-z_][A-Za-z0-9_]{0,199}\Z")]
+
+
+class _StoredArithmetic(Record):
+    example: dict[str, str]
+    together: int
+    quotients: Annotated[tuple[_Name, ...], msgspec.Meta(max_length=2)] = ()
+
+
+def to_document(proof: Arithmetic) -> Record:
+    return _StoredArithmetic(stored_case(proof.example), proof.together, proof.quotients)
+
+
+def from_document(document: object, theory: Theory) -> Arithmetic:
+    stored = msgspec.convert(document, _StoredArithmetic)
+    return Arithmetic(read_case(stored.example), stored.together, stored.quotients)
