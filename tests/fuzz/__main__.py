@@ -12,16 +12,34 @@ from pathlib import Path
 from random import Random
 
 from fibnim.errors import InvalidInput
-from fuzz import documents, readers, recursions, verdicts
+from fuzz import documents, games, numerations, readers, recursions, values, verdicts
 
 MEMORY_BYTES = 2 * 2**30
 # Processor time for one input, so that a busy machine is not taken for a hang.
 READER_SECONDS, VERDICT_SECONDS = 10, 120
 
-TARGETS = {**readers.TARGETS, **documents.TARGETS, "verdicts": verdicts.try_claim}
-TARGETS |= {"guesses": recursions.try_guesses, "recursions": recursions.try_claim}
-COUNTS = {"game-files": 3_000, "proof-folders": 2_000}
-COUNTS |= dict.fromkeys(("verdicts", "guesses", "recursions"), 300)
+BY_BRUTE_FORCE = {
+    "verdicts": verdicts.try_claim,
+    "guesses": recursions.try_guesses,
+    "recursions": recursions.try_claim,
+    "automata": values.try_automaton,
+    "values": values.try_eval,
+    "games": games.try_claim,
+    "numerations": numerations.try_claim,
+}
+TARGETS = {**readers.TARGETS, **documents.TARGETS, **BY_BRUTE_FORCE}
+COUNTS = {"game-files": 3_000, "proof-folders": 2_000} | dict.fromkeys(BY_BRUTE_FORCE, 300)
+
+
+def outcome_of(target, seed, number, folder):
+    """Only bad input may be refused. Any other error fails, an internal one above all."""
+    try:
+        return TARGETS[target](Random(f"{seed}/{number}"), folder)
+    except InvalidInput:
+        return "refused"
+    except Exception:
+        print(_again(target, seed, number), traceback.format_exc(-4)[-3000:], file=sys.stderr)
+        return "FAILED"
 
 
 def run_here(target, seed, first, count):
@@ -35,15 +53,7 @@ def run_here(target, seed, first, count):
             signal.setitimer(
                 signal.ITIMER_PROF, READER_SECONDS if target in readers.TARGETS else VERDICT_SECONDS
             )
-            try:
-                outcomes[TARGETS[target](Random(f"{seed}/{number}"), Path(folder))] += 1
-            except InvalidInput:
-                outcomes["refused"] += 1
-            except Exception:
-                outcomes["FAILED"] += 1
-                print(
-                    _again(target, seed, number), traceback.format_exc(-4)[-3000:], file=sys.stderr
-                )
+            outcomes[outcome_of(target, seed, number, Path(folder))] += 1
     print(", ".join(f"{times} {outcome}" for outcome, times in sorted(outcomes.items())))
     return int("FAILED" in outcomes)
 

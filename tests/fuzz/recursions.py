@@ -17,7 +17,9 @@ from fibnim.language.parser import parse
 from fibnim.language.tree import Kind
 from fuzz.verdicts import judged_verdict
 
-_ARGUMENTS, _VALUES = 16, 40
+ARGUMENTS = ("n", "n", "n - 1", "n - 4", "-n", "3 - n", "2 * n", "n - q")
+
+_TRIED, _VALUES = 16, 40
 _SETS = ["True", "False", "a % 2 == 0", "a % 2 == 1", "a % 3 == 0", "a % 3 != 0"]
 _SETS += [f"a {op} {k}" for op in (">=", "<", "==", "!=") for k in range(1, 7)]
 _MAPS = ["0", "1", "2", "7", "a", "a + 1", "a % 2", "a % 3", "a // 2", "min(a, 2)", "max(a - 2, 0)"]
@@ -47,7 +49,9 @@ def _body(random, name, is_truth, other):
             "all(smallest(n - t) < 2 for t in range(3))",
         ]
         limit = f"n < {random.randrange(1, 7)}"
-        return pick([limit] * 5 + ["n == 0", "n % 3 == 0", f"{plain()} == 0", pick(searches)])
+        return pick(
+            [limit] * 5 + ["n == 0", "n <= 0", "n % 3 == 0", f"{plain()} == 0", pick(searches)]
+        )
 
     again = own.format(smaller())
     steps = [again] * 4 + [f"1 - {again}", f"{again} + 1", f"max({again}, {plain()})"]
@@ -75,7 +79,7 @@ def try_guesses(random, folder):
     def accepts(guess, *numbers):
         return prover.known[guess].accepts(prover.numeration.word(numbers))
 
-    for n in range(_ARGUMENTS):
+    for n in range(_TRIED):
         with suppress(OutOfReach):
             if not accepts(valued, n):
                 continue
@@ -118,6 +122,7 @@ def try_claim(random, folder):
     if read_theory(written, None).functions["f"].kind is Kind.INTEGER:
         claims += ["f(n) >= 0", "f(n) <= 2", "f(n) <= n + 2", "f(n) != 1", "f(n) == 0"]
     holds, low = random.choice(claims), random.choice((-2, 0, 0, 1, 3, 7))
+    holds = holds.replace("f(n)", f"f({random.choice(ARGUMENTS).replace('q', '2')})")
     asked = {"define": written, "factor": factor, "ranges": {"n": f"{low}.."}}
     asked["engines"] = [random.choice(("automata", "induction"))]
     return judged_verdict(Oracle(factor, None, written), random, {}, holds, **asked)

@@ -8,9 +8,10 @@ from fibnim.api.checking import check
 from fibnim.claims.verdicts import Evidence, Verdict
 from fibnim.engines.exhaustive.sweep import Sweep
 from fibnim.engines.task import Finding
+from fibnim.errors import InternalError
 from fibnim.kernel.automata import rules
-from fuzz import documents, readers, recursions, verdicts
-from fuzz.__main__ import run_in_child
+from fuzz import documents, games, numerations, readers, recursions, values, verdicts
+from fuzz.__main__ import outcome_of, run_in_child
 
 
 @pytest.mark.parametrize("target", [*readers.TARGETS, *documents.TARGETS])
@@ -35,6 +36,30 @@ def test_guesses_that_the_kernel_admits_for_random_recursions_agree_with_brute_f
 def test_proofs_about_random_recursions_agree_with_brute_force():
     found = {recursions.try_claim(Random(f"5/{number}"), None) for number in range(12)}
     assert found >= {"proved", "unknown"}
+
+
+@pytest.mark.parametrize(
+    ("target", "count", "wanted"),
+    [
+        (values.try_automaton, 20, {"proved"}),
+        (values.try_eval, 8, {"counted"}),
+        (games.try_claim, 8, {"proved", "refuted"}),
+        (numerations.try_claim, 8, {"proved"}),
+    ],
+    ids=["automata", "values", "games", "numerations"],
+)
+def test_answers_to_random_questions_agree_with_brute_force(target, count, wanted, tmp_path):
+    assert {target(Random(f"1/{number}"), tmp_path) for number in range(count)} >= wanted
+
+
+def test_an_internal_error_fails_the_fuzzer(monkeypatch, capsys):
+    def crash(*_, **__):
+        raise InternalError("the kernel refused")
+
+    assert outcome_of("recursions", 5, 0, None) != "FAILED"
+    monkeypatch.setattr(verdicts, "check", crash)
+    assert outcome_of("recursions", 5, 0, None) == "FAILED"
+    assert "--seed 5 --first 0" in capsys.readouterr().err
 
 
 def test_the_comparison_catches_a_kernel_that_asks_nothing_of_a_guess():

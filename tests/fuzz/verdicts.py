@@ -7,29 +7,67 @@ from expressions import DEFINITIONS, FACTORS, RULES, Writer
 from oracle import UNDEFINED, OutOfReach, oracle_for
 
 from fibnim.api.checking import check
-from fibnim.language.statement import read_statement
+from fibnim.language.statement import read_spans, read_statement
 from fibnim.running.lineup import ENGINES
 from fuzz.readers import THEORY
 
 _EMPTY = "premise not met"
+_STARTS = (
+    "{name} >= {low}",
+    "{low} <= {name} <= 40",
+    "{low} - 1 < {name}",
+    "{name} in range({low}, 90)",
+    "{name} != 3 and {name} - ({low}) >= 0",
+)
 
 
-def try_claim(random, folder, engines=ENGINES):
+def count_comparison(random):
+    """Such as terms(n + 1) + abs(terms(n) - 3) >= 0."""
+    pick = random.choice
+
+    def counted():
+        count = f"terms({pick(('n', 'n', 'n + 1', 'n + 2', '2 * n', 'n + q', 'q'))})"
+        forms = (
+            "{}",
+            "{}",
+            "abs({} - {k})",
+            "min({}, {k})",
+            "max({}, {k})",
+            "({} > {k})",
+            "{} % 2",
+        )
+        return pick(forms).format(count, k=random.randrange(1, 5))
+
+    return f"{counted()} {pick('+-')} {counted()} {pick(('>= 0', '>= -2', '<= 3', '!= 9'))}"
+
+
+def try_claim(random, folder, engines=None):
+    """Unless `engines` are named, induction often runs alone, or else all run."""
+    engines = engines or random.choice((["induction"], list(ENGINES), None))
     factor, rule = random.choice(FACTORS), None
     if random.random() < 0.25:
         factor, rule = None, random.choice(RULES)
     oracle = oracle_for(factor, rule)
     holds, given = _plausible_claim(random, oracle, has_factor=rule is None)
+    if random.random() < 0.15:
+        holds = count_comparison(random)
     statement = read_statement(holds, given, theory=THEORY)
     ranges = {
         name: random.choice(("0..", "-3..9", "5..", "2..200"))
         for name in statement.names
         if random.random() < 0.2
     }
+    statement = read_statement(holds, given, read_spans(ranges), THEORY)
+    lows = {v.name: v.low for v in statement.variables}
+    if given is None and lows and not ranges and random.random() < 0.4:
+        # The start is the test's own, since a wrong one in fibnim's statement would hide itself.
+        name, low = random.choice(sorted(lows)), random.choice((-7, -1, 0))
+        premise, lows[name] = random.choice(_STARTS).format(name=name, low=low), low
+        holds, given = random.choice(((holds, premise), (f"implies({premise}, {holds})", None)))
     return judged_verdict(
         oracle,
         random,
-        {v.name: v.low for v in statement.variables},
+        lows,
         holds,
         given=given,
         factor=factor,
@@ -51,6 +89,7 @@ def judged_verdict(oracle, random, lows, holds, **asked):
     try:
         (result,) = check(holds, **asked, jobs=1).results
         for evidence in result.evidence:
+            assert not (evidence.found_failure and result.ok), evidence
             with suppress(OutOfReach):
                 require_true(evidence, outcome, lows, random, highs)
     except Exception as error:
@@ -96,6 +135,8 @@ def require_true(evidence, outcome, lows, random, highs=None):
                 continue
             with suppress(OutOfReach):
                 assert outcome(case) in (True, _EMPTY), (evidence, case)
+    if "ranges" in scope:
+        assert all(int(scope["ranges"][name][0]) == low for name, low in lows.items()), evidence
     if "ranges" in scope and (_is_first(evidence) or evidence.verdict in ("checked", "vacuous")):
         spans = {name: range(int(a), int(b) + 1) for name, (a, b) in scope["ranges"].items()}
         met = tried = 0
@@ -118,7 +159,7 @@ def _is_first(evidence):
 
 
 def _spread(lows, random):
-    for offsets in product(range(30), repeat=len(lows)):
+    for offsets in product(range(150 if len(lows) == 1 else 30), repeat=len(lows)):
         yield {name: low + step for (name, low), step in zip(lows.items(), offsets, strict=True)}
     for _ in range(300):
         yield {

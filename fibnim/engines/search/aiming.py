@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 
-from fibnim.engines.compiler.premise import linear_form
+from fibnim.engines.compiler.linear import linear_form
 from fibnim.errors import InvalidInput
 from fibnim.language.functions import FUNCTIONS
 from fibnim.language.interpreter import Case, Evaluator, evaluator
