@@ -44,7 +44,7 @@ _Track = Annotated[int, msgspec.Meta(ge=0, le=AUTOMATON_TRACKS)]
 _Name = Annotated[str, msgspec.Meta(max_length=200)]
 _Integer = Annotated[str, msgspec.Meta(pattern=r"\A-?[0-9]{1,1300}\Z")]
 _Integers = Annotated[list[_Integer], msgspec.Meta(max_length=NUMERATION_WINDOW)]
-_Measure = Literal["value", "shift", "index", "terms", "gap"]
+_Measure = Literal["value", "shift", "numerator", "index", "terms", "gap"]
 _MOVE = "[0-9]{1,7}+:[0-9]{1,8}+"
 _ROW = re.compile(rf"\*?(?:{_MOVE}(?: {_MOVE})*+)?")
 
@@ -72,7 +72,7 @@ class _StoredStep(Record):
 
 
 class _StoredDecision(Record):
-    strides: dict[_Name, Annotated[int, msgspec.Meta(ge=-2, le=10**6)]]
+    strides: dict[_Name, Annotated[int, msgspec.Meta(ge=-1, le=10**6)]]
     steps: list[_StoredStep]
 
 
@@ -82,7 +82,7 @@ class _StoredGuess(Record):
     arity: _Track
     value: Annotated[int, msgspec.Meta(ge=0, le=1_000)] | None
     automaton: _Place
-    steps: list[_StoredStep]
+    decision: _StoredDecision
 
 
 class _StoredSetting(Record):
@@ -132,7 +132,7 @@ class Writer:
                 guess.unknown.arity,
                 guess.unknown.value,
                 self.place(guess.automaton),
-                list(map(self._step, guess.steps)),
+                self.decision(guess.decision),
             )
             for guess in setting.guesses
         ]
@@ -170,7 +170,9 @@ class Reader:
         )
 
     def decision(self, document: object) -> Decision:
-        stored = msgspec.convert(document, _StoredDecision)
+        return self._decision(msgspec.convert(document, _StoredDecision))
+
+    def _decision(self, stored: _StoredDecision) -> Decision:
         return Decision(tuple(stored.strides.items()), self._steps(stored.steps))
 
     def setting(self, document: object) -> Setting:
@@ -179,7 +181,7 @@ class Reader:
             Guess(
                 Unknown(self._function(g.name) if g.defined else g.name, g.arity, g.value),
                 self.automaton(g.automaton),
-                self._steps(g.steps),
+                self._decision(g.decision),
             )
             for g in stored.guesses
         )

@@ -3,25 +3,42 @@
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
+from typing import TypeVar
 
 from fibnim.engines.automata.budget import TooLarge
 from fibnim.engines.automata.operations import FastOperations
+from fibnim.engines.automata.roots import numerations_for_root
 from fibnim.engines.automata.solving import Solutions, Solver
 from fibnim.engines.automata.witnesses import least
 from fibnim.games.caps import Rule
 from fibnim.kernel.automata import recursion
 from fibnim.kernel.automata.automaton import Automaton
-from fibnim.kernel.automata.certificate import Decision, Guess, Setting, Step, Steps
+from fibnim.kernel.automata.certificate import Decision, Guess, Setting, Steps
 from fibnim.kernel.automata.costs import has_adder, orders
-from fibnim.kernel.automata.forms import Irregular
-from fibnim.kernel.automata.formula import Formula, Linear, Missing, Tracks, Unknown
+from fibnim.kernel.automata.forms import SUBSTITUTED, UNROLLED, Irregular, OtherNumerals
+from fibnim.kernel.automata.formula import (
+    INDEX_AGAINST_HEAP,
+    Formula,
+    Linear,
+    Missing,
+    NotFirstOrder,
+    Tracks,
+    Unknown,
+    bounded,
+    bounds,
+)
 from fibnim.kernel.automata.lowering import Lowering
 from fibnim.kernel.automata.numerals import numeral_system
+from fibnim.kernel.automata.roots import OtherRoot
 from fibnim.kernel.automata.rules import GRUNDY_OPTION
 from fibnim.kernel.theorem import Theorem
 from fibnim.language.definedness import HAS_VALUE
 from fibnim.language.tree import Tree
 from fibnim.numerals.numeration import Numeration
+
+Lowered = TypeVar("Lowered")
+Result = TypeVar("Result")
 
 _WAYS_TO_HOLD_VARIABLES = 40
 _STATES_IN_A_HURRY = 30_000
@@ -77,9 +94,17 @@ class Prover:
         return [name for name in names if HAS_VALUE not in name and GRUNDY_OPTION not in name]
 
     def automaton(self, tree: Tree, names: Sequence[str]) -> tuple[Automaton, Decision]:
-        lows = dict.fromkeys(names, 0)
-        found = self.find(lambda lowering: lowering.formula(tree, lows=lows), tuple(names))
-        return found.solution.relation.in_order(names), found.decision
+        def lower(lowering: Lowering) -> list[Formula]:
+            return bounds(lowering.formula(tree, lows=dict.fromkeys(names, 0)))
+
+        def solve(lowering: Lowering, formulas: list[Formula]) -> tuple[Automaton, Decision]:
+            found = [self._solved(lowering, formula, tuple(names)) for formula in formulas]
+            automata = {each.solution.relation.in_order(names) for each in found}
+            if len(automata) > 1:
+                raise NotFirstOrder(INDEX_AGAINST_HEAP)
+            return automata.pop(), _joined(lowering, found)
+
+        return self._in_some_way(lower, solve)
 
     def decide(self, formula: Formula, tracks: Sequence[str]) -> tuple[Automaton, Steps]:
         solution = self.solve(formula, tuple(tracks))
@@ -87,37 +112,36 @@ class Prover:
 
     def find(self, lower: Callable[[Lowering], Formula], tracks: Tracks | None = None) -> Solved:
         """Learn what the formula needs, and hold its variables in a way that makes it regular."""
-        ways: list[dict[str, int]] = [{}]
-        refusal: Exception | None = None
-        inexact: list[tuple[Lowering, Formula]] = []
-        for _ in range(_WAYS_TO_HOLD_VARIABLES):
-            if not ways:
-                break
-            strides = ways[-1]
-            lowering = Lowering(self.rule, self.numeration, self.known, strides, self.lemmas)
-            try:
-                formula = lower(lowering)
-                if not lowering.arithmetic.approximations:
-                    return self._found(lowering, formula, tracks)
-                inexact.insert(0, (lowering, formula))
-                ways.pop()
-            except Missing as missing:
-                self.learn(missing.unknown)
-            except (Irregular, TooLarge) as error:
-                choices = error.choices if isinstance(error, Irregular) else []
-                ways[-1:] = [strides | choice for choice in reversed(choices)]
-                # A variable that may become an index is no obstacle yet.
-                if not any(stride > 0 for choice in choices for stride in choice.values()):
-                    refusal = refusal or error
-                if (not ways and not inexact) or (isinstance(error, TooLarge) and error.may_fit):
-                    raise refusal or error from None
-        if inexact:
-            return self._found(
-                *min(inexact, key=lambda way: way[0].arithmetic.approximations), tracks
-            )
-        raise refusal or Irregular("no way was found to hold its variables")
+        return self._in_some_way(lower, partial(self._solved, tracks=tracks))
 
-    def _found(self, lowering: Lowering, formula: Formula, tracks: Tracks | None) -> Solved:
+    def _in_some_way(
+        self,
+        lower: Callable[[Lowering], Lowered],
+        solve: Callable[[Lowering, Lowered], Result],
+        guess: Mapping[Unknown, Automaton] | None = None,
+    ) -> Result:
+        """Definitions are first built over their own parameters, and then over their arguments."""
+        tried: list[Lowering] = []
+
+        def lowered(strides: dict[str, int]) -> tuple[Lowering, Lowered]:
+            while True:
+                known, lemmas = {**self.known, **(guess or {})}, () if guess else self.lemmas
+                tried.append(Lowering(self.rule, self.numeration, known, strides, lemmas))
+                try:
+                    return tried[-1], lower(tried[-1])
+                except Missing as missing:
+                    self.learn(missing.unknown)
+                except OtherRoot as error:
+                    raise OtherNumerals(str(error), numerations_for_root(error.square)) from None
+
+        try:
+            return _searched(lowered, solve, {})
+        except (Irregular, TooLarge):
+            if not any(each.arithmetic.named_arguments for each in tried):
+                raise
+        return _searched(lowered, solve, {SUBSTITUTED: UNROLLED})
+
+    def _solved(self, lowering: Lowering, formula: Formula, tracks: Tracks | None) -> Solved:
         arithmetic = lowering.arithmetic
         return Solved(self.solve(formula, tracks, arithmetic.origins), arithmetic.strides)
 
@@ -153,16 +177,53 @@ class Prover:
         self, unknown: Unknown, automaton: Automaton
     ) -> tuple[str, dict[str, int]] | None:
         """None if the guess is proved. Otherwise an obligation that fails, and where."""
-        lowering = Lowering(self.rule, self.numeration, {**self.known, unknown: automaton})
-        steps: list[Step] = []
-        for name, formula in recursion.obligations(unknown, automaton, lowering):
-            solution = self.solve(formula, None, lowering.arithmetic.origins)
-            if not solution.is_empty:
-                return name, self.least(solution, formula.tracks)
-            steps += solution.steps
-        self.known[unknown] = automaton
-        self._guesses.append(Guess(unknown, automaton, tuple(dict.fromkeys(steps))))
-        return None
+
+        def solve(
+            lowering: Lowering, obligations: Sequence[tuple[str, Formula]]
+        ) -> tuple[str, dict[str, int]] | None:
+            proofs = []
+            for name, formula in obligations:
+                proofs.append(self._solved(lowering, bounded(formula, above=True), None))
+                if not proofs[-1].is_empty:
+                    return name, self.least(proofs[-1].solution, formula.tracks)
+            self.known[unknown] = automaton
+            self._guesses.append(Guess(unknown, automaton, _joined(lowering, proofs)))
+            return None
+
+        lower = partial(recursion.obligations, unknown, automaton)
+        return self._in_some_way(lower, solve, {unknown: automaton})
 
 
-Found = Solved
+def _joined(lowering: Lowering, found: Sequence[Solved]) -> Decision:
+    steps = dict.fromkeys(step for each in found for step in each.solution.steps)
+    return Decision(tuple(lowering.arithmetic.strides.items()), tuple(steps))
+
+
+def _searched(
+    lowered: Callable[[dict[str, int]], tuple[Lowering, Lowered]],
+    solve: Callable[[Lowering, Lowered], Result],
+    start: dict[str, int],
+) -> Result:
+    """Depth first through the ways to hold the variables. One that is exact is preferred."""
+    ways, inexact = [start], list[tuple[Lowering, Lowered]]()
+    refusal: Exception | None = None
+    for _ in range(_WAYS_TO_HOLD_VARIABLES):
+        if not ways:
+            break
+        strides = ways.pop()
+        try:
+            way = lowered(strides)
+            if not way[0].arithmetic.approximations:
+                return solve(*way)
+            inexact.insert(0, way)
+        except (Irregular, TooLarge) as error:
+            choices = error.choices if isinstance(error, Irregular) else []
+            ways += [strides | choice for choice in reversed(choices)]
+            # A variable that may become an index is no obstacle yet.
+            if not any(stride > 0 for choice in choices for stride in choice.values()):
+                refusal = refusal or error
+            if (not ways and not inexact) or (isinstance(error, TooLarge) and error.may_fit):
+                raise refusal or error from None
+    if inexact:
+        return solve(*min(inexact, key=lambda way: way[0].arithmetic.approximations))
+    raise refusal or Irregular("no way was found to hold its variables")

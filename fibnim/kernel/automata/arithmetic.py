@@ -1,6 +1,6 @@
 """Comparing, dividing and naming linear forms."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from math import floor
 
@@ -43,6 +43,7 @@ from fibnim.numerals.numeration import Numeration
 AUTOMATON_CONSTANT_BITS = 4_000
 AUTOMATON_LEVELS = 64
 AUTOMATON_NAMES = 20_000
+FEW_VALUES = 256
 
 # Past these sizes, a constant or a remainder gets a track of its own.
 _SMALL_CONSTANT, _SMALL_MODULUS = 16, 3
@@ -59,7 +60,8 @@ class Arithmetic:
         self, numeration: Numeration, known: Mapping[Unknown, Automaton], strides: Mapping[str, int]
     ) -> None:
         self.numeration, self.known, self.strides = numeration, known, strides
-        self.radix = numeral_system(numeration).radix
+        self.system = numeral_system(numeration)
+        self.radix = self.system.radix
         self.at: Tree = Number(0)
         self.origins: dict[str | Linear, Tree] = {}
         # For each track, the variables behind it that might be held otherwise.
@@ -68,7 +70,22 @@ class Arithmetic:
         self.term_of: dict[str, str] = {}
         # For a track that holds a numeral's tail: the tracks of that numeral, and of the rest.
         self.tail_of: dict[str, tuple[str, str]] = {}
-        self.approximations = self._names = 0
+        # For a track whose values may be few: how to list them. The list is empty if they are not.
+        self.few: dict[str, Callable[[], Sequence[int]]] = {}
+        self.approximations = self.named_arguments = self._names = 0
+
+    def values_of(self, *forms: Form) -> list[Rational]:
+        """All that these forms can be, if each has few values, and otherwise nothing."""
+        found: set[Rational] = set()
+        for form in forms:
+            sums = {form.constant}
+            for (kind, track), times in form.terms.items():
+                values = self.few[track]() if kind == "value" and track in self.few else ()
+                sums = {total + times * value for total in sums for value in values}
+                if not 0 < len(sums) <= FEW_VALUES:
+                    return []
+            found |= sums
+        return sorted(found)
 
     def fresh(self, *sources: Form) -> str:
         self._names += 1
@@ -235,8 +252,22 @@ class Arithmetic:
         if len(cases) < 2 or not fits or not any(value.terms for value in values):
             return cases
         value = measured("value", name := self.fresh(*values))
+        self.few[name] = lambda: list(map(int, self.values_of(*values)))
         options = either(case.holds(self.test(case.value - value, "==")) for case in cases)
         return [Case(value, (name,), (options,))]
+
+    def held(self, form: Form) -> Cases[Form]:
+        """The same value on a track of its own, so that what reads it need not add."""
+        if not form.terms or form.only("value") or form.denominator > 1 or form.kinds - VALUES:
+            return [Case(form)]
+        self.named_arguments += 1
+
+        def by_sign(negative: bool) -> Cases[Form]:
+            (case,) = self.track(form * -1 - 1 if negative else form)
+            value = measured("value", case.value)
+            return [Case(value * -1 - 1 if negative else value, case.bound, case.needs)]
+
+        return then(self.signed(form), by_sign)
 
     def signed(self, form: Form) -> Cases[bool]:
         """Whether the form is negative."""
@@ -277,5 +308,6 @@ class Arithmetic:
                 raise self.irregular(f"divides an index or a count by more than {AUTOMATON_LEVELS}")
             return [Case(Form(r), (), (self.congruent(form - r, modulus),)) for r in range(modulus)]
         rest = measured("value", name := self.fresh(form))
+        self.few[name] = lambda: range(modulus if modulus <= FEW_VALUES else 0)
         needs = self.test(rest - modulus, "<"), self.congruent(form - rest, modulus)
         return [Case(rest, (name,), needs)]

@@ -208,10 +208,15 @@ def explore_in_batches(
 
 
 def reordered(automaton: Automaton, places: Places) -> Automaton:
-    """Its track i is the old track places[i]."""
+    """Its track i is the old track places[i]. The states are numbered as `minimal` would."""
     moved = picked(automaton.radix, automaton.width, places)
-    rows = [{moved[letter]: to for letter, to in row.items()} for row in automaton.moves]
-    return from_rows(automaton.radix, automaton.width, rows, automaton.accepting)
+
+    def moves(state: int) -> Iterable[tuple[int, int]]:
+        begin, end = automaton.offsets[state : state + 2]
+        letters = map(moved.__getitem__, automaton.letters[begin:end])
+        return zip(letters, automaton.targets[begin:end], strict=True)
+
+    return explore(automaton.radix, automaton.width, 0, moves, automaton.accepting.__contains__)
 
 
 def minimal(automaton: Automaton) -> Automaton:

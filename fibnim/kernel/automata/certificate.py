@@ -75,11 +75,11 @@ class Decision:
 
 @dataclass(frozen=True)
 class Guess:
-    """An automaton for an unknown, and the steps that show its obligations."""
+    """An automaton for an unknown, and how its obligations are shown."""
 
     unknown: Unknown
     automaton: Automaton
-    steps: Steps
+    decision: Decision
 
 
 @dataclass(frozen=True)

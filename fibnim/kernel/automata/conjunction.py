@@ -8,6 +8,7 @@ from fibnim.errors import InternalError
 from fibnim.kernel.automata.automaton import Automaton, empty, everything, most_tracks, reordered
 from fibnim.kernel.automata.certificate import Meet, Operation, Project, Satisfying, Within
 from fibnim.kernel.automata.formula import (
+    INDEX_AGAINST_HEAP,
     Between,
     Block,
     Formula,
@@ -69,7 +70,7 @@ class Conjunction:
         self.waiting.remove(part)
         keep, test = (False, part.inner) if isinstance(part, Not) else (True, part)
         if isinstance(test, Between):
-            raise NotFirstOrder("it compares an index with a heap, which is not a regular relation")
+            raise NotFirstOrder(INDEX_AGAINST_HEAP)
         if isinstance(test, Block):
             clear = context is not None and set(context.tracks).isdisjoint(test.bound)
             inner = self.evaluator.relation(test, context if clear else None)

@@ -13,6 +13,8 @@ AUTOMATON_CASES = 400
 
 # How a variable is held. A stride s >= 1 puts digit(s * k) on the track of the variable k.
 PLAIN, UNROLLED = 0, -1
+# With this for a variable, arguments are put into definitions as they are, and not on tracks.
+SUBSTITUTED = "(arguments)"
 
 Rational: TypeAlias = int | Fraction
 # A measure of `Linear` and its track; or "level", a function and the tracks of its arguments.
@@ -44,6 +46,10 @@ class Form:
     @property
     def kinds(self) -> set[str]:
         return {kind for kind, _ in self.terms}
+
+    @property
+    def is_whole_constant(self) -> bool:
+        return not self.terms and self.constant.denominator == 1
 
     @property
     def never_negative(self) -> bool:

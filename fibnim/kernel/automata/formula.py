@@ -11,7 +11,8 @@ from fibnim.language.tree import Function
 
 Tracks: TypeAlias = tuple[str, ...]
 
-VALUES, COUNTS = frozenset({"value", "shift"}), frozenset({"index", "terms"})
+VALUES, COUNTS = frozenset({"value", "shift", "numerator"}), frozenset({"index", "terms"})
+INDEX_AGAINST_HEAP = "it compares an index with a heap, which is not a regular relation"
 
 
 class NotFirstOrder(Undecided):
@@ -48,8 +49,9 @@ class Missing(NotFirstOrder):
 class Linear:
     """The sum of coefficient * measure(track) is `==` or `<=` the constant, or `%`: congruent.
 
-    The measures are `value` and `shift`; or `index` (of a track that holds a digit) and `terms`;
-    or, alone and as -gap <= constant, `gap`. The three groups never meet in one atom.
+    The measures are `value`, `shift` and `numerator` (see `slopes`); or `index` (of a track that
+    holds a place value) and `terms`; or, alone and as -gap <= constant, `gap`. The three groups
+    never meet in one atom.
     """
 
     terms: tuple[tuple[str, str, int], ...]
@@ -190,10 +192,16 @@ def bounded(formula: Formula, above: bool) -> Formula:
         if isinstance(part, Between):
             return part.possibly if above else part.surely
         if isinstance(part, Not):
-            return negation(visit(part.inner, not above))
+            inner = visit(part.inner, not above)
+            return part if inner is part.inner else negation(inner)
         if isinstance(part, Block) and (part, above) not in done:
             parts = tuple(visit(inner, above) for inner in part.parts)
-            done[part, above] = part if parts == part.parts else Block(part.bound, parts)
+            done[part, above] = part if parts == part.parts else replace(part, parts=parts)
         return done.get((part, above), part)
 
     return visit(formula, above)
+
+
+def bounds(formula: Formula) -> list[Formula]:
+    """Itself; or, if it has a `Between`, a formula on each side of it."""
+    return list(dict.fromkeys(bounded(formula, above) for above in (False, True)))

@@ -1,17 +1,20 @@
 """What the language's operators and built-in functions mean on linear forms."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from fractions import Fraction
+from math import gcd
 from typing import Any
 
 from fibnim import limits
 from fibnim.kernel.automata.arithmetic import Arithmetic, is_digit
 from fibnim.kernel.automata.forms import Case, Cases, Form, measured, then
-from fibnim.kernel.automata.formula import Fixed, Formula, exists
+from fibnim.kernel.automata.formula import Fixed, Formula, exists, negation
 from fibnim.kernel.automata.relations import BIT_OPERATIONS, bitwise, fitting
+from fibnim.kernel.automata.roots import floor_phi
 from fibnim.numerals.numeration import Numeration
 from fibnim.numerals.patterns import Pattern
 
+GCD_CONSTANT = 100_000
 ZECKENDORF = Numeration((1, 2), (1, 1))
 
 
@@ -77,6 +80,12 @@ def _value(arithmetic: Arithmetic, op: str, args: list[Form]) -> Cases[Form]:
             return [Case(base if exponent else Form(1))]
         case "&" | "|" | "xor", [left, right]:
             return _bitwise(arithmetic, op, left, right)
+        case "gcd", [form, Form(whole, terms)] if not terms:
+            return _gcd(arithmetic, form, abs(int(whole)))
+        case "gcd", [Form(whole, terms), form] if not terms:
+            return _gcd(arithmetic, form, abs(int(whole)))
+        case "floor_phi", [inside]:
+            return floor_phi(arithmetic, inside)
         case "digit", [index]:
             return digit(arithmetic, index)
         case "term", [heap, place]:
@@ -93,6 +102,25 @@ def _divided(arithmetic: Arithmetic, op: str, form: Form, divisor: Fraction) -> 
     scale = divisor.denominator * form.denominator * (1 if divisor > 0 else -1)
     rests = arithmetic.remainder(form * scale, int(divisor * scale))
     return then(rests, lambda rest: [Case(rest * Fraction(1, scale))])
+
+
+def _gcd(arithmetic: Arithmetic, form: Form, whole: int) -> Cases[Form]:
+    """A common divisor, such that none of its multiples by a prime is one."""
+    if whole == 0:
+        return then(arithmetic.signed(form), lambda negative: [Case(form * (-1) ** negative)])
+    if whole > GCD_CONSTANT:
+        raise arithmetic.irregular(f"has a constant past {GCD_CONSTANT:,}")
+    divisors = [each for each in range(1, whole + 1) if whole % each == 0]
+    primes = [p for p in divisors[1:] if all(p % d for d in divisors[1:] if d < p)]
+
+    def needs(divisor: int) -> Iterator[Formula]:
+        for prime in primes:
+            power = gcd(divisor, prime ** whole.bit_length())
+            yield arithmetic.congruent(form, power)
+            if whole % (divisor * prime) == 0:
+                yield negation(arithmetic.congruent(form, power * prime))
+
+    return [Case(Form(divisor), (), tuple(needs(divisor))) for divisor in divisors]
 
 
 def digit(arithmetic: Arithmetic, index: Form) -> Cases[Form]:

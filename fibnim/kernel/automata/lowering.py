@@ -13,15 +13,18 @@ from typing import Any
 
 from fibnim.errors import LimitExceeded, Undefined
 from fibnim.games.caps import Rule
-from fibnim.kernel.automata import functions
+from fibnim.kernel.automata import finite, functions, roots
 from fibnim.kernel.automata.arithmetic import Arithmetic, is_digit
 from fibnim.kernel.automata.automaton import Automaton
 from fibnim.kernel.automata.forms import (
     PLAIN,
+    SUBSTITUTED,
     UNROLLED,
     Case,
     Cases,
     Form,
+    Irregular,
+    OtherNumerals,
     gathered,
     measured,
     then,
@@ -29,12 +32,15 @@ from fibnim.kernel.automata.forms import (
 from fibnim.kernel.automata.formula import (
     FALSE,
     TRUE,
+    VALUES,
     Formula,
+    Missing,
     Unknown,
     both,
     either,
     iff,
     negation,
+    whole,
 )
 from fibnim.kernel.automata.relations import named_relation
 from fibnim.kernel.automata.rule_numerals import first_digits_and_lag, rule_numeration
@@ -45,7 +51,6 @@ from fibnim.language.interpreter import evaluate
 from fibnim.language.kinds import kind_of
 from fibnim.language.mex import has_levels
 from fibnim.language.model import Model
-from fibnim.language.normal_form import normal
 from fibnim.language.numeral_functions import Matches, NumeralFunction
 from fibnim.language.parser import parse
 from fibnim.language.statement import read_statement
@@ -53,6 +58,7 @@ from fibnim.language.tree import (
     COMPARISONS,
     Apply,
     Call,
+    ConstantTable,
     Endless,
     Extreme,
     Function,
@@ -66,7 +72,7 @@ from fibnim.language.tree import (
     Truth,
     apply,
     free_names,
-    walk,
+    has_loop,
 )
 from fibnim.language.written_rule import reply_tree
 from fibnim.numerals.numeration import Numeration
@@ -87,10 +93,7 @@ _SPELT_OUT = {
     "opener_wins": "x >= 1 and wins(x, x - 1)",
     "least_win": "min(t for t in count(1) if wins(x, t))",
 }
-_IN_ZECKENDORF = {
-    "fib": "0 if x == 0 else 1 if x == 1 else digit(x - 2)",
-    "floor_phi": "-shift(-x - 1) - 2 if x < 0 else 0 if x == 0 else shift(x - 1) + 1",
-}
+_FIB = "0 if x == 0 else 1 if x == 1 else digit(x - 2)"
 _parsed = cache(parse)
 
 
@@ -163,9 +166,10 @@ class Lowering:
                 parts = [self._truth(arg, want, scope) for arg in args]
                 return both(*parts) if (op == "and") == want else either(parts)
             case Call(Function(body=body) as function, args) if body and not function.recursive:
+                apart = whole if self._is_built_once(function) else both
                 return either(
-                    case.holds(self._truth(body, want, _entering(function, case.value)))
-                    for case in self._all_of(args, scope)
+                    case.holds(apart(self._truth(body, want, _entering(function, case.value))))
+                    for case in self._arguments(function, args, scope)
                 )
         cases = self._cases(tree, scope)
         return either(case.holds(case.value if want else negation(case.value)) for case in cases)
@@ -199,10 +203,14 @@ class Lowering:
                 branches = Case(one, (), (holds,)), Case(other, (), (negation(holds),))
                 cases = then(branches, lambda branch: self._cases(branch, scope))
                 return cases if kind_of(tree) is Kind.TRUTH else self.arithmetic.named(cases)
-            case Apply(">=", (square, Number(0))) if _is_square(square):
-                return [Case(TRUE)]
-            case Apply("//") if (golden := _without_roots(tree, scope)) is not None:
-                return self._cases(golden, scope)
+            case Apply(">=", (square, Number(0))) if parts := roots.as_square(square):
+                # The domain of isqrt asks this.
+                return self._cases(
+                    apply("or", apply(">=", parts[0], 0), apply("==", parts[1], 0)), scope
+                )
+            case Apply("isqrt", (square,)) if parts := roots.as_square(square):
+                factors = self._all_of(parts, scope)
+                return then(factors, lambda at: roots.root_of_square(self.arithmetic, *at))
             case Apply(op, (one, Number()) | (Number(), one)) if op in COMPARISONS and _is_mex(one):
                 left, right = (self._by_levels(side, scope) for side in tree.args)
                 return then(_combined(left, right, partial(self._compared, op)), lambda c: [c])
@@ -212,7 +220,7 @@ class Lowering:
                     gathered(cases) if len(cases) > 8 and kind_of(tree) is not Kind.TRUTH else cases
                 )
             case Call(function, args):
-                return then(self._all_of(args, scope), lambda at: self._called(function, at))
+                return then(self._arguments(function, args, scope), partial(self._called, function))
             case Over("sum"):
                 return self._with_ends(tree, scope, self._sum)
             case Over() | Endless("all" | "any"):
@@ -225,6 +233,22 @@ class Lowering:
         cases: Cases[list[Any]] = [Case([])]
         for tree in trees:
             cases = _combined(cases, self._cases(tree, scope), lambda some, one: [*some, one])
+        return cases
+
+    def _is_built_once(self, function: Function) -> bool:
+        """Its loops are over its own parameters, and so are the same automata at every call."""
+        loops = function.body is not None and not function.recursive and has_loop(function.body)
+        return loops and SUBSTITUTED not in self.arithmetic.strides
+
+    def _arguments(
+        self, function: Function, args: Iterable[Tree], scope: _Scope
+    ) -> Cases[list[Any]]:
+        cases: Cases[list[Any]] = [Case([])]
+        for tree in args:
+            values = self._cases(tree, scope)
+            if self._is_built_once(function):
+                values = then(values, self.arithmetic.held)
+            cases = _combined(cases, values, lambda some, one: [*some, one])
         return cases
 
     def _applied(self, op: str, args: list[Any], scope: _Scope) -> Cases[Any]:
@@ -240,15 +264,15 @@ class Lowering:
             first, lag = first_digits_and_lag(self.rule)
             return [Case(Form(lag if op == "lag" else len(first)))]
         own = source is Source.NUMERALS and not scope.base
-        if _are_constants(args) and (own or source is Source.ARITHMETIC):
+        if all(arg.is_whole_constant for arg in args) and (own or source is Source.ARITHMETIC):
             return self._evaluated(apply(op, *(int(arg.constant) for arg in args)))
         if op == "reply":
             spelling = reply_tree(self.rule, Name("x"))
             if not self.rule.regular and defined(spelling) != Truth(True):
                 raise arithmetic.irregular(f"may have no value under {self.rule.title}")
-        elif op in _IN_ZECKENDORF:
+        elif op == "fib":
             arithmetic.require_numerals(functions.ZECKENDORF)
-            spelling = _parsed(_IN_ZECKENDORF[op])
+            spelling = _parsed(_FIB)
         elif op in self._spelt_out:
             spelling = _parsed(self._spelt_out[op])
         elif op in _WINNERS:
@@ -259,7 +283,13 @@ class Lowering:
         elif op == "grundy":
             return then(arithmetic.tracks(*args), lambda at: [Case(measured("level", (op, at)))])
         else:
-            return functions.applied(arithmetic, op, args)
+            try:
+                return functions.applied(arithmetic, op, args)
+            except (Irregular, OtherNumerals):
+                lower = partial(self._applied, op, scope=scope)
+                if (cases := finite.by_cases(arithmetic, args, lower)) is None:
+                    raise
+                return cases
         given = [Case(args)]
         if op in ("opener_wins", "least_win"):
             # The heap is read more than once, so it is built once, on a track.
@@ -294,9 +324,12 @@ class Lowering:
             arithmetic.require_numerals(function.numeration or rule_numeration(self.rule))
             if isinstance(function, Matches):
                 return functions.matches(arithmetic, function.pattern, *args)
-            if _are_constants(args):
+            if all(arg.is_whole_constant for arg in args):
                 return self._evaluated(Call(function, tuple(Number(int(a.constant)) for a in args)))
             return functions.applied(arithmetic, function.name, args)
+        if isinstance(function, ConstantTable) and args[0].terms and args[0].kinds <= VALUES:
+            rows = list(enumerate(function.entries))
+            return then(arithmetic.tracks(*args), lambda at: finite.looked_up(arithmetic, at, rows))
         if function.body is None:
             raise arithmetic.irregular("is defined only in Python")
         if not function.recursive:
@@ -305,12 +338,11 @@ class Lowering:
             return functions.false_below_zero(
                 arithmetic, args, lambda at: arithmetic.relation(unknown, at)
             )
-        name = arithmetic.fresh()
+        if unknown not in self.known:
+            raise Missing(unknown)
+        guess, label = self.known[unknown], str(unknown)
         return then(
-            arithmetic.tracks(*args),
-            lambda at: [
-                Case(measured("value", name), (name,), (arithmetic.relation(unknown, (*at, name)),))
-            ],
+            arithmetic.tracks(*args), lambda at: [finite.output(arithmetic, guess, at, label)]
         )
 
     def _by_levels(self, tree: Tree, scope: _Scope) -> Cases[Form]:
@@ -396,33 +428,8 @@ class Lowering:
         return then(then(self._steps(loop, scope, low, high), passed), best)
 
 
-def _without_roots(tree: Tree, scope: _Scope) -> Tree | None:
-    """The normal form, if it has floor_phi for every isqrt of the tree."""
-    if "isqrt" not in _written_operations(tree):
-        return None
-    lows = {name: 0 for name, value in scope.values.items() if value.never_negative}
-    golden = normal(tree, lows=lows)
-    return None if "isqrt" in _written_operations(golden) else golden
-
-
-def _are_constants(args: Iterable[Form]) -> bool:
-    return all(not arg.terms and arg.denominator == 1 for arg in args)
-
-
-def _is_square(tree: Tree) -> bool:
-    """It is a positive multiple of a square, such as the domain of isqrt asks about."""
-    match tree if _written_operations(tree).isdisjoint({"*", "**"}) else normal(tree):
-        case Apply("*", (Number(times), Apply("*", (one, other)))):
-            return times > 0 and one == other
-    return False
-
-
 def _is_mex(tree: Tree) -> bool:
     return isinstance(tree, Call) and tree.function.recursive and has_levels(tree.function)
-
-
-def _written_operations(tree: Tree) -> set[str]:
-    return {node.op for node in walk(tree) if isinstance(node, Apply)}
 
 
 def _entering(function: Function, args: Sequence[Form]) -> _Scope:

@@ -8,6 +8,7 @@ from typing import NamedTuple, TypeAlias
 from fibnim.kernel.automata.automaton import Automaton, TooManyStates, explore, letter_of, minimal
 from fibnim.kernel.automata.formula import NotFirstOrder
 from fibnim.kernel.automata.growth import Terms, growth_of
+from fibnim.kernel.automata.slopes import slope_of
 from fibnim.numerals.numeration import Numeration
 
 NUMERAL_STATES = 20_000
@@ -43,7 +44,7 @@ class NumeralSystem:
         self.radix = numeration.largest_figure + 1
         self.places = self.growth.phases(numeration.place)
         self._shifted = self.growth.phases(lambda index: numeration.place(index + 1))
-        self.valid = self._greedy_numerals()
+        self.valid, self.slope = self._greedy_numerals(), slope_of(numeration, self.growth)
 
     def word(self, values: Sequence[int]) -> list[int]:
         """The shortest word that holds the numerals of these natural numbers."""
@@ -59,6 +60,11 @@ class NumeralSystem:
         ]
 
     def weights(self, measure: str) -> Weights:
+        if measure == "numerator":
+            if self.slope is None:
+                raise NotFirstOrder(f"{self.numeration.title} have no slope")
+            numerators = self.growth.phases(self.slope.numerators.__getitem__)
+            return Weights(numerators, numerators, 1)
         return self._of_shift if measure == "shift" else Weights(self.places, self.places, 0)
 
     def _greedy_numerals(self) -> Automaton:

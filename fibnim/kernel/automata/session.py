@@ -8,7 +8,14 @@ from fibnim.kernel.automata import recursion
 from fibnim.kernel.automata.automaton import Automaton, TooManyStates
 from fibnim.kernel.automata.certificate import Decision, Guess, Setting, Steps, Strides
 from fibnim.kernel.automata.costs import orders
-from fibnim.kernel.automata.formula import Formula, Unknown
+from fibnim.kernel.automata.formula import (
+    INDEX_AGAINST_HEAP,
+    Formula,
+    NotFirstOrder,
+    Unknown,
+    bounded,
+    bounds,
+)
 from fibnim.kernel.automata.lowering import Lowering
 from fibnim.kernel.automata.numerals import numeral_system
 from fibnim.kernel.automata.operations import CheckedOperations, NoStep
@@ -54,7 +61,10 @@ class Session:
     def automaton(self, tree: Tree, names: Sequence[str], decision: Decision) -> Automaton:
         """Right wherever the tree has a value. A name with stride s is held as digit(s * name)."""
         formula = self.lowering(decision.strides).formula(tree, lows=dict.fromkeys(names, 0))
-        return self.decide(formula, names, decision.steps)
+        found = {self.decide(each, names, decision.steps) for each in bounds(formula)}
+        if len(found) > 1:
+            raise NotFirstOrder(INDEX_AGAINST_HEAP)
+        return found.pop()
 
     def _admit(self, guess: Guess) -> None:
         step, automaton = f"the guess for {guess.unknown}", guess.automaton
@@ -62,8 +72,10 @@ class Session:
         if guess.unknown in self.known or not sound:
             raise NotProved(step, "it is given twice, or is no automaton")
         known = {**self.known, guess.unknown: automaton}
-        lowering = Lowering(self.rule, self.numeration, known)
+        lowering = Lowering(self.rule, self.numeration, known, dict(guess.decision.strides))
         for name, formula in recursion.obligations(guess.unknown, automaton, lowering):
-            if not self.decide(formula, formula.tracks, guess.steps).is_empty:
+            if not self.decide(
+                bounded(formula, above=True), formula.tracks, guess.decision.steps
+            ).is_empty:
                 raise NotProved(step, f"{name} fails")
         self.known[guess.unknown] = automaton

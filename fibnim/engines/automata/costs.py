@@ -1,1 +1,0 @@
-from fibnim.kernel.automata.costs import has_adder as has_adder

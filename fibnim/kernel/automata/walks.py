@@ -1,1 +1,0 @@
-from fibnim.kernel.automata.session import TooLargeToCheck as TooLargeToCheck
