@@ -113,11 +113,13 @@ class Reader:
     variables: tuple[str, ...] = ()
     defining: Function | None = None
     depth: int = 0
+    deepest: int = limits.EXPRESSION_DEPTH
+    most_parts: int = limits.EXPRESSION_PARTS
 
     def read(self, node: ast.expr, kind: Kind | None = None) -> Tree:
         """Truth counts as 0 or 1 where a number is wanted, and an integer serves as a fraction."""
         self.depth += 1
-        if self.depth > limits.EXPRESSION_DEPTH:
+        if self.depth > self.deepest:
             raise too_deep(self.line, node.col_offset)
         tree = self._small(node, self._read(node))
         self.depth -= 1
@@ -333,10 +335,10 @@ class Reader:
 
     def _small(self, node: ast.expr, tree: Tree) -> Tree:
         """Chains, filters and folds make a tree larger and deeper than its text."""
-        if next(islice(walk(tree), limits.EXPRESSION_PARTS, None), None) is not None:
-            problem = f"an expression has at most {limits.EXPRESSION_PARTS:,} parts; shorten it"
+        if next(islice(walk(tree), self.most_parts, None), None) is not None:
+            problem = f"an expression has at most {self.most_parts:,} parts; shorten it"
             raise LimitExceeded(pointing(self.line, node.col_offset, problem))
-        if depth_of(tree) > limits.EXPRESSION_DEPTH:
+        if depth_of(tree) > self.deepest:
             raise too_deep(self.line, node.col_offset)
         return tree
 
