@@ -68,8 +68,6 @@ _PAIR_FAILURE = """
 
 
 class BoundedStepEngine:
-    name, best, takes_lemmas = ENGINE, Verdict.CHECKED, False
-
     def plan(self, question: Question, earlier: Sequence[Evidence]) -> list[Task]:
         if not isinstance(question.subject, OneRule):
             return []

@@ -95,17 +95,7 @@ class Question:
 
 
 class Engine(Protocol):
-    """One is made for each run. `best` is the strongest support that it can give."""
-
-    @property
-    def name(self) -> str: ...
-
-    @property
-    def best(self) -> Verdict: ...
-
-    @property
-    def takes_lemmas(self) -> bool:
-        """It waits, on a claim that is still open, until the earlier ones are settled."""
+    """One is made for each run. `running.lineup` says when it is asked."""
 
     def plan(self, question: Question, earlier: Sequence[Evidence]) -> Sequence[Task] | Declined:
         """No tasks means that it has nothing to add.

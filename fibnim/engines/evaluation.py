@@ -5,7 +5,7 @@ from functools import partial
 
 from fibnim import limits
 from fibnim.claims.evidence import Proved, case_text
-from fibnim.claims.verdicts import Evidence, Verdict
+from fibnim.claims.verdicts import Evidence
 from fibnim.engines.engine import Attempt, Declined, Question, Task
 from fibnim.engines.replay import replay, witnesses
 from fibnim.errors import LimitExceeded
@@ -20,8 +20,6 @@ from fibnim.language.model import Model
 class EvaluationEngine:
     steps = limits.CASE_STEPS
     name = "evaluation"
-    best = Verdict.PROVED
-    takes_lemmas = False
 
     def plan(self, question: Question, earlier: Sequence[Evidence]) -> list[Task]:
         if question.statement.variables or question.every_factor:

@@ -6,10 +6,11 @@ from typing import Any
 
 from fibnim.claims.evidence import PastLimit, Proved, Refuted
 from fibnim.claims.verdicts import Evidence, Verdict
-from fibnim.engines.engine import Declined, Effort, Engine, Question, Task, settled
+from fibnim.engines.engine import Declined, Effort, Question, Task, settled
 from fibnim.engines.task import Finding
 from fibnim.errors import InternalError, LimitExceeded
 from fibnim.kernel.theorem import Theorem
+from fibnim.running.lineup import Stage
 from fibnim.running.rows import Row
 
 
@@ -34,22 +35,22 @@ class Work:
 
 @dataclass(eq=False)
 class Job:
-    """`before` has the jobs whose theorems it may use, and `engines` those still to come."""
+    """`before` has the jobs whose theorems it may use, and `stages` are those still to come."""
 
     row: Row
     effort: Effort
-    engines: list[Engine]
+    stages: list[Stage]
     before: Sequence["Job"] = ()
     wanted: bool = True
     waited: bool = False
     seconds: float = 0.0
     work: list[Work] = field(default_factory=list)
     evidence: list[Evidence] = field(default_factory=list)
-    declined: list[tuple[Engine, Declined]] = field(default_factory=list)
+    declined: list[tuple[Stage, Declined]] = field(default_factory=list)
 
     @property
     def done(self) -> bool:
-        return not self.engines
+        return not self.stages
 
     @property
     def theorem(self) -> Theorem | None:
@@ -59,24 +60,26 @@ class Job:
 
     def advance(self) -> Iterator[Work]:
         """Sum up the engine that has finished, and plan until there is work. Yields what is new."""
-        while self.engines and all(each.finished >= each.end for each in self.work):
-            engine = self.engines[0]
+        while self.stages and all(each.finished >= each.end for each in self.work):
+            stage = self.stages[0]
             if self.work:
                 for each in self.work:
                     findings = [each.findings[unit] for unit in range(each.end)]
                     self._note(each.task.evidence(findings), each.task.supersedes)
                 self.work = []
-            elif (lemmas := self._lemmas(engine)) is None:
+            elif not stage.applies(self._question(), self.evidence):
+                pass
+            elif (lemmas := self._lemmas(stage)) is None:
                 return
-            elif tasks := self._planned(engine, lemmas):
+            elif tasks := self._planned(stage, lemmas):
                 self.work = [Work(self, task, task.units) for task in tasks]
                 yield from self.work
                 continue
-            del self.engines[0]
+            del self.stages[0]
 
-    def _lemmas(self, engine: Engine) -> tuple[Theorem, ...] | None:
+    def _lemmas(self, stage: Stage) -> tuple[Theorem, ...] | None:
         """None while it must wait for them, so that a verdict never depends on who ends first."""
-        if not engine.takes_lemmas or settled(self.evidence):
+        if not stage.takes_lemmas or settled(self.evidence):
             return ()
         if not self.waited:
             self.waited = True
@@ -92,11 +95,11 @@ class Job:
         effort = replace(self.effort, thorough=True, widen=False) if built_in else self.effort
         return Question(self.row.claim, self.row.subject, effort, lemmas)
 
-    def _planned(self, engine: Engine, lemmas: tuple[Theorem, ...]) -> Sequence[Task]:
+    def _planned(self, stage: Stage, lemmas: tuple[Theorem, ...]) -> Sequence[Task]:
         try:
-            plan = engine.plan(self._question(lemmas), tuple(self.evidence))
+            plan = stage.plan(self._question(lemmas), tuple(self.evidence))
         except LimitExceeded as error:
-            self._note(Evidence.of(engine.name, PastLimit(str(error))))
+            self._note(Evidence.of(stage.name, PastLimit(str(error))))
             return []
         if isinstance(plan, Declined):
             self._note(plan)
@@ -105,7 +108,7 @@ class Job:
 
     def _note(self, outcome: Evidence | Declined, supersedes: int | None = None) -> None:
         if isinstance(outcome, Declined):
-            self.declined.append((self.engines[0], outcome))
+            self.declined.append((self.stages[0], outcome))
             return
         goal, grounds = self._question().goal, outcome.grounds
         if outcome.verdict is Verdict.PROVED:

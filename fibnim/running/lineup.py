@@ -1,8 +1,9 @@
 """The engines that there are, and the order in which a claim meets them."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
-from functools import cache
+from dataclasses import dataclass, replace
+from functools import cache, partial
+from operator import call
 from pkgutil import resolve_name
 from typing import TypeAlias
 
@@ -75,63 +76,69 @@ def _is_unconfirmed(question: Question, earlier: Sequence[Evidence]) -> bool:
 
 
 @dataclass(frozen=True)
-class _Stage:
-    """The class at `path` in `fibnim.engines` is loaded and asked once each of `when` holds.
+class Stage:
+    """An engine's turn. It is made and asked only once each of `when` holds.
 
-    If it `confirms`, it is asked to prove that a case which could not be replayed does fail.
+    With `takes_lemmas`, a claim that is open waits here for the earlier ones. If it `confirms`, it
+    is asked to prove that a case which could not be replayed does fail.
     """
 
     name: str
-    path: str
+    engine: Callable[[], Engine]
     when: tuple[Condition, ...] = ()
     takes_lemmas: bool = False
     confirms: bool = False
 
+    @property
+    def best(self) -> Verdict:
+        return ENGINES.get(self.name, Verdict.PROVED)
 
-_SEARCH, _STEP = "search.engine:SearchEngine", "bounded_step:BoundedStepEngine"
-_AUTOMATA, _COUNTING = "automata.engine:AutomataEngine", "counting.engine:CountingEngine"
-_INDUCTION = "induction.engine:InductionEngine"
+    def applies(self, question: Question, earlier: Sequence[Evidence]) -> bool:
+        return all(condition(question, earlier) for condition in self.when)
+
+    def plan(self, question: Question, earlier: Sequence[Evidence]) -> Sequence[Task] | Declined:
+        if self.confirms:
+            return confirmation(self.engine(), question, earlier)
+        return self.engine().plan(question, earlier)
+
+
+def _at(path: str) -> Callable[[], Engine]:
+    """Most runs need few of the engines, and loading the others would take longer than the run."""
+    return lambda: resolve_name(f"fibnim.engines.{path}")()
+
+
+_SEARCH, _STEP = _at("search.engine:SearchEngine"), _at("bounded_step:BoundedStepEngine")
+_AUTOMATA, _COUNTING = _at("automata.engine:AutomataEngine"), _at("counting.engine:CountingEngine")
+_INDUCTION = _at("induction.engine:InductionEngine")
 _CATALOGUE, _USERS = (_is_built_in, _is_within_limits), (_is_a_users, _is_within_limits)
+_OPEN_GAME = (_is_about_a_game, _is_open)
 
 # Cheap and decisive engines come first.
 _STAGES = (
-    _Stage("exhaustive", "exhaustive.engine:ExhaustiveEngine"),
+    Stage("exhaustive", _at("exhaustive.engine:ExhaustiveEngine")),
     # The catalogue's proofs are written, so they are cheaper than any search for one.
-    _Stage("search", _SEARCH, _CATALOGUE),
-    _Stage("bounded-step", _STEP, _CATALOGUE),
-    _Stage("induction", _INDUCTION, _CATALOGUE),
-    _Stage("evaluation", "evaluation:QuickEvaluationEngine", (_is_open,)),
-    _Stage("periods", "periods.engine:PeriodsEngine", (_is_about_a_game, _wants_deciding)),
-    _Stage("automata", _AUTOMATA, (_wants_deciding,)),
-    _Stage("automata", _COUNTING, (_wants_deciding,)),
-    _Stage("evaluation", "evaluation:EvaluationEngine", (_is_open, _is_within_limits)),
-    _Stage("induction", _INDUCTION, (*_USERS, _wants_induction), takes_lemmas=True),
-    _Stage("exhaustive", "exhaustive.engine:WideningEngine", (*_USERS, _is_open)),
-    _Stage("search", _SEARCH, (*_USERS, _is_wanted)),
-    _Stage("bounded-step", _STEP, (*_USERS, _is_wanted)),
-    _Stage("automata", _COUNTING, (_is_unconfirmed,), confirms=True),
-    _Stage("automata", _AUTOMATA, (_is_unconfirmed,), confirms=True),
-    _Stage("lean", "lean.engine:LeanEngine"),
+    Stage("search", _SEARCH, _CATALOGUE),
+    Stage("bounded-step", _STEP, _CATALOGUE),
+    Stage("induction", _INDUCTION, _CATALOGUE),
+    Stage("evaluation", _at("evaluation:QuickEvaluationEngine"), (_is_open,)),
+    Stage("periods", _at("periods.engine:PeriodsEngine"), (_is_about_a_game, _wants_deciding)),
+    Stage("induction", _at("induction.formulas:FamilyEngine"), _OPEN_GAME, takes_lemmas=True),
+    Stage("automata", _AUTOMATA, (_wants_deciding,)),
+    Stage("automata", _COUNTING, (_wants_deciding,)),
+    Stage("evaluation", _at("evaluation:EvaluationEngine"), (_is_open, _is_within_limits)),
+    Stage("induction", _at("induction.formulas:FormulaEngine"), _OPEN_GAME, takes_lemmas=True),
+    Stage("induction", _INDUCTION, (*_USERS, _wants_induction), takes_lemmas=True),
+    Stage("exhaustive", _at("exhaustive.engine:WideningEngine"), (*_USERS, _is_open)),
+    Stage("search", _SEARCH, (*_USERS, _is_wanted)),
+    Stage("bounded-step", _STEP, (*_USERS, _is_wanted)),
+    Stage("automata", _COUNTING, (_is_unconfirmed,), confirms=True),
+    Stage("automata", _AUTOMATA, (_is_unconfirmed,), confirms=True),
+    Stage("lean", _at("lean.engine:LeanEngine")),
 )
 
 
-def lineup(names: Iterable[str], *, lean: bool = False) -> list[Engine]:
-    """The stages of the engines with these `names`, for one run."""
-    load = cache(lambda path: resolve_name(f"fibnim.engines.{path}")())
-    chosen = {*names, *["lean"] * lean}
-    return [_StagedEngine(stage, load) for stage in _STAGES if stage.name in chosen]
-
-
-class _StagedEngine:
-    def __init__(self, stage: _Stage, load: Callable[[str], Engine]) -> None:
-        self._stage, self._load = stage, load
-        self.name, self.takes_lemmas = stage.name, stage.takes_lemmas
-        self.best = ENGINES.get(stage.name, Verdict.PROVED)
-
-    def plan(self, question: Question, earlier: Sequence[Evidence]) -> Sequence[Task] | Declined:
-        if not all(condition(question, earlier) for condition in self._stage.when):
-            return []
-        engine = self._load(self._stage.path)
-        if self._stage.confirms:
-            return confirmation(engine, question, earlier)
-        return engine.plan(question, earlier)
+def lineup(names: Iterable[str], *, lean: bool = False) -> list[Stage]:
+    """The stages of the engines with these `names`. Each engine is made once for the run."""
+    chosen, made = {*names, *["lean"] * lean}, cache(call)
+    stages = (stage for stage in _STAGES if stage.name in chosen)
+    return [replace(stage, engine=partial(made, stage.engine)) for stage in stages]

@@ -7,19 +7,19 @@ from itertools import chain, takewhile
 
 from fibnim.claims.evidence import PastLimit, Stuck
 from fibnim.claims.verdicts import SUPPORT, Evidence, Result, Verdict
-from fibnim.engines.engine import Engine, OneRule, failed, settled
+from fibnim.engines.engine import OneRule, failed, settled
 from fibnim.engines.landmarks import cases_among, landmarks, small_cases
 from fibnim.engines.trial import Outcome, Trial
 from fibnim.errors import LimitExceeded
 from fibnim.language.model import Model
 from fibnim.running.jobs import Job
-from fibnim.running.lineup import ENGINES
+from fibnim.running.lineup import ENGINES, Stage
 from fibnim.running.rows import Row
 
 _ZERO_CASES, _ZERO_STEPS, _ZERO_REACH = 400, 5_000, 1_000
 
 
-def result_of(job: Job, engines: Sequence[Engine], require: Verdict | None) -> Result:
+def result_of(job: Job, engines: Sequence[Stage], require: Verdict | None) -> Result:
     row, evidence = job.row, list(job.evidence)
     if not settled(evidence):
         # Why a claim was not proved is worth knowing. Why a search passed it by is not.
@@ -70,7 +70,7 @@ def _refuse_if_too_large(row: Row, evidence: Sequence[Evidence]) -> None:
         raise LimitExceeded(f"{row.claim.name} cannot be swept{where}: {causes[0]}{tried}")
 
 
-def _expected(row: Row, engines: Sequence[Engine], require: Verdict | None) -> Verdict:
+def _expected(row: Row, engines: Sequence[Stage], require: Verdict | None) -> Verdict:
     expected = row.expected
     if expected is Verdict.REFUTED:
         return expected

@@ -8,13 +8,14 @@ from pathlib import Path
 from time import perf_counter
 from typing import Any, TypeAlias
 
+from fibnim.claims.claim import Claim
 from fibnim.claims.verdicts import Result, Run, Verdict
-from fibnim.engines.engine import Effort, Engine, NoRule, Subject
+from fibnim.engines.engine import Effort, NoRule, Subject
 from fibnim.progress import Progress, silent
 from fibnim.running.checkpoint import Checkpoint, unit_key
 from fibnim.running.executors import Pool, Workers
 from fibnim.running.jobs import Job, Work
-from fibnim.running.lineup import ENGINES, lineup
+from fibnim.running.lineup import ENGINES, Stage, lineup
 from fibnim.running.outcomes import notes_on, result_of
 from fibnim.running.rows import Row
 
@@ -59,7 +60,7 @@ def run_rows(
     settings: Settings,
     progress: Progress = silent,
     notes: Sequence[str] = (),
-    engines: Sequence[Engine] | None = None,
+    engines: Sequence[Stage] | None = None,
 ) -> Run:
     """`engines` replaces the usual line-up."""
     if engines is None:
@@ -77,7 +78,7 @@ def run_rows(
     return Run(tuple(schedule.results), tuple(notes))
 
 
-def _jobs(rows: Sequence[Row], effort: Effort, engines: Sequence[Engine]) -> list[Job]:
+def _jobs(rows: Sequence[Row], effort: Effort, engines: Sequence[Stage]) -> list[Job]:
     """A claim may use the earlier ones of its file, under the same rule or under none."""
     jobs: list[Job] = []
     earlier: dict[tuple[str, Subject], list[Job]] = defaultdict(list)
@@ -86,11 +87,18 @@ def _jobs(rows: Sequence[Row], effort: Effort, engines: Sequence[Engine]) -> lis
         job = Job(row, effort, list(engines if row.shown else provers), wanted=row.shown)
         if (origin := row.claim.origin) is not None:
             subjects = dict.fromkeys([row.subject, NoRule()])
-            job.before = [each for subject in subjects for each in earlier[origin, subject]]
+            candidates = (each for subject in subjects for each in earlier[origin, subject])
+            job.before = [each for each in candidates if _may_serve(each.row.claim, row.claim)]
             if row.expected is not Verdict.REFUTED:
                 earlier[origin, row.subject].append(job)
         jobs.append(job)
     return jobs
+
+
+def _may_serve(lemma: Claim, claim: Claim) -> bool:
+    """A claim never waits for one about other games, unless it cites that."""
+    games = lemma.statement.games
+    return not games or lemma.name in claim.uses or any(g in claim.statement.games for g in games)
 
 
 def _timed(call: Callable[[], object]) -> _Timed:
@@ -100,7 +108,7 @@ def _timed(call: Callable[[], object]) -> _Timed:
 
 class _Schedule:
     def __init__(
-        self, rows: Sequence[Row], settings: Settings, engines: Sequence[Engine], progress: Progress
+        self, rows: Sequence[Row], settings: Settings, engines: Sequence[Stage], progress: Progress
     ) -> None:
         self._settings, self._progress = settings, progress
         self._chosen = [each for each in engines if each.name in settings.engines] or engines

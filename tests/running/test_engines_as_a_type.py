@@ -29,7 +29,7 @@ from fibnim.report.documents import run_document
 from fibnim.report.junit import junit_xml
 from fibnim.report.written.forms import markdown_page
 from fibnim.running.executors import Workers
-from fibnim.running.lineup import ENGINES, lineup
+from fibnim.running.lineup import ENGINES, Stage, lineup
 from fibnim.running.rows import Row
 from fibnim.running.runner import Settings, run_rows
 
@@ -63,7 +63,7 @@ class AtSeven:
 
 
 class Lucky:
-    name, best, takes_lemmas = "lucky", Verdict.SAMPLED, False
+    name = "lucky"
 
     def plan(self, question, earlier):
         if not question.statement.variables:
@@ -83,7 +83,7 @@ def rows(*claims):
 
 def test_a_toy_engine_reaches_json_junit_and_the_report():
     asked = rows("ones(n) == 3", "n < 7", "1 == 1")
-    run = run_rows(asked, SETTINGS, engines=[Lucky()])
+    run = run_rows(asked, SETTINGS, engines=[Stage("lucky", Lucky)])
     results = json.loads(json.dumps(run_document(run)))["results"]
     assert [each["verdict"] for each in results] == ["sampled", "refuted", "unknown"]
     assert results[0]["evidence"][0]["scope"] == {"tried": "7"}
@@ -108,7 +108,6 @@ def test_a_toy_function_goes_through_every_engine():
 @dataclass
 class Boastful:
     says: object
-    name, best, takes_lemmas = "boastful", Verdict.PROVED, False
 
     def plan(self, question, earlier):
         return [Attempt(partial(self.says, question), here=True)]
@@ -131,8 +130,9 @@ def theorem_of(text):
     ],
 )
 def test_the_runner_takes_no_verdict_that_the_kernel_has_not_given(says):
+    stage = Stage("boastful", lambda: Boastful(says))
     with pytest.raises(InternalError):
-        run_rows(rows("is_digit(n) or n > 3"), SETTINGS, engines=[Boastful(says)])
+        run_rows(rows("is_digit(n) or n > 3"), SETTINGS, engines=[stage])
 
 
 # Each with its truth: False where it has a counterexample, and None where a value is undefined.
@@ -150,7 +150,7 @@ FORMS = {
     "up(n) == up(n)": None,
     "min(t for t in range(1, n)) == 1": None,
 }
-EVERY_ENGINE = lineup(ENGINES)
+EVERY_ENGINE = list({type(each.engine()): each for each in lineup(ENGINES)[::-1]}.values())
 
 
 @pytest.mark.parametrize("engine", EVERY_ENGINE, ids=lambda engine: engine.name)

@@ -12,6 +12,7 @@ from fibnim.claims.verdicts import Verdict
 from fibnim.engines.evaluation import EvaluationEngine
 from fibnim.games.caps import Factor
 from fibnim.running.executors import Workers
+from fibnim.running.lineup import Stage
 from fibnim.running.rows import select_rows
 from fibnim.running.runner import Settings, run_rows
 
@@ -32,8 +33,6 @@ def written(tmp_path):
 
 
 class Listener:
-    name, best, takes_lemmas = "listener", Verdict.PROVED, True
-
     def __init__(self):
         self.offered = {}
 
@@ -52,13 +51,15 @@ def test_only_earlier_theorems_at_the_same_factor_are_offered(jobs):
         'name = "at-two"\nholds = "is_digit(5)"',
         'name = "listed"\nholds = "2 == 2"\nfactors = [3]',
         'name = "other-game"\nholds = "nim_wins(1)"',
-        'name = "asks"\nholds = "n > 0"\nuses = ["at-two", "open"]',
+        'name = "unrelated"\nholds = "wythoff_wins(1, 1)"',
+        'name = "asks"\nholds = "n > 0 or nim_wins(n) or wins(n, 1)"\nuses = ["at-two", "open"]',
         'name = "later"\nholds = "3 == 3"',
     )
     rules, listener = [Factor(Fraction(2)), Factor(Fraction(3))], Listener()
     rows, _ = select_rows(read_claims(text, origin="mine.toml"), rules, chosen=True)
     settings = Settings(max_heap=10, samples=1, workers=Workers(jobs))
-    run = run_rows(rows, settings, engines=[EvaluationEngine(), listener])
+    stages = [Stage("evaluation", EvaluationEngine), Stage("it", lambda: listener, (), True)]
+    run = run_rows(rows, settings, engines=stages)
     assert listener.offered["asks", "2"] == ["at-two", "true", "other-game"]
     assert listener.offered["asks", "3"] == ["true", "listed", "other-game"]
     assert len(run.notes) == 3

@@ -3,17 +3,15 @@
 from collections.abc import Sequence
 
 from fibnim.claims.grounds_exhaustive import LeftOpen
-from fibnim.claims.verdicts import Evidence, Verdict
+from fibnim.claims.verdicts import Evidence
 from fibnim.engines.engine import Declined, Question, Task
 from fibnim.engines.estimate import can_estimate
-from fibnim.engines.search.sampling import ENGINE, Search
+from fibnim.engines.search.sampling import Search
 from fibnim.language.functions import FUNCTIONS
 from fibnim.language.tree import Apply, Source, operations
 
 
 class SearchEngine:
-    name, best, takes_lemmas = ENGINE, Verdict.SAMPLED, False
-
     def plan(self, question: Question, earlier: Sequence[Evidence]) -> list[Task] | Declined:
         statement, effort = question.statement, question.effort
         for op in operations(statement.given, statement.holds) & FUNCTIONS.keys():
