@@ -1,0 +1,1 @@
+"""Guessing a formula from a game's table. Nothing here is trusted."""
