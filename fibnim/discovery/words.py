@@ -64,7 +64,7 @@ class _Wording:
                 said = [self.of(part) for part in parts]
                 return " and ".join(f"({each})" if ", or " in each else each for each in said)
             case Apply("if", (test, then, otherwise)):
-                return f"{self.of(then)} if {self.of(test)}, and otherwise {self.of(otherwise)}"
+                return f"{self.of(then)} if {self.of(test)}; else {self.of(otherwise)}"
             case Apply("not", (Call() as inside,)):
                 return f"it is not so that {self.of(inside)}"
             case Apply("==" | "!=" as op, (Apply("%", (term, Number(2))), Number(0 | 1 as r))):

@@ -1,7 +1,6 @@
 """A game's tables, each larger than the last."""
 
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
@@ -17,7 +16,7 @@ from fibnim.language.tree import Name
 from fibnim.numerals.numeration import Numeration
 
 _FIRST_HEAPS, _FIRST_CELLS, _GROWTH = 4_000, 66_000, 16
-_SMALLEST_SIDE = 4
+_SMALLEST_SIDE, _FEWEST_CELLS, _QUICK_SHARE = 4, 100, 10
 
 
 @dataclass(frozen=True)
@@ -37,15 +36,25 @@ class Tables:
         return kept if len(kept) < len(self.game.position) else ()
 
     def __iter__(self) -> Iterator[Positions]:
-        """Where the first takes too many steps, it is made smaller and is the last."""
+        """The first is made smaller until it is quick. They end where the steps or the room do."""
         cells = _FIRST_CELLS if self.game.position[1:] else _FIRST_HEAPS
-        first, sides = self._within_budget(self._sides(cells))
-        yield first
-        if sides != self._sides(cells):
-            return
-        with suppress(LimitExceeded):
-            while (cells := cells * _GROWTH) <= limits.DISCOVERY_POSITIONS:
-                yield self._table(self._sides(cells))
+        quick = replace(self, steps=self.steps // _QUICK_SHARE)
+        while not (table := quick._affordable(cells)) and cells > _FEWEST_CELLS:
+            cells //= 4
+        yield table or self._table(self._sides(cells))
+        while cells * 4 <= limits.DISCOVERY_POSITIONS:
+            larger = min(cells * _GROWTH, limits.DISCOVERY_POSITIONS)
+            if not (table := self._affordable(larger)):
+                yield from filter(None, [self._affordable(cells * 3)])
+                return
+            yield table
+            cells = larger
+
+    def _affordable(self, cells: int) -> Positions | None:
+        try:
+            return self._table(self._sides(cells))
+        except LimitExceeded:
+            return None
 
     def _sides(self, cells: int) -> dict[str, int]:
         """A heap must run through several periods at the largest parameters."""
@@ -56,17 +65,6 @@ class Tables:
         long = max(int((cells / short ** len(parameters)) ** (1 / heaps)), _SMALLEST_SIDE)
         long = min(long, 64 * short) if parameters else long
         return {name: short if name in parameters else long for name in position}
-
-    def _within_budget(self, sides: dict[str, int]) -> tuple[Positions, dict[str, int]]:
-        while True:
-            try:
-                return self._table(sides), sides
-            except LimitExceeded:
-                longest = max(sides.values())
-                if longest <= _SMALLEST_SIDE:
-                    raise
-                shrunk = max(int(longest / 4 ** (1 / len(sides))), _SMALLEST_SIDE)
-                sides = {name: min(side, shrunk) for name, side in sides.items()}
 
     def _table(self, sides: dict[str, int]) -> Positions:
         function = self.game.grundy if self.grundy else self.game.wins

@@ -58,7 +58,9 @@ def guess(table: Positions) -> Iterator[Candidate]:
     phrases = dict(found for half in halves for found in _sequences(half, heaps, table.symmetric))
     atoms = [*phrases, *(_borders(table, lost, heaps) if len(heaps) == 2 else ())]
     if atoms and (formula := condition(table, atoms)):
-        yield Candidate(formula, {atom: words for atom, words in phrases.items() if words})
+        yield Candidate(
+            formula, {atom: words for atom, words in phrases.items() if words}, plain=True
+        )
 
 
 def _sequences(lost: Array, heaps: list[Tree], any_order: bool) -> Iterator[tuple[Tree, str]]:

@@ -10,7 +10,7 @@ from fibnim.engines.guessing.formulas import Candidate, fold, plus
 from fibnim.engines.guessing.positions import Positions
 from fibnim.engines.guessing.quantities import ordered, remainders
 from fibnim.language.printing import text_of
-from fibnim.language.tree import Name, Number, Over, Tree, apply, unused_name
+from fibnim.language.tree import Name, Number, Over, Tree, apply, free_names, unused_name
 
 ABOUT = "exclusive ors and other bit patterns"
 
@@ -64,9 +64,11 @@ def _constant_xors(lost: Positions, terms: Sequence[Tree]) -> Iterator[Tree]:
                 vector, used = vector ^ other, used ^ others
         if vector:
             basis.append((vector, used))
-        elif len(used) > 1:
+        elif used - {index}:
             whole = fold("xor", (terms[each] for each in sorted(used)))
-            yield apply("==", whole, int(lost.of(whole)[0]))
+            # Of one heap it would be a residue in disguise.
+            if free_names(whole)[1:]:
+                yield apply("==", whole, int(lost.of(whole)[0]))
 
 
 def _columns(heaps: Sequence[Tree], modulus: int) -> Tree:

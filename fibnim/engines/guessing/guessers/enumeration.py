@@ -129,7 +129,7 @@ def _as_value(table: Positions, sample: Positions, terms: list[_Term]) -> Tree |
         pieces.append(int(np.argmax(agreement[:, left].sum(1))))
         left &= ~agreement[pieces[-1]]
     choices = [[each] for each in sorted(found, key=weight)[:1]]
-    choices += [[terms[piece].tree for piece in pieces]] * (left.mean() < 0.2)
+    choices += [[terms[piece].tree for piece in pieces]] * bool(left.mean() < 0.2)
     for choice in choices:
         constants = [*map(Number, range(4)), *table.names]
         if formula := piecewise(table, [*constants, *choice], residues.atoms(table)):
