@@ -3,6 +3,7 @@
 import os.path
 import re
 from collections.abc import Sequence
+from itertools import takewhile
 
 from fibnim import limits
 from fibnim.errors import InvalidInput
@@ -12,9 +13,10 @@ _THOUSANDS = re.compile(r"(?<![\w.])[0-9]{1,3}(,[0-9]{3})+(?![\w.])")
 _SPACED_THOUSANDS = re.compile(r"(?<![\w.^:*])[0-9]{1,3}(?:[^\S\t][0-9]{3})+(?![\w.^:*])")
 _QUOTED_THOUSANDS = re.compile(r'"[0-9]{1,3}(,[0-9]{3})+"')
 _LINE_NUMBER = re.compile(r"(?<!\S)\(?[0-9]+[.):]\s+(?=\S)")
-_WRAPPING = re.compile(r"""#.*|[\[\]{}"'\u2018-\u201d]""")
+_WRAPPING = re.compile(r"""#(?![A-Z][A-Z/0]+[!?]|N/A).*|[\[\]{}"'\u2018-\u201d]""")
 _IN_BRACKETS = re.compile(r"\s*\(((?:[^()]|\([^()]*\))*)\)\s*")
-_HEADING = re.compile(r"[^\W\d][\w .-]*")
+_HEADINGS = re.compile(r"(?i)(?!(?:nan?|null|none|inf)\b)(?!.*\b\d)[\w\s.,;:=-]+")
+_OF_HEAPS = re.compile(r"(?i)(?:heap|pile)s?(?:[ _]size)?")
 _CELL_END = re.compile(r"[,;\t]")
 _FILE_NAME = re.compile(r"[\w./\\:~ -]*\.[A-Za-z]{2,4}")
 _SHORT = 18
@@ -36,7 +38,7 @@ def _listed(text: str, where: str) -> list[str | int]:
     text = _WRAPPING.sub(" ", _QUOTED_THOUSANDS.sub(lambda cell: cell[0].replace(",", ""), text))
     if whole := _IN_BRACKETS.fullmatch(text):
         text = whole[1]
-    lines = [line for each in text.split("\n") if (line := each.strip())]
+    lines = [line.strip(" ") for line in text.split("\n") if line.strip()]
     lines = _without_numbering(_without_headings(lines, where), where)
     _require_one_reading(lines, where)
     words = re.findall(r"[^\s,;]+", "\n".join(lines))
@@ -49,15 +51,22 @@ def _listed(text: str, where: str) -> list[str | int]:
 
 
 def _without_headings(lines: list[str], where: str) -> list[str]:
-    cells = [cell.strip() for cell in _CELL_END.split(lines[0]) if cell.strip()] if lines else []
-    if len(lines) < 2 or not all(_HEADING.fullmatch(cell) for cell in cells):
+    """Of a table with several rows and columns, only the column that is headed as the heaps."""
+    above = list(takewhile(_HEADINGS.fullmatch, lines[:-1]))
+    if not above:
         return lines
-    if len(lines) > 2 and re.search(r"\w[\s,;]+\w", lines[1]):
+    rows, headings = lines[len(above) :], [cell.strip() for cell in _CELL_END.split(above[-1])]
+    columns = [place for place, cell in enumerate(headings) if _OF_HEAPS.fullmatch(cell)]
+    if len(headings) > 1 and len(columns) == 1 and "cap" not in above[-1].lower():
+        table = [_CELL_END.split(row) for row in rows]
+        if all(len(row) == len(headings) for row in table):
+            return [row[columns[0]].strip() for row in table]
+    if len(rows) > 1 and re.search(r"[0-9][\s,;]+[0-9]", rows[0]):
         raise InvalidInput(
-            f"{where} is a table under the headings {quoted(lines[0])}, and any column may hold "
+            f"{where} is a table under the headings {quoted(above[-1])}, and any column may hold "
             "the heaps; keep only that column"
         )
-    return lines[1:]
+    return rows
 
 
 def _without_numbering(lines: list[str], where: str) -> list[str]:

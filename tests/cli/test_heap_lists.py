@@ -10,6 +10,7 @@ import pytest
         "[3,4,10^3]",
         "heap\n3\n4\n1000\n",
         'a,b,c\n"3","4","1,000"\n',
+        "My heaps\nid,heap\n1,3\n2,4\n3,1000\n",
         "1. 3\n2. 4\n3. 1000\n",
         "1) 3\n2) 4\n3) 1000\n",
         "(fib(4), 4, 1000)",
@@ -34,9 +35,12 @@ def test_spaces_alone_part_heaps(cli):
         ("1 500\n30\n", "one heap or several"),
         ("1 500, 30", "one heap or several"),
         ("1,500 30", "one heap or several"),
+        ("3\n#DIV/0!\n4\n", "#DIV/0!"),
+        ("NaN\n3\n4\n", "NaN"),
+        ("heap 30\n40\n", "cannot read"),
         ("1. 30\n40\n", "number every line or none"),
         ("1. 30 2. 40", "number every line or none"),
-        ("id,heap\n1,30\n2,40\n", "keep only that column"),
+        ("a,b\n1,30\n2,40\n", "keep only that column"),
     ],
 )
 def test_a_list_with_two_readings_is_refused(cli, text, complaint):
