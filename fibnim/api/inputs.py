@@ -39,6 +39,7 @@ def read_theory(
     define: Definitions | None, from_file: str | PathLike[str] | None, numeration: str | None = None
 ) -> "Theory":
     """The built-in functions, those of a claim file or a named game, and then `define`."""
+    # The language takes longer to load than `digits` or `identify` takes to run.
     from fibnim.claims import files, theories
     from fibnim.claims.named_games import read_named_game
     from fibnim.language.theory import PRELUDE

@@ -26,7 +26,7 @@ _NAMED_LIST = re.compile(r"^[ \t]*(A[0-9]{6,7})[ \t:=,]+(?=-?[0-9]+[ ,]+-?[0-9])
 _AFTER_THE_TERMS = re.compile(r"\(\s*list\s*[;)]")
 
 
-class _Row(NamedTuple):
+class _Line(NamedTuple):
     line: int
     fields: list[str]
 
@@ -77,7 +77,7 @@ def _without_oeis_markup(text: str) -> str:
     return _NAMED_LIST.sub("", text)
 
 
-def _rows(text: str) -> list[_Row]:
+def _rows(text: str) -> list[_Line]:
     lines: list[tuple[int, list[str]]] = []
     for number, line in enumerate(text.splitlines(), 1):
         if not line or line.isspace():
@@ -96,8 +96,8 @@ def _rows(text: str) -> list[_Row]:
         "," in word and not _GROUPED.fullmatch(word) for _, words in lines for word in words
     )
     if commas_part:
-        return [_Row(number, re.split(",+", ",".join(words))) for number, words in lines]
-    return [_Row(number, words) for number, words in lines]
+        return [_Line(number, re.split(",+", ",".join(words))) for number, words in lines]
+    return [_Line(number, words) for number, words in lines]
 
 
 def _first_row(lines: list[list[str]]) -> int:
@@ -128,7 +128,7 @@ def _is_heading(words: list[str]) -> bool:
     return line[0].isalpha() and not _LIST.search(line)
 
 
-def _is_indexed(rows: list[_Row], *, from_file: bool) -> bool:
+def _is_indexed(rows: list[_Line], *, from_file: bool) -> bool:
     if len(rows) == 1:
         return from_file and rows[0].fields in (["0", "1"], ["1", "1"])
     if all(len(row.fields) == 2 for row in rows):
@@ -139,7 +139,7 @@ def _is_indexed(rows: list[_Row], *, from_file: bool) -> bool:
     return 2 * counted >= len(rows) and 2 * sum(len(row.fields) > 1 for row in rows) >= len(rows)
 
 
-def _without_indices(rows: list[_Row], source: str | None) -> list[_Row]:
+def _without_indices(rows: list[_Line], source: str | None) -> list[_Line]:
     for row in rows:
         if len(row.fields) != 2:
             raise InvalidInput(
@@ -153,10 +153,10 @@ def _without_indices(rows: list[_Row], source: str | None) -> list[_Row]:
                 f"the index {_place(row, source)} is {quoted(row.fields[0])}, but a b-file's "
                 "indices come first and rise by 1; mend it, or put a plain list on one line"
             )
-    return [_Row(row.line, row.fields[1:]) for row in rows]
+    return [_Line(row.line, row.fields[1:]) for row in rows]
 
 
-def _index(row: _Row, source: str | None) -> int:
+def _index(row: _Line, source: str | None) -> int:
     field = row.fields[0]
     size = _number(field.removeprefix("-"), f"the index {_place(row, source)}")
     return -size if field.startswith("-") else size
@@ -172,5 +172,5 @@ def _number(field: str, what: str) -> int:
     return read_size(field, what)
 
 
-def _place(row: _Row, source: str | None) -> str:
+def _place(row: _Line, source: str | None) -> str:
     return f"on line {row.line}" + (f" of {source}" if source else "")

@@ -62,7 +62,7 @@ def read_theory(path: str | PathLike[str]) -> Theory:
 
 
 def theory_in(text: str, theory: Theory = PRELUDE) -> Theory:
-    return _ClaimFile.read(text).theory(theory)
+    return _ParsedFile.read(text).theory(theory)
 
 
 @cache
@@ -88,7 +88,7 @@ def read_claims(
     built_in: bool = False,
 ) -> tuple[Claim, ...]:
     """`ranges` replace the file's own, in each claim that has such a variable."""
-    file = _ClaimFile.read(text)
+    file = _ParsedFile.read(text)
     theory, tables = file.theory(theory), file.tables.claim
     if not tables:
         raise InvalidInput("it has no claims; start each with the line [[claim]]")
@@ -108,12 +108,12 @@ def read_claims(
 
 
 @dataclass(frozen=True)
-class _ClaimFile:
+class _ParsedFile:
     text: str
     tables: ClaimFileTables
 
     @classmethod
-    def read(cls, text: str) -> "_ClaimFile":
+    def read(cls, text: str) -> "_ParsedFile":
         if not text.strip():
             raise InvalidInput(f"it is empty; {_LAYOUT}")
         text = _WIDE_SPACE.sub(" ", text)

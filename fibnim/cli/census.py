@@ -1,6 +1,7 @@
 """`fibnim census`"""
 
 import sys
+import textwrap
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Annotated
 
@@ -9,6 +10,7 @@ from fibnim.cli.options import Factors, Json
 from fibnim.cli.output import progress_bar, say, say_json
 from fibnim.cli.tabular import aligned
 from fibnim.errors import Exit
+from fibnim.integers import brief
 
 if TYPE_CHECKING:
     from fibnim.numerals.census import CensusRow
@@ -37,7 +39,6 @@ def census(
     """
     from fibnim.api import census as api
     from fibnim.engines.census import first_heap_with_a_gap
-    from fibnim.integers import brief
 
     with progress_bar() as progress:
         rows = api.census(factor=factor, max_heap=max_heap, progress=progress)
@@ -61,10 +62,8 @@ def census(
 
 
 def _lines(rows: Sequence["CensusRow"]) -> Iterator[str]:
-    import textwrap
 
     from fibnim.engines.exhaustive.positions import REFERENCE_HEAP
-    from fibnim.integers import brief
 
     yield f"Numerals of heaps 1 to {brief(rows[0].max_heap)}"
     yield ""

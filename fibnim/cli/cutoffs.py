@@ -7,6 +7,7 @@ from fibnim.cli.options import Json
 from fibnim.cli.output import progress_bar, say, say_json, say_pieces
 from fibnim.cli.tabular import aligned, require_one_format
 from fibnim.errors import Exit, InvalidInput
+from fibnim.integers import counted
 
 _COLUMNS = "low", "high", "lag", "start"
 
@@ -35,7 +36,6 @@ def cutoffs(
       fibnim cutoffs --up-to 200 --csv > cutoffs.csv
     """
     from fibnim.api import cutoffs as api
-    from fibnim.integers import counted
 
     require_one_format(csv=csv, json=json)
     if up_to is None:

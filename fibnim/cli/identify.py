@@ -2,21 +2,19 @@
 
 import os
 import re
-import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from fibnim import limits
 from fibnim.cli.arguments import Parameter
 from fibnim.cli.options import Json
 from fibnim.cli.output import say, say_json
 from fibnim.cli.tabular import interval_json
+from fibnim.errors import Exit
+from fibnim.integers import brief, decimal
+from fibnim.numerals.identify import Identification, Interval, Unexplained, identify_terms
 from fibnim.reading import STANDARD_INPUT, read_text
-from fibnim.errors import Exit, InvalidInput
-
-if TYPE_CHECKING:
-    from fibnim.numerals.identify import Identification, Interval, Unexplained
 
 
 def identify(
@@ -64,8 +62,7 @@ def _source(words: Sequence[str]) -> str | Path:
     return " ".join(words)
 
 
-def _unexplained_json(fault: "Unexplained") -> dict[str, object]:
-    from fibnim.integers import decimal
+def _unexplained_json(fault: Unexplained) -> dict[str, object]:
 
     return {
         "index": fault.index,
@@ -75,16 +72,13 @@ def _unexplained_json(fault: "Unexplained") -> dict[str, object]:
     }
 
 
-def _with_one_in_front(found: "Identification") -> "Interval | None":
+def _with_one_in_front(found: Identification) -> Interval | None:
     """Contests start at heap 2, since the opener has no move at heap 1."""
-    from fibnim.numerals.identify import identify_terms
 
     return identify_terms((1, *found.terms)).interval if found.terms[0] > 1 else None
 
 
-def _lines(found: "Identification") -> Iterator[str]:
-    from fibnim.integers import brief
-    from fibnim.numerals.identify import identify_terms
+def _lines(found: Identification) -> Iterator[str]:
 
     if found.interval is not None:
         count = len(found.terms)
@@ -108,8 +102,7 @@ def _lines(found: "Identification") -> Iterator[str]:
         yield f"From term number {extra + 1} on, they fit the factors in {_shown(interval)}."
 
 
-def _shown(interval: "Interval") -> str:
-    from fibnim.integers import decimal
+def _shown(interval: Interval) -> str:
 
     low, high = interval
     return f"[{decimal(low)}, {'infinity' if high is None else decimal(high)})"

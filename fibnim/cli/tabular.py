@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from fibnim.errors import InvalidInput
+from fibnim.integers import decimal
 
 if TYPE_CHECKING:
     from fibnim.games.caps import Rule
@@ -27,7 +28,6 @@ def game_json(rule: "Rule") -> dict[str, str | None]:
 
 
 def interval_json(interval: "Interval | None") -> list[str | None] | None:
-    from fibnim.integers import decimal
 
     return None if interval is None else [None if end is None else decimal(end) for end in interval]
 

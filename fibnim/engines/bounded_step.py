@@ -6,20 +6,19 @@ it holds for every heap below the last digit listed.
 """
 
 from abc import abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import pairwise
 
 from fibnim.claims.evidence import Stuck
-from fibnim.claims.grounds_bounded_step import Stepped
 from fibnim.claims.verdicts import Evidence, Verdict
 from fibnim.engines.engine import OneRule, Question
 from fibnim.engines.replay import judge, replay
 from fibnim.engines.task import Finding, Task
 from fibnim.errors import LimitExceeded, Undefined
 from fibnim.games.caps import Rule
-from fibnim.integers import brief, from_decimal
+from fibnim.integers import brief, decimal, from_decimal
 from fibnim.kernel.smt.encoding import script
 from fibnim.kernel.smt.solvers import Query, ask
 from fibnim.language.definedness import defined
@@ -67,6 +66,32 @@ _PAIR_FAILURE = """
     or (take <= cap < TERM(heap) and (left == 0 or TERM(left) > reply(take)))"""
 
 
+@dataclass(frozen=True)
+class Stepped:
+    """The induction step holds at each of the first `digits`, so the claim does to `max_heap`."""
+
+    digits: int
+    max_heap: int
+    met: bool
+    example: Mapping[str, int] | None
+
+    @property
+    def verdict(self) -> Verdict:
+        return Verdict.CHECKED if self.met else Verdict.VACUOUS
+
+    def summary(self) -> str:
+        heaps = f"heaps up to {brief(self.max_heap)}"
+        if not self.met:
+            return f"no case among {heaps} met the premise"
+        return f"z3 finds no failing step at any of the first {self.digits} digits: all {heaps}"
+
+    def reach(self) -> dict[str, object]:
+        return {"solver": "z3", "digits": self.digits, "max_heap": decimal(self.max_heap)}
+
+    def scope(self) -> Mapping[str, object]:
+        return self.reach() | ({"cases": str(self.digits)} if self.met else {})
+
+
 class BoundedStepEngine:
     def plan(self, question: Question, earlier: Sequence[Evidence]) -> list[Task]:
         if not isinstance(question.subject, OneRule):
@@ -102,7 +127,7 @@ def _least_gap(statement: Statement) -> Tree | None:
 
 
 @dataclass(frozen=True)
-class _Step(Task):
+class _StepTask(Task):
     statement: Statement
     rule: Rule
 
@@ -113,11 +138,11 @@ class _Step(Task):
         return numerals.up_to(numerals.last_listed)[: DIGITS + 1]
 
     def _solve(self, facts: list[Tree], wanted: tuple[str, ...]) -> dict[str, int] | None:
-        """A model, or None if there is none. Raises `_Stuck` if z3 cannot tell."""
+        """A model, or None if there is none. Raises `_SolverGaveUp` if z3 cannot tell."""
         text = script("an instance of the induction step fails", [("", fact) for fact in facts])
         (answer,) = ask(Query(text, values=tuple(f"${name}" for name in wanted)), ["z3"])
         if answer.status not in ("sat", "unsat"):
-            raise _Stuck(str(answer))
+            raise _SolverGaveUp(str(answer))
         values = map(from_decimal, answer.values)
         return dict(zip(wanted, values, strict=True)) if answer.status == "sat" else None
 
@@ -140,7 +165,7 @@ class _Step(Task):
         digits = self._digits()
         try:
             return self._check(digits)
-        except (_Stuck, Undefined, LimitExceeded) as error:
+        except (_SolverGaveUp, Undefined, LimitExceeded) as error:
             return Finding(details={"stuck": str(error)})
 
     @abstractmethod
@@ -158,7 +183,7 @@ class _Step(Task):
         return Evidence.of(ENGINE, grounds)
 
 
-class _Stuck(Exception):
+class _SolverGaveUp(Exception):
     pass
 
 
@@ -168,7 +193,7 @@ def _one_of(cases: Iterator[dict[str, int]]) -> Tree:
 
 
 @dataclass(frozen=True)
-class PairStep(_Step):
+class PairStep(_StepTask):
     term: str
     heap_name: str
     cap_name: str
@@ -197,7 +222,7 @@ class PairStep(_Step):
                 likely |= {"left": likely["heap"] - likely["take"], "cap": likely["take"]}
                 if evaluate(self._formula(_PAIR_FAILURE), model, likely):
                     return likely
-        raise _Stuck("a step fails in z3, but no model of it replays")
+        raise _SolverGaveUp("a step fails in z3, but no model of it replays")
 
     def _term(self, heap: int, model: Model) -> int:
         return int(evaluate(apply(self.term, heap), model, {}))
@@ -232,7 +257,9 @@ class PairStep(_Step):
         if has_reply != TRUE:
             span = apply(">=", take, 1), apply("<", take, digits[-1])
             if found := self._solve([*span, apply("not", has_reply)], ("take",)):
-                raise _Stuck(f"{self.rule.title} may have no value at t = {brief(found['take'])}")
+                raise _SolverGaveUp(
+                    f"{self.rule.title} may have no value at t = {brief(found['take'])}"
+                )
 
     def _check(self, digits: list[int]) -> Finding:
         self._require_every_reply(digits)
@@ -245,14 +272,14 @@ class PairStep(_Step):
             case = {self.heap_name: found["heap"], self.cap_name: cap}
             if cap >= 1 and found["heap"] <= _REPLAY_HEAP and not holds_at(case):
                 return Finding(stopped_at=case)
-        raise _Stuck(
+        raise _SolverGaveUp(
             f"the step fails at heap {brief(found['heap'])}, take {brief(found['take'])} and "
             f"cap {brief(found['cap'])}, but the rules alone do not confirm a counterexample"
         )
 
 
 @dataclass(frozen=True)
-class GapStep(_Step):
+class GapStep(_StepTask):
     """A heap's gaps are those of its rest, and one more: from its digit down to the rest's."""
 
     least: Tree

@@ -13,7 +13,6 @@ from fibnim.claims.evidence import NoValue, Refuted, Unconfirmed, at_case
 from fibnim.claims.evidence import case_text as case_text
 from fibnim.claims.verdicts import Counterexample, Evidence
 from fibnim.errors import InternalError, InvalidInput, LimitExceeded, Undefined
-from fibnim.games.caps import Rule
 from fibnim.integers import decimal
 from fibnim.kernel.replay import REPLAY_STEPS, STEPS_BESIDE_A_PROOF, NotRefuted, refute
 from fibnim.kernel.replay import judge as judge
@@ -25,7 +24,6 @@ from fibnim.language.printing import text_of
 from fibnim.language.statement import Statement
 from fibnim.language.tree import (
     COMPARISONS,
-    TRUE,
     Apply,
     Call,
     Endless,

@@ -15,7 +15,7 @@ from fibnim.running.rows import Row
 
 
 @dataclass(eq=False)
-class Work:
+class TaskRun:
     """A task, and its findings so far. Units past one that stopped are not needed."""
 
     job: "Job"
@@ -44,7 +44,7 @@ class Job:
     wanted: bool = True
     waited: bool = False
     seconds: float = 0.0
-    work: list[Work] = field(default_factory=list)
+    work: list[TaskRun] = field(default_factory=list)
     evidence: list[Evidence] = field(default_factory=list)
     declined: list[tuple[Stage, Declined]] = field(default_factory=list)
 
@@ -58,7 +58,7 @@ class Job:
         found = [each.grounds.theorem for each in self.evidence if isinstance(each.grounds, Proved)]
         return min(found, key=lambda theorem: theorem.scope, default=None)
 
-    def advance(self) -> Iterator[Work]:
+    def advance(self) -> Iterator[TaskRun]:
         """Sum up the engine that has finished, and plan until there is work. Yields what is new."""
         while self.stages and all(each.finished >= each.end for each in self.work):
             stage = self.stages[0]
@@ -72,7 +72,7 @@ class Job:
             elif (lemmas := self._lemmas(stage)) is None:
                 return
             elif tasks := self._planned(stage, lemmas):
-                self.work = [Work(self, task, task.units) for task in tasks]
+                self.work = [TaskRun(self, task, task.units) for task in tasks]
                 yield from self.work
                 continue
             del self.stages[0]

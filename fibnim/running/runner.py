@@ -14,7 +14,7 @@ from fibnim.engines.engine import Effort, NoRule, Subject
 from fibnim.progress import Progress, silent
 from fibnim.running.checkpoint import Checkpoint, unit_key
 from fibnim.running.executors import Pool, Workers
-from fibnim.running.jobs import Job, Work
+from fibnim.running.jobs import Job, TaskRun
 from fibnim.running.lineup import ENGINES, Stage, lineup
 from fibnim.running.outcomes import notes_on, result_of
 from fibnim.running.rows import Row
@@ -137,7 +137,9 @@ class _Schedule:
                 self._add(work, unit, *outcome)
             count = 2
 
-    def _units(self, count: int) -> Iterator[tuple[tuple[Work, int], Callable[[], _Timed]] | None]:
+    def _units(
+        self, count: int
+    ) -> Iterator[tuple[tuple[TaskRun, int], Callable[[], _Timed]] | None]:
         while len(self.results) < len(self.shown):
             work = self._next_work()
             if work is None:
@@ -151,7 +153,7 @@ class _Schedule:
                 else:
                     yield (work, unit), partial(_timed, work.task.unit(unit))
 
-    def _next_work(self) -> Work | None:
+    def _next_work(self) -> TaskRun | None:
         """The earliest job's next unit, or None if all that is left waits on running units."""
         place = 0
         while place < len(self._open):
@@ -176,7 +178,7 @@ class _Schedule:
             place = place + 1 if job.waited == waited else 0
         return None
 
-    def _resume(self, work: Work) -> None:
+    def _resume(self, work: TaskRun) -> None:
         self._begun.add(work.job)
         self._units_planned += work.end
         if self._checkpoint is not None and work.task.checkpointed:
@@ -186,7 +188,7 @@ class _Schedule:
                     work.add(unit, finding)
                     self.resumed, self._units_done = self.resumed + 1, self._units_done + 1
 
-    def _add(self, work: Work, unit: int, finding: Any, seconds: float) -> None:
+    def _add(self, work: TaskRun, unit: int, finding: Any, seconds: float) -> None:
         work.add(unit, finding)
         work.job.seconds += seconds
         self._units_done += 1

@@ -6,7 +6,7 @@ from fibnim.claims.grounds_exhaustive import LeftOpen
 from fibnim.claims.verdicts import Evidence
 from fibnim.engines.engine import Declined, Question, Task
 from fibnim.engines.estimate import can_estimate
-from fibnim.engines.search.sampling import Search
+from fibnim.engines.search.sampling import SearchTask
 from fibnim.language.functions import FUNCTIONS
 from fibnim.language.tree import Apply, Source, operations
 
@@ -20,4 +20,4 @@ class SearchEngine:
                 return Declined(f"the solver for {op} goes no further than a sweep does")
         rule = None if question.every_factor else question.rule
         doubted = any(isinstance(each.grounds, LeftOpen) or each.found_failure for each in earlier)
-        return [Search(statement, rule, effort.samples, effort.seed, effort.widen, doubted)]
+        return [SearchTask(statement, rule, effort.samples, effort.seed, effort.widen, doubted)]

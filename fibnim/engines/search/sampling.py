@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from fibnim.claims.evidence import Stuck
-from fibnim.claims.grounds_search import Sampled
 from fibnim.claims.verdicts import Evidence
 from fibnim.engines.plan import may_use_theorems
 from fibnim.engines.replay import replay
+from fibnim.engines.search.sampled import Sampled
 from fibnim.engines.search.sampler import FAILURES, Sampler, reach_of
 from fibnim.engines.search.shapes import drawn
 from fibnim.engines.task import Finding, Task
@@ -31,7 +31,7 @@ _SIMPLE_FACTORS = sorted(
 
 
 @dataclass(frozen=True)
-class Search(Task):
+class SearchTask(Task):
     """With no `rule`, the factor is drawn too. If `doubted`, a sweep has left a case open."""
 
     statement: Statement
