@@ -163,7 +163,9 @@ def _operation(op: str, args: tuple[Tree, ...]) -> str:
     own = _BINDING[op]
     match op, args:
         case "if", (test, then, otherwise):
-            return f"{_within(then, own + 1)} if {_within(test, own + 1)} else {text_of(otherwise)}"
+            chained = isinstance(otherwise, Apply) and otherwise.op == "if"
+            last = _within(otherwise, own if chained else _BINDING["not"])
+            return f"{_within(then, _BINDING['not'])} if {_within(test, own + 1)} else {last}"
         case "not" | "neg", (inside,):
             return ("not " if op == "not" else "-") + _within(inside, _ATOM)
         case "and" | "or", _:
