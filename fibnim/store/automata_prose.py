@@ -1,107 +1,75 @@
-"""A proof by automata in words: the numerals, the formula, and the automaton of each step."""
+"""A proof by automata: the numerals, each automaton that was guessed, and what was checked."""
 
 from collections.abc import Iterator
-from itertools import islice
 
 from fibnim.integers import counted
-from fibnim.kernel.automata import checker
-from fibnim.kernel.automata.certificate import Certificate, Setting, Steps
-from fibnim.kernel.automata.formula import TRUE, Block, Fixed, Formula, Linear, Not
-from fibnim.kernel.automata.lowering import Lowering
-from fibnim.kernel.automata.numeration import Numeration
+from fibnim.kernel.automata.certificate import Certificate, Setting
+from fibnim.kernel.counting import certificate as counting
 from fibnim.kernel.theorem import Theorem
+from fibnim.numerals.numeration import Numeration
 
-_LINES_SHOWN = 150
-_RELATIONS = {"==": "=", "<=": "<=", "%": "="}
+_PLACES_SHOWN, _MOST_TRANSITIONS, _MOST_SHOWN, _MOST_COMPLEMENTED = 7, 160, 3, 2_000
+_REASONS = {
+    counting.Impossible: "an automaton shows that its conditions never hold together",
+    counting.Constant: "linear algebra on the vectors of counts shows a sum to be constant",
+    counting.Ceilings: "bounds on the running totals, which every step keeps, rule it out",
+}
 
 
-def explain(theorem: Theorem) -> str:
-    certificate, goal = theorem.certificate, theorem.goal
+def explain(theorem: Theorem) -> Iterator[str]:
+    certificate = theorem.certificate
     assert isinstance(certificate, Certificate)
-    setting, failures = certificate.setting, certificate.failures
-    numeration = Numeration(setting.base or goal.rule)
-    known = {guess.unknown: guess.automaton for guess in setting.guesses}
-    lowering = Lowering(goal.rule, numeration, known, dict(failures.strides), theorem.lemmas)
-    formula = checker.failures(goal.statement, lowering)
-    held = [f"`{name}` stands for digit({s} * {name})" for name, s in failures.strides if s > 0]
-    shifted = checker.lows_of(goal.statement).items()
-    held += [f"`{name}` stands for {name} + {-low}" for name, low in shifted if low]
-    paragraphs = [
-        *setting_words(setting, numeration),
-        "A counterexample would satisfy this formula, in which every name is a natural number, and "
-        "`.1`, `.2` and so on hold the values of terms"
-        + "".join(f"; {each}" for each in held)
-        + ":",
-        _code(_lines(formula)),
-        "Its automaton is built from the inside out. `meet` is a product; `filter` keeps the "
-        "words that satisfy one atom, or that another automaton rejects; and `project` removes a "
-        "quantified name. The kernel compares each stored automaton with its operation, on all "
-        "words. The numbers of states are:",
-        _code(_sizes(failures.steps)),
-        "The result accepts nothing, so there is no counterexample. In the same way it is shown "
-        f"that every value is defined ({_count(certificate.undefined.steps)}), and that some case "
-        f"meets the premise ({_count(certificate.premise.steps)}).",
-    ]
-    return "\n\n".join(paragraphs)
-
-
-def setting_words(setting: Setting, numeration: Numeration) -> Iterator[str]:
-    digits = ", ".join(str(numeration.digit(k)) for k in range(numeration.start + 5))
+    yield from _setting(certificate.setting)
+    decisions = (certificate.undefined, certificate.failures, certificate.premise)
+    steps = {step for each in decisions for step in each.steps}
+    largest = max((step.claimed.states for step in steps), default=1)
+    given = "With that, the" if certificate.setting.guesses else "The"
     yield (
-        f"Numbers are written greedily in the digits {digits}, ..., which obey "
-        f"a(n) = a(n - 1) + a(n - {numeration.lag}) from n = {numeration.start} on. Finite "
-        "automata read these numerals side by side, most significant digit first."
+        f"**The statement.** {given} cases in which it would fail are accepted by an automaton, "
+        "built from its parts by products, complements and projections. That automaton accepts "
+        "nothing. In the same way every value in it is defined, and some case meets its premise."
     )
-    for guess in setting.guesses:
-        size = counted(len(guess.automaton.moves), "state")
-        yield (
-            f"An automaton of {size} is given for `{guess.unknown}`. It is shown to satisfy the "
-            "recursion that defines it, and the recursion to descend, so that there is no other "
-            f"solution ({_count(sum(guess.proofs, ()))})."
-        )
+    yield (
+        f"The machine checked {counted(len(steps), 'such operation')} in all, each on numerals of "
+        f"every length. The largest automaton has {counted(largest, 'state')}. All of them are in "
+        "`certificate.json`."
+    )
 
 
-def _count(steps: Steps) -> str:
-    return counted(sum(step.result is not None for step in steps), "operation")
+def explain_counting(theorem: Theorem) -> Iterator[str]:
+    certificate = theorem.certificate
+    assert isinstance(certificate, counting.Certificate)
+    yield from _setting(certificate.setting)
+    yield "Each sum or count in the statement is a weighted count of an automaton's accepting runs."
+    if certificate.paths is None:
+        yield "The machine evaluated every case in that way, in exact integers."
+        return
+    kinds = [type(reason) for reason in certificate.paths.reasons]
+    ways = [
+        f"for {kinds.count(kind)}, {words}" for kind, words in _REASONS.items() if kind in kinds
+    ]
+    yield (
+        f"The statement could fail, or have no value, in {counted(len(kinds), 'way')}. The machine "
+        "checked that none occurs, on numerals of every length"
+        f"{': ' * bool(ways)}{'; '.join(ways)}."
+    )
 
 
-def _code(lines: Iterator[str]) -> str:
-    shown = list(islice(lines, _LINES_SHOWN))
-    shown += ["... (the rest is in certificate.json)"] * (next(lines, None) is not None)
-    return "\n".join(f"    {line}" for line in shown)
+def _setting(setting: Setting) -> Iterator[str]:
+    numeration = setting.numeration
+    places = ", ".join(str(numeration.place(k)) for k in range(_PLACES_SHOWN))
+    yield (
+        f"Write each number greedily in the place values {places}, ..., where "
+        f"{_recurrence(numeration)}. An automaton reads such numerals side by side, the most "
+        "significant figures first, with zeros in front to make their lengths equal."
+    )
 
 
-def _lines(formula: Formula, indent: str = "") -> Iterator[str]:
-    inner, word = (formula.inner, "not ") if isinstance(formula, Not) else (formula, "")
-    if inner is TRUE:
-        yield indent + ("false" if word else "true")
-    elif isinstance(inner, Block):
-        some = f"for some {', '.join(inner.bound)}, " * bool(inner.bound)
-        yield f"{indent}{word}{some}all of:"
-        for part in inner.parts:
-            yield from _lines(part, indent + "  ")
-    elif isinstance(inner, Fixed) and inner.label == "constant":
-        yield f"{indent}{word}{inner.arguments[0]} is the statement's constant"
-    elif isinstance(inner, Fixed):
-        yield f"{indent}{word}{inner.label}[{', '.join(inner.arguments)}]"
-    elif isinstance(inner, Linear):
-        terms = (
-            f"{'-' if n < 0 else '+'} {f'{abs(n)} ' * (abs(n) != 1)}"
-            + (track if measure == "value" else f"{measure}({track})")
-            for measure, track, n in inner.terms
-        )
-        side, modulus = (
-            " ".join(terms).removeprefix("+ "),
-            f" mod {inner.modulus}" * bool(inner.modulus),
-        )
-        yield f"{indent}{word}{side} {_RELATIONS[inner.op]} {inner.constant}{modulus}"
-
-
-def _sizes(steps: Steps) -> Iterator[str]:
-    line: list[str] = []
-    for step in steps:
-        if step.result is not None and step.op not in ("valid", "any"):
-            line.append(" ".join([step.op, *step.tracks, f"({len(step.result.moves):,})"]))
-        if line and (step.op == "close" or len(line) == 6):
-            yield ", ".join(line)
-            line = []
+def _recurrence(numeration: Numeration) -> str:
+    terms = (
+        f"{'-' if times < 0 else '+'} {f'{abs(times)} ' * (abs(times) != 1)}a(k - {back})"
+        for back, times in enumerate(numeration.recurrence, 1)
+        if times
+    )
+    law = " ".join(terms).removeprefix("+ ")
+    return f"`a(k) = {law}` from k = {len(numeration.first)} on"

@@ -29,9 +29,19 @@ _SUBJECTS: dict[str, schema.StoredSubject] = {
 
 
 def theorems_of(result: Result) -> list[Theorem]:
-    """The one that is stored comes first: the widest that needs no other program."""
+    """The one that is stored comes first: the widest, and of those the best to read."""
     found = [each.grounds.theorem for each in result.evidence if isinstance(each.grounds, Proved)]
-    return sorted(found, key=lambda each: (each.certificate.method == "lean", each.scope))
+    return sorted(found, key=_preference)
+
+
+def _preference(theorem: Theorem) -> tuple[object, ...]:
+    method = theorem.certificate.method
+    # A proof in Lean needs another program, and a game is never set out well by plain induction.
+    return (
+        method == "lean",
+        theorem.scope,
+        method == "induction" and bool(theorem.goal.statement.games),
+    )
 
 
 class Contents:

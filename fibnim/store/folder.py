@@ -67,8 +67,10 @@ class ProofFolder:
         self._sources = {row.claim.name: self._source_of(row) for row in rows}
         self._require_room()
 
-    def write(self, results: Sequence[Result], claim_file: str | None = None) -> list[str]:
-        """Store what is settled, and `claim_file` as `claims.toml`. It gives notes for the user."""
+    def write(
+        self, results: Sequence[Result], claim_file: str | None = None, drawing: str | None = None
+    ) -> list[str]:
+        """Store what is settled, with any claim file and SVG. It gives notes for the user."""
         earlier, name = self._require_room(), printable(self._path)
         contents, notes, unsettled = Contents(), [], []
         kept = self._kept(earlier, results)
@@ -84,14 +86,17 @@ class ProofFolder:
         if not (contents.results or earlier or claim_file):
             return [*notes, f"Nothing was written to {name}: it holds only what is settled."]
         files = {"proof.md": proof_text(contents.results), **contents.files_for_other_programs()}
-        files |= {} if claim_file is None else {schema.CLAIM_FILE: claim_file}
+        extras = {"automaton.svg": drawing, schema.CLAIM_FILE: claim_file}
+        files |= (beside := {file: text for file, text in extras.items() if text is not None})
         files = contents.with_certificate(files, unsettled=list(dict.fromkeys(unsettled)))
         write_folder(self._path, files, PROOF_FOLDER, inputs=self._inputs)
         if kept:
             names = ", ".join(dict.fromkeys(claim for claim, _ in kept))
             notes.append(f"Not settled this time, so its earlier proof is kept: {names}.")
+        if beside:
+            notes.append(f"Wrote {' and '.join(beside)} in {name}.")
         if not contents.results:
-            return [*notes, f"Nothing was settled, so {name} holds no proof."]
+            return notes if drawing else [*notes, f"Nothing was settled, so {name} holds no proof."]
         stored = counted(len(contents.results), "settled result")
         return [*notes, f"Stored {stored} in {name}; `fibnim recheck` replays it."]
 

@@ -48,11 +48,11 @@ def _solved(statement: Statement, side: Tree, other: Tree, is_equal: bool) -> So
         return None
     tree, lows = substitute(other, renamed), tuple(max(variables[n].low, 0) for n in names)
     if kind is Kind.TRUTH:
-        return SolvingFormula(game, _negated(tree) if is_equal else tree, False, lows)
+        return SolvingFormula(game, negated(tree) if is_equal else tree, False, lows)
     return SolvingFormula(game, tree, True, lows) if is_equal else None
 
 
-def _negated(tree: Tree) -> Tree:
+def negated(tree: Tree) -> Tree:
     match tree:
         case Apply("not", (inner,)):
             return inner

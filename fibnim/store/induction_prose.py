@@ -1,6 +1,6 @@
 """A proof by induction in words. Every formula is printed from the tree that was checked."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from fibnim.integers import decimal
 from fibnim.kernel.axioms import definitions
@@ -9,9 +9,26 @@ from fibnim.kernel.induction.obligations import instance_of, meaning, rule_defin
 from fibnim.kernel.induction.proof import EACH, HYPOTHESIS, THIS_RULE, UNFOLD, Fact, Proof
 from fibnim.kernel.induction.unfolding import inlined
 from fibnim.kernel.theorem import Theorem
+from fibnim.language.definedness import HasValue
 from fibnim.language.definitions import body_at, with_calls
+from fibnim.language.game import GameFunction
 from fibnim.language.printing import text_of
-from fibnim.language.tree import TRUE, Apply, Call, Tree, all_of, apply, functions_of, implies
+from fibnim.language.tree import (
+    FALSE,
+    TRUE,
+    Apply,
+    Call,
+    Over,
+    Tree,
+    Truth,
+    all_of,
+    any_of,
+    apply,
+    free_names,
+    implies,
+    with_children,
+)
+from fibnim.store.markup import code, listing
 
 LEMMA_FILE = "lemmas.md"
 
@@ -25,68 +42,88 @@ are the axioms. Each lemma's full proof is in `certificate.json`, and is recheck
 """
 
 
-def explain(theorem: Theorem) -> str:
+def explain(theorem: Theorem) -> Iterator[str]:
     certificate, checked = theorem.certificate, theorem.details
     assert isinstance(certificate, Certificate)
     assert isinstance(checked, CheckedProof)
     facts = {name: lemma.fact for name, lemma in certificate.library.lemmas.items()}
     facts |= {name: axiom.fact for name, axiom in definitions().items()}
     facts[THIS_RULE] = rule_definition(theorem.goal.rule)
-    blocks = []
+    sources = {THIS_RULE: "the rule", HYPOTHESIS: "the hypothesis"}
     for place, lemma in enumerate(theorem.lemmas, 1):
         earlier = fact_of(lemma, place)
-        facts[earlier.name] = earlier
-        blocks += [
-            f"`{_head(earlier)}` is earlier theorem {place} of that list:",
-            _code(_said(earlier)),
-        ]
-    for step in certificate.steps:
-        blocks += [f"**Step `{_head(step.fact)}`.** {step.fact.about}", _code(_said(step.fact))]
-        blocks += _argument(step.fact, step.proof, facts)
-        facts[step.fact.name] = step.fact
-    blocks += ["**The goal** is the statement, and that every value in it is defined:"]
-    blocks += [_code(_said(checked.fact)), *_glossary(theorem, checked.fact)]
-    blocks += _argument(checked.fact, checked.proof, facts)
+        facts[earlier.name], sources[earlier.name] = earlier, lemma.goal.name
+    steps = [step for step in certificate.steps if _values_only(step.fact.holds) != TRUE]
+    facts |= {step.fact.name: step.fact for step in certificate.steps}
+    for number, step in enumerate(steps, 1):
+        yield f"**Step {number}.** For all integers:"
+        yield listing(_said(step.fact))
+        yield from _argument(step.fact, step.proof, facts, sources)
+        sources[step.fact.name] = f"step {number}"
+    yield from ["**The statement.**"] * bool(steps)
+    yield from _argument(checked.fact, checked.proof, facts, sources)
     cited = {use.name for each in checked.with_lemmas() for use in each.proof.uses}
     if cited & {*definitions(), *certificate.library.lemmas}:
-        blocks.append(f"The named definitions and lemmas are in [{LEMMA_FILE}]({LEMMA_FILE}).")
+        yield f"The named definitions and lemmas are in [{LEMMA_FILE}]({LEMMA_FILE})."
     example = ", ".join(f"{name} = {decimal(value)}" for name, value in certificate.example.items())
     met = f" The premise is met at `{example}`." if theorem.goal.statement.given != TRUE else ""
-    blocks.append(f"{' and '.join(theorem.checkers)} both confirmed each step.{met}")
-    return "\n\n".join(blocks)
+    yield (
+        f"{' and '.join(theorem.checkers)} both confirmed each step, and that every value is "
+        f"defined and every recursion descends.{met}"
+    )
 
 
-def _glossary(theorem: Theorem, goal: Fact) -> Iterator[str]:
-    statement = theorem.goal.statement
-    if further := [f"`{name}`" for name in goal.names if name not in statement.names]:
-        yield f"Here {', '.join(further)} may be any integer, and stands for a loop's variable."
-    if any(function.recursive for function in functions_of(statement.given, statement.holds)):
-        yield "`F_has_value(x)` says that every call on the way to `F(x)` is defined and descends."
+def _values_only(tree: Tree) -> Tree:
+    """Without its parts that say where a recursion has a value, which it is shown to have."""
+    if isinstance(tree, Call) and isinstance(tree.function, HasValue):
+        return TRUE
+    match changed := with_children(tree, _values_only):
+        case Apply("and", parts):
+            return FALSE if FALSE in parts else all_of(*parts)
+        case Apply("or", parts):
+            return TRUE if TRUE in parts else any_of(*(part for part in parts if part != FALSE))
+        case Apply("not", (Truth(value),)):
+            return Truth(not value)
+        case Apply("if", (Truth(value), then, otherwise)):
+            return then if value else otherwise
+        case Apply("if", (_, then, otherwise)) if then == otherwise:
+            return then
+        case Over("all", body=Truth(True)):
+            return TRUE
+    return changed
 
 
-def _argument(goal: Fact, proof: Proof, facts: dict[str, Fact]) -> Iterator[str]:
-    if proof.measure:
-        order = ", ordered as in a dictionary" * (len(proof.measure) > 1)
-        yield f"Strong induction on `{', '.join(map(text_of, proof.measure))}`{order}."
+def _argument(
+    goal: Fact, proof: Proof, facts: Mapping[str, Fact], sources: Mapping[str, str]
+) -> Iterator[str]:
+    if measure := [text_of(part) for part in proof.measure if free_names(part)]:
+        order = ", in dictionary order" * (len(measure) > 1)
+        yield f"By strong induction on {code(*measure)}{order}."
     lines = []
     for use in proof.uses:
         if use.name == UNFOLD and isinstance(call := use.args[0], Call):
-            source = "by definition, with 0 or False for a call that does not descend"
+            if isinstance(call.function, GameFunction):
+                lines.append(f"the rules of the game, for {text_of(call)}")
+            if isinstance(call.function, GameFunction | HasValue):
+                continue
             body = with_calls(body_at(call.function, call.args), call.function)
+            source = "by definition, with 0 or False for a call that does not descend"
             said: Tree = apply("==", call, inlined(body))
         elif use.name in (UNFOLD, EACH):
             source, said = "by the meaning of the loop", meaning(goal, use)[1]
         else:
             fact = goal if use.name == HYPOTHESIS else facts[use.name]
-            source, said = use_text(use), instance_of(fact, use)
-        lines += [f"{source}:", f"    {_in_words(said)}"]
+            source = f"by {sources[use.name]}" if use.name in sources else use_text(use)
+            said = instance_of(fact, use)
+        if (said := _values_only(said)) != TRUE:
+            lines += [f"{source}:", f"    {_in_words(said)}"]
     if proof.computed:
         lines += ["by computation:", *(f"    {text_of(tree)}" for tree in proof.computed)]
     if proof.cases:
         cases = (", ".join(f"{n} = {decimal(v)}" for n, v in case.items()) for case in proof.cases)
         lines += [f"by computation, at {'; '.join(cases)}:", f"    {_in_words(proof.in_each_case)}"]
     if lines:
-        yield from ("It follows by arithmetic from these facts:", _code(lines))
+        yield from ("It follows by arithmetic from these facts:", listing(lines))
     else:
         yield "It follows by arithmetic alone."
 
@@ -101,16 +138,12 @@ def _in_words(tree: Tree) -> str:
 
 
 def _said(fact: Fact) -> list[str]:
-    given = [f"given  {text_of(fact.given)}"] * (fact.given != TRUE)
-    return [*given, f"holds  {text_of(fact.holds)}"]
+    given, holds = _values_only(fact.given), _values_only(fact.holds)
+    return [*[f"given  {text_of(given)}"] * (given != TRUE), f"holds  {text_of(holds)}"]
 
 
 def _head(fact: Fact) -> str:
     return f"{fact.name}({', '.join(fact.names)})"
-
-
-def _code(lines: Sequence[str]) -> str:
-    return "\n".join(f"    {line}" for line in lines)
 
 
 def supporting(proofs: Sequence[CheckedProof]) -> list[CheckedProof]:
@@ -155,4 +188,4 @@ def lemma_text(
 
 
 def _stated(fact: Fact) -> list[str]:
-    return [f"### `{_head(fact)}`", "", fact.about, "", _code(_said(fact)), ""]
+    return [f"### `{_head(fact)}`", "", fact.about, "", listing(_said(fact)), ""]

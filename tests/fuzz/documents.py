@@ -11,7 +11,7 @@ from fibnim.api.checking import check
 from fibnim.api.rechecking import recheck
 from fibnim.claims.evidence import Proved
 from fibnim.claims.files import read_claims
-from fibnim.engines.exhaustive.cases import size_of
+from fibnim.engines.compiler.boxes import size_of
 from fibnim.engines.exhaustive.scanner import Scanner
 from fibnim.engines.landmarks import small_cases
 from fibnim.engines.plan import Reach
