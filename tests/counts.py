@@ -9,7 +9,7 @@ from fibnim.engines.automata.prover import Prover
 from fibnim.games.caps import Factor
 from fibnim.kernel.counting.graphs import Automata, refusal
 from fibnim.kernel.counting.products import Product
-from fibnim.kernel.counting.values import Evaluation, Way
+from fibnim.kernel.counting.values import Evaluating, Way
 from fibnim.language.model import Model
 from fibnim.language.parser import parse
 
@@ -52,7 +52,7 @@ class Unchecked(Automata):
         return _automaton(self.factor, tree, names)
 
 
-class Plainly(Evaluation):
+class Plainly(Evaluating):
     """`by` takes any way, and the parts are left to the interpreter."""
 
     automata = None

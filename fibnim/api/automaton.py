@@ -1,21 +1,21 @@
 """The minimal automaton of a predicate."""
 
-from collections.abc import Sequence
+from contextlib import suppress
 from os import PathLike
-from typing import TYPE_CHECKING
 
 from fibnim.api.inputs import Definitions, FactorLike, SizeLike, read_rule, read_theory
+from fibnim.api.run_options import read_max_states
+from fibnim.errors import Undecided
 from fibnim.games.caps import Rule
+from fibnim.kernel.automata.automaton import Automaton, columns
+from fibnim.kernel.automata.rule_numerals import rule_numeration
 from fibnim.language.expressions import read_expression
 from fibnim.language.printing import text_of
 from fibnim.language.statement import statement_of
 from fibnim.language.tree import Kind, Tree, free_names
+from fibnim.numerals.numeration import Numeration
 from fibnim.report.automaton_text import Diagram as Diagram
 
-if TYPE_CHECKING:
-    from fibnim.kernel.automata.automaton import Automaton
-
-_SYSTEMS = {(1, 1): "binary", (2, 2): "Zeckendorf"}
 _DIGITS_SHOWN = 7
 
 
@@ -26,37 +26,41 @@ def automaton(
     rule: str | None = None,
     define: Definitions | None = None,
     from_file: str | PathLike[str] | None = None,
+    numeration: str | None = None,
     max_states: SizeLike | None = None,
 ) -> Diagram:
     """The minimal automaton that accepts the natural numbers at which `expression` is true.
 
-    It reads the numerals of the factor or rule. If neither is given and factor 2's do not suit,
-    it may read binary. Raises `Undecided` unless the kernel has checked the automaton.
+    It reads the numeration that is given, or else the numerals of a factor or rule that is given.
+    Otherwise it reads factor 2's, unless an operation needs others or a recursion is simpler in
+    others. Raises `Undecided` unless the kernel has checked the automaton.
 
     >>> automaton("x + y == z").states
     16
     >>> automaton("is_digit(n)").transitions
     ((0, '0', 0), (0, '1', 1), (1, '0', 1))
     """
-    from fibnim.api.run_options import read_max_states
-    from fibnim.engines.automata.settings import bases_for
-
-    game = read_rule(factor, rule)
-    tree = read_expression(expression, Kind.TRUTH, read_theory(define, from_file))
-    others = bases_for(game, tree) if factor is None and rule is None else []
-    return diagram_of(tree, game, read_max_states(max_states), list(dict.fromkeys([game, *others])))
+    game, theory = read_rule(factor, rule), read_theory(define, from_file, numeration)
+    tree = read_expression(expression, Kind.TRUTH, theory)
+    states, named = read_max_states(max_states), theory.numeration
+    if named is None and (factor is not None or rule is not None):
+        named = rule_numeration(game)
+    return diagram_of(tree, game, states, named)
 
 
 def diagram_of(
-    tree: Tree, rule: Rule, max_states: int | None = None, bases: Sequence[Rule] = ()
+    tree: Tree, rule: Rule, max_states: int | None = None, numeration: Numeration | None = None
 ) -> Diagram:
-    """In the numerals of the first of `bases` that serves, or else in those that suit the tree."""
+    """In `numeration`, or else in one that suits the tree."""
     from fibnim.engines.automata.predicates import checked_predicate
+    from fibnim.engines.automata.settings import ZECKENDORF
 
     # This refuses too many variables.
     statement_of(tree)
     names = free_names(tree)
-    found = checked_predicate(tree, names, rule, max_states, bases=bases)
+    found = checked_predicate(
+        tree, names, rule, max_states, numeration=numeration, first=ZECKENDORF
+    )
     numeration, (order, transitions) = found.numeration, _numbered(found.automaton)
     notes = ["Where the expression has no value, it rejects."] * (not found.total)
     if found.guessed:
@@ -66,7 +70,7 @@ def diagram_of(
         expression=text_of(tree),
         variables=tuple(names),
         tracks=tuple(_track(name, found.strides.get(name)) for name in names),
-        numerals=numeration.title,
+        numerals=_name_of(numeration, rule),
         digits=tuple(map(numeration.place, range(_DIGITS_SHOWN))),
         states=len(order),
         accepting=tuple(sorted(order[state] for state in found.automaton.accepting)),
@@ -75,16 +79,27 @@ def diagram_of(
     )
 
 
+def _name_of(numeration: Numeration, rule: Rule) -> str:
+    """It reads before "numerals"."""
+    if numeration.title.endswith(" numerals") or numeration.base:
+        return numeration.title.removesuffix(" numerals")
+    with suppress(Undecided):
+        if numeration == rule_numeration(rule):
+            return rule.title
+    return numeration.spec
+
+
 def _track(name: str, stride: int | None) -> str:
     return name if stride is None else f"digit({name if stride == 1 else f'{stride}*{name}'})"
 
 
-def _numbered(found: "Automaton") -> tuple[dict[int, int], tuple[tuple[int, str, int], ...]]:
+def _numbered(found: Automaton) -> tuple[dict[int, int], tuple[tuple[int, str, int], ...]]:
     """States are numbered as the shortest words reach them."""
+    figures = columns(found.radix, found.width)
     order, waiting, transitions = {0: 0}, [0], []
     for state in waiting:
         moves = (
-            ("".join(str(letter >> track & 1) for track in range(found.width)), target)
+            ("".join(f"{figure:x}" for figure in figures[letter]), target)
             for letter, target in found.moves[state].items()
         )
         for column, target in sorted(moves):

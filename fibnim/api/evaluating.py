@@ -19,6 +19,7 @@ def evaluate(
     rule: str | None = None,
     define: Definitions | None = None,
     from_file: str | PathLike[str] | None = None,
+    numeration: str | None = None,
 ) -> Value:
     """The exact value of an expression with no variables.
 
@@ -27,7 +28,7 @@ def evaluate(
     >>> evaluate("sum(least_win(n) for n in range(1, 14))")
     43
     """
-    return computation(expression, {}, None, factor, rule, define, from_file).value()
+    return computation(expression, {}, None, factor, rule, define, from_file, numeration).value()
 
 
 def evaluate_rows(
@@ -39,6 +40,7 @@ def evaluate_rows(
     rule: str | None = None,
     define: Definitions | None = None,
     from_file: str | PathLike[str] | None = None,
+    numeration: str | None = None,
 ) -> Iterator[tuple[Value, ...]]:
     """For each case that meets `given`: the variables, in the order of `ranges`, and the value.
 
@@ -47,7 +49,9 @@ def evaluate_rows(
     >>> list(evaluate_rows("least_win(n)", {"n": "1..12"}, given="n % 4 == 0"))
     [(4, 1), (8, 8), (12, 1)]
     """
-    blocks = computation(expression, ranges, given, factor, rule, define, from_file).blocks()
+    blocks = computation(
+        expression, ranges, given, factor, rule, define, from_file, numeration
+    ).blocks()
     lists = ([each if isinstance(each, list) else each.tolist() for each in b] for b in blocks)
     return (row for columns in lists for row in zip(*columns, strict=True))
 
@@ -60,10 +64,11 @@ def computation(
     rule: str | None,
     define: Definitions | None,
     from_file: str | PathLike[str] | None,
+    numeration: str | None,
     max_states: int | None = None,
 ) -> Computation:
     """All the input is read here, before any work."""
-    theory, spans = read_theory(define, from_file), read_spans(ranges)
+    theory, spans = read_theory(define, from_file, numeration), read_spans(ranges)
     tree = read_expression(expression, None, theory)
     premise = TRUE if given is None else read_expression(given, Kind.TRUTH, theory)
     names = free_names(tree, premise)

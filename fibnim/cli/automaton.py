@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 from fibnim.cli.arguments import Parameter
-from fibnim.cli.options import Define, From, Json, OneFactor, RuleText
+from fibnim.cli.options import Define, From, Json, NumerationSpec, OneFactor, RuleText
 from fibnim.cli.output import say, say_json, say_wrapped
 from fibnim.errors import Exit, InvalidInput, Undecided
 
@@ -21,6 +21,7 @@ def automaton(
     rule: RuleText = None,
     define: Define = None,
     from_file: From = None,
+    numeration: NumerationSpec = None,
     format: Annotated[
         Literal["dot", "svg", "walnut"] | None,
         Parameter(help="A drawing, Graphviz's DOT, or Walnut's text. --out's suffix can say it."),
@@ -53,6 +54,7 @@ def automaton(
             rule=rule,
             define=define,
             from_file=from_file,
+            numeration=numeration,
             max_states=max_states,
         )
     except Undecided as error:
@@ -63,7 +65,7 @@ def automaton(
     if out is not None and chosen:
         write_file(out, str(text), AUTOMATON_FILES[chosen], inputs=[from_file])
     if json:
-        say_json(_document(diagram) | ({"text": text} if text and out is None else {}))
+        say_json(diagram_document(diagram) | ({"text": text} if text and out is None else {}))
     elif text is not None and out is None:
         say(text, end="")
     else:
@@ -71,7 +73,7 @@ def automaton(
     return Exit.OK
 
 
-def _document(diagram: "Diagram") -> dict[str, object]:
+def diagram_document(diagram: "Diagram") -> dict[str, object]:
     fields = "expression variables tracks numerals states accepting transitions notes"
     return {"verdict": "proved", **{name: getattr(diagram, name) for name in fields.split()}}
 
@@ -85,6 +87,10 @@ def _summary(diagram: "Diagram") -> list[str]:
         diagram.reading,
         *diagram.notes,
     ]
+
+
+def diagram_lines(diagram: "Diagram") -> list[str]:
+    return [diagram.reading, *_table(diagram)]
 
 
 def _table(diagram: "Diagram") -> list[str]:

@@ -5,7 +5,7 @@ from itertools import chain, islice
 from typing import TYPE_CHECKING, Annotated
 
 from fibnim.cli.arguments import Parameter
-from fibnim.cli.options import Define, From, Json, OneFactor, RuleText
+from fibnim.cli.options import Define, From, Json, NumerationSpec, OneFactor, RuleText
 from fibnim.cli.output import JSON_FORMAT, complain, say, say_json
 from fibnim.cli.tabular import game_json, require_one_format
 from fibnim.errors import Exit, InvalidInput, Undecided
@@ -31,6 +31,7 @@ def eval(
     rule: RuleText = None,
     define: Define = None,
     from_file: From = None,
+    numeration: NumerationSpec = None,
     max_states: Annotated[
         str | None, Parameter(metavar="N", help="The most states that an automaton may have.")
     ] = None,
@@ -54,7 +55,9 @@ def eval(
 
     require_one_format(bfile=bfile, csv=csv, json=json)
     ranges, states = read_ranges(range or []), read_max_states(max_states)
-    work = computation(expression, ranges, given, factor, rule, define, from_file, states)
+    work = computation(
+        expression, ranges, given, factor, rule, define, from_file, numeration, states
+    )
     if bfile and len(work.box) != 1:
         raise InvalidInput("a b-file has one index; give exactly one variable, or use --csv")
     if "value" in work.box and (json or csv):

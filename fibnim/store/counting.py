@@ -16,8 +16,8 @@ from fibnim.integers import decimal
 from fibnim.kernel.counting.certificate import (
     ByPaths,
     Ceilings,
-    Certificate,
     Constant,
+    CountingProof,
     Impossible,
     Reason,
 )
@@ -47,12 +47,12 @@ class _Constant(_Record, tag="constant"):
 
 
 class _Ceilings(_Record, tag="ceilings"):
-    blends: Annotated[list[tuple[_Small, ...]], msgspec.Meta(max_length=limits.COUNTED_PARTS)]
+    multipliers: Annotated[list[tuple[_Small, ...]], msgspec.Meta(max_length=limits.COUNTED_PARTS)]
     ceilings: str
 
 
 class _Paths(_Record):
-    strides: dict[str, _Small]
+    scales: dict[str, _Small]
     eager: bool
     opened: Annotated[str, msgspec.Meta(pattern="^[01]*$")]
     reasons: list[_Impossible | _Constant | _Ceilings]
@@ -67,7 +67,7 @@ class _Certificate(_Record):
     automata: Any
 
 
-def to_document(certificate: Certificate) -> object:
+def to_document(certificate: CountingProof) -> object:
     writer, paths = Writer(), certificate.paths
     stored = _Certificate(
         writer.setting(certificate.setting),
@@ -83,14 +83,14 @@ def _stored_paths(paths: ByPaths) -> _Paths:
     opened = "".join(str(int(answer)) for answer in paths.opened)
     example = {name: decimal(value) for name, value in paths.example.items()}
     reasons = list(map(_stored_reason, paths.reasons))
-    return _Paths(dict(paths.strides), paths.eager, opened, reasons, example)
+    return _Paths(dict(paths.scales), paths.eager, opened, reasons, example)
 
 
 def _stored_reason(reason: Reason) -> _Impossible | _Constant | _Ceilings:
     if isinstance(reason, Constant):
         return _Constant(reason.place, decimal(reason.value))
     if isinstance(reason, Ceilings):
-        return _Ceilings(list(reason.blends), ";".join(map(_node_text, reason.ceilings)))
+        return _Ceilings(list(reason.multipliers), ";".join(map(_node_text, reason.ceilings)))
     return _Impossible()
 
 
@@ -98,7 +98,7 @@ def _node_text(ceilings: Sequence[Ceiling]) -> str:
     return " ".join(",".join("*" if b is None else str(b) for b in each) for each in ceilings)
 
 
-def from_document(document: object, theory: Theory) -> Certificate:
+def from_document(document: object, theory: Theory) -> CountingProof:
     try:
         stored = msgspec.convert(document, _Certificate)
     except msgspec.ValidationError as error:
@@ -106,7 +106,7 @@ def from_document(document: object, theory: Theory) -> Certificate:
     reader = Reader(stored.automata, theory)
     decisions = {label: reader.decision(each) for label, each in stored.decisions.items()}
     paths = None if stored.paths is None else _read_paths(stored.paths)
-    return Certificate(reader.setting(stored.setting), decisions, tuple(stored.ways), paths)
+    return CountingProof(reader.setting(stored.setting), decisions, tuple(stored.ways), paths)
 
 
 def _read_paths(stored: _Paths) -> ByPaths:
@@ -116,7 +116,7 @@ def _read_paths(stored: _Paths) -> ByPaths:
     example = {name: read_integer(text, "an example") for name, text in stored.example.items()}
     opened = tuple(answer == "1" for answer in stored.opened)
     reasons = tuple(map(_read_reason, stored.reasons))
-    return ByPaths(stored.strides, stored.eager, opened, reasons, example)
+    return ByPaths(stored.scales, stored.eager, opened, reasons, example)
 
 
 def _read_reason(stored: _Impossible | _Constant | _Ceilings) -> Reason:
@@ -128,7 +128,7 @@ def _read_reason(stored: _Impossible | _Constant | _Ceilings) -> Reason:
         tuple(tuple(map(_read_bound, each.split(","))) for each in node.split())
         for node in stored.ceilings.split(";")
     )
-    return Ceilings(tuple(stored.blends), tuple(nodes))
+    return Ceilings(tuple(stored.multipliers), tuple(nodes))
 
 
 def _read_bound(text: str) -> int | None:

@@ -7,7 +7,7 @@ from functools import cache
 
 import pytest
 
-from fibnim.engines.counting.proving import Search
+from fibnim.engines.counting.proving import ProofSearch
 from fibnim.engines.counting.sources import Found
 from fibnim.errors import InvalidInput
 from fibnim.games.caps import Factor
@@ -38,7 +38,7 @@ RECORDS = "terms(fib(2*k + 1) - 1) == k"
 @cache
 def certified(holds, premise=None, base=TWO):
     statement = read_statement(holds, premise)
-    return Goal("claim", statement, TWO), Search(statement, TWO, base, None).decide(None)
+    return Goal("claim", statement, TWO), ProofSearch(statement, TWO, base, None).decide(None)
 
 
 def with_paths(certificate, **changes):
@@ -82,7 +82,7 @@ def test_a_certificate_proves_no_false_neighbour(holds, false):
 def test_another_rule_is_refused():
     goal, certificate = certified(SUBADDITIVE)
     refused(replace(goal, rule=Factor(Fraction(3))), certificate)
-    binary = Search(goal.statement, ONE, ONE, None).decide(None)
+    binary = ProofSearch(goal.statement, ONE, ONE, None).decide(None)
     refused(replace(goal, rule=Factor(Fraction(3))), binary)
     refused(replace(goal, every_factor=True), certificate)
 
@@ -113,8 +113,8 @@ def test_other_reasons_are_refused():
         (Ceilings(((1,),), (((None,),),) * nodes),),
         (Ceilings(((0,),), (((0,),),) * nodes),),
         (Ceilings((), (((),),) * nodes),),
-        (replace(reason, blends=((-1,),)),),
-        (replace(reason, blends=((1, 0),)),),
+        (replace(reason, multipliers=((-1,),)),),
+        (replace(reason, multipliers=((1, 0),)),),
         (replace(reason, ceilings=reason.ceilings[1:]),),
         (replace(reason, ceilings=(((),),) * nodes),),
     ]:
@@ -136,8 +136,8 @@ def test_the_premise_needs_its_example():
 
 def test_missing_parts_are_refused():
     goal, certificate = certified(RECORDS)
-    for strides in ({}, {"k": 1}, {"k": 4}, {"k": 0}, {"j": 2}):
-        refused(goal, with_paths(certificate, strides=strides))
+    for scales in ({}, {"k": 1}, {"k": 4}, {"k": 0}, {"j": 2}):
+        refused(goal, with_paths(certificate, scales=scales))
     refused(goal, with_paths(certificate, opened=certificate.paths.opened[:-1]))
     refused(goal, replace(certificate, decisions={}))
     refused(goal, replace(certificate, paths=None))
@@ -157,10 +157,10 @@ def test_a_name_held_as_an_index_is_refused():
     """Its track would hold digit(k), and be counted as k."""
     goal, certificate = certified("sum(n for n in range(10**9)) > 0")
     tree, found = parse("is_digit(digit(n))"), Found(TWO, None)
-    strided = found.prover.automaton(tree, ["n"])[1]
+    scaled = found.prover.automaton(tree, ["n"])[1]
     label = label_of(parse("True"), ["n"])
-    assert strided.strides
-    plain = replace(certificate.decisions[label], strides=strided.strides)
+    assert scaled.scales
+    plain = replace(certificate.decisions[label], scales=scaled.scales)
     refused(goal, replace(certificate, decisions={**certificate.decisions, label: plain}))
 
 
@@ -202,9 +202,9 @@ def test_too_many_paths_are_refused():
         {"paths": []},
         {"automata": 3},
         {"extra": 1},
-        {"reasons": [{"type": "ceilings", "blends": [[1]], "ceilings": "1;x"}]},
-        {"reasons": [{"type": "ceilings", "blends": [[-1]], "ceilings": "1"}]},
-        {"reasons": [{"type": "ceilings", "blends": [[1]], "ceilings": ";" * 2_000_000}]},
+        {"reasons": [{"type": "ceilings", "multipliers": [[1]], "ceilings": "1;x"}]},
+        {"reasons": [{"type": "ceilings", "multipliers": [[-1]], "ceilings": "1"}]},
+        {"reasons": [{"type": "ceilings", "multipliers": [[1]], "ceilings": ";" * 2_000_000}]},
         {"reasons": [{"type": "constant", "place": 0, "value": "1.5"}]},
         {"example": {"a": "one"}},
         {"opened": "012"},

@@ -8,11 +8,17 @@ import pytest
 from counts import THEORY, Plainly, Unchecked, context_of, tree_of
 
 from fibnim import limits
-from fibnim.engines.counting.proving import Search
+from fibnim.engines.counting.proving import ProofSearch
 from fibnim.errors import Undefined
 from fibnim.games.caps import Factor
 from fibnim.kernel.automata.certificate import Setting
-from fibnim.kernel.counting.certificate import ByPaths, Ceilings, Certificate, Constant, Impossible
+from fibnim.kernel.counting.certificate import (
+    ByPaths,
+    Ceilings,
+    Constant,
+    CountingProof,
+    Impossible,
+)
 from fibnim.kernel.counting.checker import check_argument, every_case, label_of, verify
 from fibnim.kernel.counting.graphs import Spent
 from fibnim.kernel.counting.paths import Path, failing_paths, over_naturals
@@ -34,12 +40,12 @@ def statement_of(holds, given=None, **ranges):
     return read_statement(holds, given, ranges, THEORY)
 
 
-def paths_of(statement, strides=None, *, opens=True, eager=False):
+def paths_of(statement, scales=None, *, opens=True, eager=False):
     def opened(test):
         """The test of a remainder would be split by itself for ever."""
         return opens and getattr((children(test) or [None])[0], "op", "") != "%"
 
-    return failing_paths(statement, strides or {}, opened, Unchecked(), eager=eager)
+    return failing_paths(statement, scales or {}, opened, Unchecked(), eager=eager)
 
 
 def runnable(tree):
@@ -68,13 +74,13 @@ def followed(path, outer, inner):
     }
 
 
-def assert_exact(statement, strides=None, **options):
-    strides, size = strides or {}, 14 if len(statement.variables) == 1 else 6
+def assert_exact(statement, scales=None, **options):
+    scales, size = scales or {}, 14 if len(statement.variables) == 1 else 6
     holds = evaluator(apply("or", apply("not", statement.given), statement.holds), MODEL)
     outer, meanings = [], []
     for v in statement.variables:
-        stride, low = strides.get(v.name), min(v.low, 0)
-        held = {MODEL.numerals.digit(stride * n) if stride else n: n + low for n in range(size)}
+        scale, low = scales.get(v.name), min(v.low, 0)
+        held = {MODEL.numerals.digit(scale * n) if scale else n: n + low for n in range(size)}
         outer.append(sorted({*held, *range(size)}))
         meanings.append({n: value for n, value in held.items() if v.admits(value)})
     failing = set()
@@ -82,7 +88,7 @@ def assert_exact(statement, strides=None, **options):
         case = dict(zip(statement.names, map(dict.get, meanings, held), strict=True))
         if not value_or(False, holds, case):
             failing.add(held)
-    paths = paths_of(statement, strides, **options)
+    paths = paths_of(statement, scales, **options)
     assert failing == set().union(*(followed(path, outer, range(22)) for path in paths))
     assert failing
 
@@ -113,7 +119,7 @@ def test_a_case_follows_a_path_just_if_it_fails(holds):
 
 
 @pytest.mark.parametrize(
-    ("statement", "strides"),
+    ("statement", "scales"),
     [
         (statement_of("a < 0", a=(-3, 5)), {}),
         (statement_of("a > 5", a=(-1, None)), {}),
@@ -131,12 +137,12 @@ def test_a_case_follows_a_path_just_if_it_fails(holds):
     ids=str,
 )
 @pytest.mark.parametrize("opens", [True, False])
-def test_so_it_does_with_premises_ranges_and_strides(statement, strides, opens):
-    assert_exact(statement, strides, opens=opens)
+def test_so_it_does_with_premises_ranges_and_strides(statement, scales, opens):
+    assert_exact(statement, scales, opens=opens)
 
 
 @pytest.mark.parametrize(
-    ("strides", "conditions"),
+    ("scales", "conditions"),
     [
         ({}, "k >= 1 and not is_digit(4*k)"),
         ({"k": 1}, "is_digit(k) and index(k) >= 1 and not is_digit(4*index(k))"),
@@ -147,8 +153,8 @@ def test_so_it_does_with_premises_ranges_and_strides(statement, strides, opens):
         ),
     ],
 )
-def test_a_test_that_is_not_opened_goes_whole_to_the_automata(strides, conditions):
-    (path,) = paths_of(statement_of("is_digit(4*k)"), strides, opens=False)
+def test_a_test_that_is_not_opened_goes_whole_to_the_automata(scales, conditions):
+    (path,) = paths_of(statement_of("is_digit(4*k)"), scales, opens=False)
     assert (all_of(*path.context.conditions), path.positive) == (tree_of(conditions), ())
 
 
@@ -197,12 +203,12 @@ def test_what_plainly_has_a_value_has_no_path_for_that():
 
 
 @pytest.mark.parametrize(
-    ("holds", "strides"),
+    ("holds", "scales"),
     [("a < factor", {}), ("factor < a", {}), ("a > 0", {"a": 0}), ("a > 0", {"b": 1})],
 )
-def test_fractions_and_wrong_strides_have_no_paths(holds, strides):
+def test_fractions_and_wrong_strides_have_no_paths(holds, scales):
     with pytest.raises(NotProved):
-        paths_of(statement_of(holds), strides)
+        paths_of(statement_of(holds), scales)
 
 
 @pytest.mark.parametrize("op", ["<", ">"])
@@ -221,11 +227,11 @@ def test_the_limit_on_paths(monkeypatch):
 
 def test_a_blend_is_1_where_each_bound_is_1():
     path = Path(context_of("abc"), tuple(map(tree_of, "abc")))
-    run = evaluator(path.blended((2, 0, 5)), None)
+    run = evaluator(path.combined((2, 0, 5)), None)
     assert (run({"a": 1, "c": 1}), run({"a": 2, "c": 11})) == (1, 53)
     for multiples in [(1, 1), (1, 1, 1, 1), (1, -1, 1)]:
         with pytest.raises(NotProved):
-            path.blended(multiples)
+            path.combined(multiples)
 
 
 @pytest.mark.parametrize(
@@ -445,7 +451,7 @@ def test_with_no_argument_every_case_is_evaluated(monkeypatch):
 
 
 def plainly(base=None, ways=2):
-    return Certificate(Setting(base), {}, (Way.PLAINLY,) * ways, None)
+    return CountingProof(Setting(base), {}, (Way.PLAINLY,) * ways, None)
 
 
 @pytest.mark.parametrize(
@@ -490,12 +496,12 @@ def test_each_automaton_of_a_certificate_is_checked():
     goal = Goal(
         "it", statement_of(f"sum(1 for n in range(10**9) if n % 2 == 0) == {10**9 // 2}"), ONE
     )
-    certificate = Search(goal.statement, ONE, ONE, None).decide(None)
+    certificate = ProofSearch(goal.statement, ONE, ONE, None).decide(None)
     label = label_of(tree_of("n % 2 == 0"), "n")
     assert (label, list(certificate.decisions)) == ("n: n % 2 == 0", [label])
     accepted, honest = verify(goal, certificate, ()), certificate.decisions[label]
     assert accepted.figures == {"predicates": 1, "states": 2}
     assert accepted.details.predicates == [(tree_of("n % 2 == 0"), 2)]
-    for forged in (None, replace(honest, strides=(("m", 1),)), replace(honest, steps=())):
+    for forged in (None, replace(honest, scales=(("m", 1),)), replace(honest, steps=())):
         with pytest.raises(NotProved):
             verify(goal, replace(certificate, decisions={label: forged} if forged else {}), ())

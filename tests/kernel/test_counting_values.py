@@ -21,7 +21,7 @@ from fibnim.kernel.counting.products import (
     without_roots,
     written_out,
 )
-from fibnim.kernel.counting.tallies import Tally, tracks_for
+from fibnim.kernel.counting.runs import Runs, tracks_for
 from fibnim.kernel.counting.totals import total
 from fibnim.kernel.counting.values import Way
 from fibnim.kernel.theorem import NotProved
@@ -190,7 +190,7 @@ def test_a_recurrent_sequence_is_its_expansion(text):
             continue
         met += 1
         assert meant == sum(
-            by * prod(m.worth.listed(places[m.of.name] + 1)[-1] for m in measures)
+            by * prod(m.by_place.listed(places[m.of.name] + 1)[-1] for m in measures)
             for by, measures in recurrent(tree)
         )
     assert met > 10
@@ -302,7 +302,7 @@ def test_a_graph_keeps_only_states_that_lead_to_acceptance():
     ("condition", "places"), [("False", 0), ("t <= n", 0), ("t <= n + 1", 1), ("t == 8*n + 8", 4)]
 )
 def test_how_far_a_counted_numeral_overhangs(condition, places):
-    assert Tally(context_of("nt", condition), "n", Unchecked(1)).overhang() == places
+    assert Runs(context_of("nt", condition), "n", Unchecked(1)).overhang() == places
 
 
 def test_infinitely_many_things_are_not_counted():

@@ -1,15 +1,16 @@
 """From a claim to its evidence: a theorem, or the least case that fails or has no value."""
 
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 
 from fibnim.claims.evidence import NoValue, Proved, Stuck, at_case, case_text
 from fibnim.claims.grounds_automata import NeverMet
 from fibnim.claims.verdicts import Evidence
 from fibnim.engines.automata.budget import TooLarge
-from fibnim.engines.automata.prover import Prover, Solved
+from fibnim.engines.automata.prover import Prover
 from fibnim.engines.automata.settings import in_some_numerals
+from fibnim.engines.learning.examining import Suspect, examine, least_case
 from fibnim.engines.plan import may_use_theorems
 from fibnim.engines.replay import replay
 from fibnim.engines.task import Declined
@@ -43,15 +44,6 @@ from fibnim.language.tree import (
 NAME = "automata"
 
 _REPLAY_REACH = 1_000_000
-
-
-@dataclass(frozen=True)
-class Suspect:
-    """A case that seems to fail, or to have no value."""
-
-    case: dict[str, int]
-    has_value: bool
-    least: bool
 
 
 def decide(goal: Goal, max_states: int | None) -> Evidence | Declined:
@@ -96,28 +88,6 @@ def _evidence(goal: Goal, prover: Prover) -> Evidence:
     )
 
 
-def examine(statement: Statement, prover: Prover) -> Certificate | Suspect | None:
-    """None if no case meets the premise."""
-    failures, eager = prover.find(partial(checker.failures, statement)), True
-    undefined = prover.find(partial(checker.undefined, statement, eager=True))
-    trees = statement.given, statement.holds
-    if not undefined.is_empty and any(defined(t) != defined(t, eager=True) for t in trees):
-        undefined, eager = prover.find(partial(checker.undefined, statement, eager=False)), False
-    suspects = [
-        Suspect(_least_case(statement, found, prover), found is failures, found.solution.exact)
-        for found in (undefined, failures)
-        if not found.is_empty
-    ]
-    if suspects:
-        return min(suspects, key=lambda suspect: list(suspect.case.values()))
-    premise = prover.find(partial(checker.premise, statement), ())
-    if premise.is_empty:
-        return None
-    return Certificate(
-        prover.setting, eager, undefined.decision, failures.decision, premise.decision
-    )
-
-
 def _made_least(statement: Statement, suspect: Suspect, prover: Prover) -> Suspect:
     """The budget cut the search short. With the first variable bounded, it may finish."""
     if suspect.least or not statement.variables:
@@ -128,15 +98,6 @@ def _made_least(statement: Statement, suspect: Suspect, prover: Prover) -> Suspe
         if isinstance(better := examine(narrowed, prover), Suspect) and better.least:
             return better
     return suspect
-
-
-def _least_case(statement: Statement, found: Solved, prover: Prover) -> dict[str, int]:
-    case, lows = prover.least(found.solution, statement.names), checker.lows_of(statement)
-    for name, held in case.items():
-        if (stride := found.strides.get(name, 0)) > 0:
-            held = (len(prover.system.word([held])) - 1) // stride
-        case[name] = held + lows[name]
-    return case
 
 
 def _checked(goal: Goal, certificate: Certificate, prover: Prover) -> Theorem:
@@ -164,7 +125,9 @@ def _against(goal: Goal, suspect: Suspect, prover: Prover) -> Evidence:
     )
     try:
         if judge(statement, model, STEPS_BESIDE_A_PROOF if searches else None)(case) is not False:
-            raise _spurious(statement, case)
+            raise NotFirstOrder(
+                f"it compares an index with a heap, and automata cannot settle it {at_case(case)}"
+            )
     except Undefined:
         pass
     except LimitExceeded:
@@ -177,17 +140,6 @@ def _against(goal: Goal, suspect: Suspect, prover: Prover) -> Evidence:
     return replay(
         NAME, statement, model, case, {}, smallest=suspect.least, least=least, proof=proof
     )
-
-
-def _spurious(statement: Statement, case: dict[str, int]) -> Undecided:
-    """Two things are lowered with a margin of safety, so their suspects can be innocent."""
-    recursive = any(each.recursive for each in functions_of(statement.given, statement.holds))
-    why = (
-        "gives a recursive function a negative number"
-        if recursive
-        else "compares an index with a heap"
-    )
-    return NotFirstOrder(f"it {why}, and automata cannot settle it {at_case(case)}")
 
 
 def _without_value(goal: Goal, case: dict[str, int], prover: Prover) -> Evidence:
@@ -221,5 +173,5 @@ def _witness(statement: Statement, prover: Prover) -> dict[str, int]:
     with suppress(Undecided):
         found = prover.find(partial(checker.examples, sought))
         if not found.is_empty:
-            return _least_case(sought, found, prover)
+            return least_case(sought, found, prover)
     return {}

@@ -5,14 +5,15 @@ from dataclasses import dataclass
 from functools import partial
 
 from fibnim.engines.automata.prover import Prover
-from fibnim.engines.automata.settings import in_some_numerals
-from fibnim.errors import InternalError, Undecided
+from fibnim.engines.automata.settings import BINARY, in_some_numerals
+from fibnim.errors import InternalError
 from fibnim.games.caps import Rule
 from fibnim.kernel.automata.automaton import Automaton
 from fibnim.kernel.automata.formula import NotFirstOrder
 from fibnim.kernel.automata.session import Session
 from fibnim.language.definedness import defined
-from fibnim.language.tree import TRUE, Tree, all_of, apply
+from fibnim.language.game import Game
+from fibnim.language.tree import TRUE, Call, Name, Tree, all_of, apply, unused_name
 from fibnim.numerals.numeration import Numeration
 
 
@@ -37,24 +38,35 @@ def checked_predicate(
     rule: Rule,
     max_states: int | None = None,
     *,
-    bases: Sequence[Rule] = (),
+    numeration: Numeration | None = None,
+    first: Numeration = BINARY,
 ) -> Predicate:
-    """`bases` are the rules whose numerals to try, if not those that suit the tree."""
+    """Unless a numeration is named, it is `first`, or one that the tree or a table calls for."""
     work = partial(_checked, tree, names)
     try:
-        return in_some_numerals(work, rule, max_states, tree, bases=bases)
+        return in_some_numerals(work, rule, max_states, tree, numeration=numeration, first=first)
     except RecursionError:
         raise NotFirstOrder("written out, the expression is nested too deeply") from None
 
 
-def proved_automaton(
-    tree: Tree, names: Sequence[str], rule: Rule, max_states: int | None = None
-) -> tuple[Automaton, Numeration]:
-    """For a tree that has a value at all natural numbers, and uses no name as an index."""
-    found = checked_predicate(tree, names, rule, max_states)
-    if not found.total or found.strides:
-        raise Undecided("no automaton reads it at every natural number")
-    return found.automaton, found.numeration
+def game_automaton(
+    game: Game,
+    rule: Rule,
+    *,
+    grundy: bool = False,
+    numeration: Numeration | None = None,
+    max_states: int | None = None,
+) -> Predicate:
+    """Of the P-positions; or with `grundy`, of each position with its Grundy value last."""
+    here = tuple(map(Name, game.position))
+    value = Name(unused_name("value", *here))
+    tree = (
+        apply("==", Call(game.grundy, here), value)
+        if grundy
+        else apply("not", Call(game.wins, here))
+    )
+    names = [*game.position, *[value.name] * grundy]
+    return checked_predicate(tree, names, rule, max_states, numeration=numeration)
 
 
 def _checked(tree: Tree, names: Sequence[str], prover: Prover) -> Predicate:

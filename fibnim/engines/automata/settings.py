@@ -1,50 +1,64 @@
 """Which numerals to work in, and which lemmas to rest on."""
 
-from collections.abc import Callable, Sequence
-from fractions import Fraction
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from typing import TypeVar
 
 from fibnim.engines.automata.budget import TooLarge
 from fibnim.engines.automata.prover import Prover
+from fibnim.engines.learning.examining import examine
 from fibnim.engines.learning.failure import NoGuess
+from fibnim.engines.learning.guessing import Unlearning, surveyed
 from fibnim.errors import Undecided
-from fibnim.games.caps import Factor, Rule
+from fibnim.games.caps import Rule
+from fibnim.kernel.automata.certificate import Certificate
 from fibnim.kernel.automata.costs import has_adder
 from fibnim.kernel.automata.forms import OtherNumerals
+from fibnim.kernel.automata.formula import NotFirstOrder
+from fibnim.kernel.automata.games import likenesses
 from fibnim.kernel.automata.rule_numerals import rule_numeration
-from fibnim.kernel.theorem import Theorem
+from fibnim.kernel.automata.unknowns import Missing, Unknown
+from fibnim.kernel.check import check
+from fibnim.kernel.theorem import Goal, Theorem
+from fibnim.language.game import games_of
 from fibnim.language.kinds import sources
-from fibnim.language.tree import Source, Tree, functions_of, operations
+from fibnim.language.numeral_functions import numeration_of
+from fibnim.language.tree import Source, Tree, operations
+from fibnim.numerals.numeration import Numeration
 
 T = TypeVar("T")
 
-BINARY, ZECKENDORF = Factor(Fraction(1)), Factor(Fraction(2))
+BINARY, ZECKENDORF = Numeration((1,), (2,)), Numeration((1, 2), (1, 1))
 
 _WINNERS = {"wins", "opener_wins", "least_win", "misere_wins"}
 
 
-def bases_for(rule: Rule, *trees: Tree) -> list[Rule]:
-    """The rules whose numerals are worth trying, the likeliest first."""
-    used = operations(*trees)
-    of_the_game = {*_WINNERS, "grundy", "shared_wins", "lag", "start"}
-    if Source.NUMERALS in sources(*trees) or used & of_the_game:
-        return [rule]
-    if used & {"nim_wins", "misere_nim_wins", "wythoff_wins"}:
-        return [ZECKENDORF if "wythoff_wins" in used else BINARY]
-    if any(function.recursive for function in functions_of(*trees)):
-        return list(dict.fromkeys([*[rule] * ("reply" in used), ZECKENDORF, BINARY]))
-    return [ZECKENDORF, BINARY] if used & {"fib", "floor_phi", "isqrt"} else [BINARY]
+def named_numeration(rule: Rule, *trees: Tree) -> Numeration | None:
+    """The one that the trees read, or in which the rule's own game is known to be simple."""
+    if Source.NUMERALS in sources(*trees) or operations(*trees) & {*_WINNERS, "grundy"}:
+        return numeration_of(*trees) or rule_numeration(rule)
+    return numeration_of(*trees)
 
 
-def lemmas_for(prover: Prover, *trees: Tree) -> tuple[Theorem, ...]:
-    """With no adder, a guess at the winners cannot be checked against the rules."""
-    used = operations(*trees)
-    if has_adder(prover.numeration) or not used & _WINNERS:
+def lemmas_for(rule: Rule, numeration: Numeration, *trees: Tree) -> tuple[Theorem, ...]:
+    """With no adder, a guess at the winners cannot be checked against the moves.
+
+    The pair rule gives those of the rule's own game, and so of any game with the same options.
+    """
+    used, games = operations(*trees), games_of(*trees)
+    if not (used & _WINNERS or games) or has_adder(numeration):
+        return ()
+    alike = []
+    for _, statement in (each for game in games for each in likenesses(game)):
+        with suppress(Undecided):
+            if isinstance(certificate := examine(statement, Prover(rule, BINARY)), Certificate):
+                alike.append(check(Goal("same-options", statement, rule), certificate))
+    if not (used & _WINNERS or alike):
         return ()
     from fibnim.engines.induction.proving import catalogue_theorem
 
     names = ["pair-rule", *["misere-shift"] * ("misere_wins" in used)]
-    return tuple(catalogue_theorem(name, prover.rule) for name in names)
+    return *(catalogue_theorem(name, rule) for name in names), *alike
 
 
 def in_some_numerals(
@@ -52,17 +66,54 @@ def in_some_numerals(
     rule: Rule,
     max_states: int | None,
     *trees: Tree,
-    bases: Sequence[Rule] = (),
+    numeration: Numeration | None = None,
+    first: Numeration = BINARY,
 ) -> T:
-    """The first result that `work` gives. If there is none, the most telling refusal is raised."""
+    """The first result that `work` gives. If there is none, the most telling refusal is raised.
+
+    Unless a numeration is named, the work begins in `first`. It moves to one that an operation
+    needs, or else to one in which the table of a recursion has a small automaton.
+    """
+
+    def prover_in(chosen: Numeration) -> Prover:
+        return Prover(rule, chosen, max_states, lemmas_for(rule, chosen, *trees))
+
+    if named := numeration or named_numeration(rule, *trees):
+        return work(prover_in(named))
+    unlearning, usual = Unlearning(rule, first, max_states), [ZECKENDORF, BINARY]
+    if Source.RULES in sources(*trees):
+        with suppress(NotFirstOrder):
+            usual.append(rule_numeration(rule))
+    waiting: list[Iterator[Prover]] = [iter([unlearning])]
+    needed: set[Numeration] = set()
+    screened: set[Unknown] = set()
     refusals: list[Undecided] = []
-    for base in bases or bases_for(rule, *trees):
+    while waiting:
         try:
-            prover = Prover(rule, rule_numeration(base), max_states)
-            prover.lemmas = lemmas_for(prover, *trees)
-            return work(prover)
-        except Undecided as error:
+            if (prover := next(waiting[-1], None)) is not None:
+                return work(prover)
+            waiting.pop()
+        except OtherNumerals as error:
             refusals.append(error.with_traceback(None))
-    if all(isinstance(error, NoGuess) for error in refusals):
-        raise NoGuess(*(tried for error in refusals for tried in error.args))
-    raise min(refusals, key=lambda e: (not isinstance(e, TooLarge), isinstance(e, OtherNumerals)))
+            if new := [each for each in error.wanted if each not in needed]:
+                waiting = [map(prover_in, new)]
+                needed.update(new)
+        except (Missing, NoGuess) as error:
+            refusals.append(error.with_traceback(None))
+            if not needed and error.unknown not in screened:
+                screened.add(error.unknown)
+                waiting.append(surveyed(error.unknown, unlearning, prover_in, usual))
+        except TooLarge as error:
+            refusals.append(error.with_traceback(None))
+    raise _most_telling(refusals)
+
+
+def _most_telling(refusals: list[Undecided]) -> Undecided:
+    for kind in (TooLarge, NoGuess, OtherNumerals):
+        if found := [error for error in refusals if isinstance(error, kind)]:
+            return found[-1] if kind is NoGuess else found[0]
+    return refusals[0]
+
+
+def bases_for(rule: Rule, *trees: Tree) -> list[Rule]:
+    return []

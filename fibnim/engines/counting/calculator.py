@@ -11,7 +11,7 @@ from fibnim.errors import LimitExceeded, Undecided, Undefined
 from fibnim.games.caps import Rule
 from fibnim.integers import brief
 from fibnim.kernel.counting.graphs import Automata
-from fibnim.kernel.counting.values import Evaluation, Uncounted, Way
+from fibnim.kernel.counting.values import Evaluating, Uncounted, Way
 from fibnim.language.definedness import defined
 from fibnim.language.interpreter import Case, evaluator
 from fibnim.language.model import Model
@@ -39,31 +39,30 @@ class OutOfReach(Undecided):
     """No way gives this value."""
 
 
-class Calculator(Evaluation):
+class Calculator(Evaluating):
     """`ways` lists the choices that were made, for the kernel to follow.
 
-    `bases` says whose numerals may be used for a tree, and `automata_in` gives automata over them.
+    `with_automata` does some work with automata over numerals that suit a tree.
     """
 
     def __init__(
         self,
         rule: Rule,
-        bases: Callable[[Tree], list[Rule]],
-        automata_in: Callable[[Rule], Automata],
+        with_automata: Callable[[Tree, Callable[[Automata], Any]], Any],
         *,
         theorems: bool = False,
     ) -> None:
         self.quick = Model(rule, reach=_QUICK_STEPS, theorems=theorems)
         self.model, self._theorems = model_for(rule, theorems), theorems
         self.ways: list[Way] = []
-        self._bases, self._automata_in, self._base = bases, automata_in, rule
+        self._with_automata, self._in_use = with_automata, list[Automata]()
         self._evaluator = lru_cache(maxsize=256)(partial(evaluator, model=self.quick))
         self._counted: set[Tree] = set()
         self._parts_left, self._in_loop = _PARTS, False
 
     @property
     def automata(self) -> Automata:
-        return self._automata_in(self._base)
+        return self._in_use[-1]
 
     def start_afresh(self) -> None:
         self.ways, self._parts_left = [], _PARTS
@@ -86,27 +85,22 @@ class Calculator(Evaluation):
             if _has_parts(tree):
                 return self._taking(Way.BY_PARTS, tree, case)
         try:
-            value = self._in_some_numerals(tree, case)
+            counted = tree.body if _is_sum(tree) else tree
+            value = self._with_automata(counted, partial(self._by_these, tree, case))
         except (Undecided, LimitExceeded) as error:
             return self._without_automata(tree, case, length, error)
         self._counted.add(tree)
         return value
 
-    def _in_some_numerals(self, tree: Tree, case: Case) -> Any:
-        outer, refusals = self._base, []
+    def _by_these(self, tree: Tree, case: Case, automata: Automata) -> Any:
+        self._in_use.append(automata)
         try:
-            for base in self._bases(tree.body if _is_sum(tree) else tree):
-                self._base = base
-                try:
-                    return self._taking(Way.BY_AUTOMATA, tree, case)
-                except Uncounted:
-                    self._explain(tree, case)
-                    raise
-                except Undecided as error:
-                    refusals.append(error)
+            return self._taking(Way.BY_AUTOMATA, tree, case)
+        except Uncounted:
+            self._explain(tree, case)
+            raise
         finally:
-            self._base = outer
-        raise refusals[0]
+            self._in_use.pop()
 
     def _quickly(self, tree: Tree, case: Case, steps: int) -> Any:
         value = self._evaluator(tree, steps=steps)(case)

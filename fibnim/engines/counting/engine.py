@@ -3,19 +3,22 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import TYPE_CHECKING
 
 from fibnim.claims.evidence import NoValue, Proved, Refuted, Stuck
 from fibnim.claims.verdicts import Evidence, Verdict
 from fibnim.engines.engine import Attempt, Declined, Question, Task, example_in
 from fibnim.engines.replay import replay
 from fibnim.errors import InvalidInput, Undecided, Undefined
-from fibnim.games.caps import Rule
 from fibnim.kernel.check import check
 from fibnim.kernel.replay import STEPS_BESIDE_A_PROOF, denial
 from fibnim.kernel.theorem import Goal
 from fibnim.language.interpreter import Case
 from fibnim.language.model import Model
 from fibnim.language.tree import Source, has_loop, operations
+
+if TYPE_CHECKING:
+    from fibnim.engines.counting.sources import Unchecked
 
 _LEAST = "the smallest such case"
 
@@ -33,27 +36,28 @@ class CountingEngine:
 
     def _decided(self, question: Question, example: Case | None) -> Evidence | Declined:
         from fibnim.engines.counting.calculator import OutOfReach
-        from fibnim.engines.counting.sources import numerals_for
+        from fibnim.engines.counting.sources import Unchecked, with_automata
 
-        statement, errors = question.statement, list[Exception]()
-        for base in numerals_for(question.rule, statement.given, statement.holds):
-            try:
-                return self._evidence(question, base, example)
-            except (Undecided, InvalidInput) as error:
-                errors.append(error)
-        if isinstance(errors[0], OutOfReach):
-            return Evidence.of(self.name, Stuck(str(errors[0])))
-        return Declined(getattr(errors[0], "reason", str(errors[0])))
+        statement, work = question.statement, partial(self._evidence, question, example)
+        trees = statement.given, statement.holds
+        try:
+            return with_automata(work, Unchecked, question.rule, question.effort.max_states, *trees)
+        except OutOfReach as error:
+            return Evidence.of(self.name, Stuck(str(error)))
+        except (Undecided, InvalidInput) as error:
+            return Declined(getattr(error, "reason", str(error)))
 
-    def _evidence(self, question: Question, base: Rule, example: Case | None) -> Evidence:
-        from fibnim.engines.counting.proving import Failure, Search
+    def _evidence(
+        self, question: Question, example: Case | None, automata: "Unchecked"
+    ) -> Evidence:
+        from fibnim.engines.counting.proving import Failure, ProofSearch
         from fibnim.kernel.counting.values import Uncounted, Way
 
         statement, rule = question.statement, question.rule
-        search = Search(statement, rule, base, question.effort.max_states)
+        search = ProofSearch(statement, automata)
         outcome = search.decide(example)
         if not isinstance(outcome, Failure):
-            theorem = check(question.goal, outcome, search.automata.prover.lemmas)
+            theorem = check(question.goal, outcome, automata.prover.lemmas)
             return Evidence.of(self.name, Proved(theorem))
         denied, proof = denial(statement, outcome.case), None
         try:
@@ -64,7 +68,7 @@ class CountingEngine:
         else:
             if Way.BY_AUTOMATA in certificate.ways:
                 goal = Goal(question.claim.name, denied, rule)
-                proof = check(goal, certificate, search.automata.prover.lemmas)
+                proof = check(goal, certificate, automata.prover.lemmas)
         model = Model(rule, reach=STEPS_BESIDE_A_PROOF) if proof else Model(rule)
         evidence = replay(
             self.name,

@@ -90,18 +90,18 @@ def equations(found: set[Tree]) -> set[Tree]:
     return {each for each in plain if _op(each) == "=="}
 
 
-def strides_for(statement: Statement) -> list[dict[str, int]]:
+def scales_for(statement: Statement) -> list[dict[str, int]]:
     """The ways to carry the indices that are worth trying, best first."""
     trees = inlined(statement.given), inlined(statement.holds)
     forms = exponents(*trees)
     indices = {v.name for v in statement.variables if v.is_index} | set(free_names(*forms))
     indices |= _beside_counts(trees)
     plain = {name: 1 for name in statement.names if name in indices}
-    strided = {name: gcd(*(_slope(form, name) for form in forms)) or 1 for name in plain}
-    if strided == plain:
+    scaled = {name: gcd(*(_slope(form, name) for form in forms)) or 1 for name in plain}
+    if scaled == plain:
         return [plain]
     inside_terms = (node for node in walk(*trees) if _op(node) == "terms")
-    return [strided, plain] if exponents(*inside_terms) else [plain, strided]
+    return [scaled, plain] if exponents(*inside_terms) else [plain, scaled]
 
 
 def _slope(form: Tree, name: str) -> int:

@@ -42,22 +42,23 @@ class Potentials:
         Later tracks may have to be far longer, so they run free before each track begins.
         """
         word: list[int] = []
-        for track in range(tracks):
-            fixed, bit = (1 << track) - 1, 1 << track
-            best = self._closure(self.columns & (fixed | bit) == 0)
+        radix = self.automata.system.radix
+        for unit in (radix**track for track in range(tracks)):
+            earlier, so_far = self.columns % unit, self.columns % (unit * radix)
+            best = self._closure(so_far == 0)
             # `word` and `to_come` are by the number of columns that follow.
             to_come = [self.endings]
             while len(to_come) <= len(word) or not _positive(best, to_come[-1]):
                 place = len(to_come) - 1
                 word += [0] * (place == len(word))
-                chosen = self.columns & fixed == word[place]
+                chosen = earlier == word[place]
                 to_come.append(self._step(to_come[-1], self.targets, self.sources, chosen))
             for place in reversed(range(len(word))):
-                after = self._onwards(best, self.columns & (fixed | bit) == word[place])
-                if not _positive(after, to_come[place]):
-                    word[place] |= bit
-                    after = self._onwards(best, self.columns & (fixed | bit) == word[place])
-                best = after
+                for column in range(word[place], unit * radix, unit):
+                    after = self._onwards(best, so_far == column)
+                    if _positive(after, to_come[place]):
+                        break
+                best, word[place] = after, column
         return tuple(reversed(word))
 
     def _onwards(self, best: Doubles, chosen: Chosen) -> Doubles:

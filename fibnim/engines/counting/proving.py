@@ -3,18 +3,16 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import TypeVar
 
 from fibnim import limits
 from fibnim.engines.counting import openings
 from fibnim.engines.counting.calculator import Calculator
 from fibnim.engines.counting.reasons import Followed, Outcome, examine
-from fibnim.engines.counting.sources import Found
+from fibnim.engines.counting.sources import Unchecked
 from fibnim.errors import Undecided, Undefined
-from fibnim.games.caps import Rule
 from fibnim.integers import decimal
-from fibnim.kernel.counting.certificate import ByPaths, Certificate
+from fibnim.kernel.counting.certificate import ByPaths, CountingProof
 from fibnim.kernel.counting.checker import check_argument, every_case
 from fibnim.kernel.counting.graphs import Spent, refusal
 from fibnim.kernel.counting.paths import Path, failing_paths, over_naturals
@@ -47,7 +45,7 @@ class Approach:
     With `equations`, those are too, and `terms` against a constant is left to the automata.
     """
 
-    strides: Mapping[str, int]
+    scales: Mapping[str, int]
     equations: frozenset[Tree] | None = None
     eager: bool = True
 
@@ -63,33 +61,27 @@ def approaches(statement: Statement) -> Iterator[Approach]:
     lows = {variable.name: variable.low for variable in statement.variables}
     trees = [without_roots(tree, lows) for tree in (statement.given, statement.holds)]
     later = []
-    for strides in openings.strides_for(statement):
+    for scales in openings.scales_for(statement):
         given, holds = (
-            set(openings.comparisons(over_naturals(inlined(tree), lows, strides))) for tree in trees
+            set(openings.comparisons(over_naturals(inlined(tree), lows, scales))) for tree in trees
         )
         counts = frozenset(filter(openings.is_about_counts, given | holds))
         if counts:
-            yield Approach(strides)
-        loose = Approach(strides, frozenset(openings.equations(holds)))
+            yield Approach(scales)
+        loose = Approach(scales, frozenset(openings.equations(holds)))
         if set(filter(loose.opens, given | holds)) not in (set(), counts):
             later.append(loose)
     yield from later
 
 
-class Search:
+class ProofSearch:
     """Its methods raise `Undecided` where they cannot tell."""
 
-    def __init__(
-        self, statement: Statement, rule: Rule, base: Rule, max_states: int | None
-    ) -> None:
-        self.statement, self._base, self._max_states = statement, base, max_states
-        self.calculator = Calculator(rule, lambda _: [base], lambda _: self.automata)
+    def __init__(self, statement: Statement, automata: Unchecked) -> None:
+        self.statement, self.automata = statement, automata
+        self.calculator = Calculator(automata.prover.rule, lambda _, work: work(automata))
 
-    @cached_property
-    def automata(self) -> Found:
-        return Found(self._base, self._max_states)
-
-    def decide(self, example: Case | None) -> Certificate | Failure:
+    def decide(self, example: Case | None) -> CountingProof | Failure:
         failures: list[Undecided] = []
         for approach in approaches(self.statement) if self.statement.variables else ():
             try:
@@ -107,13 +99,13 @@ class Search:
         failing = next((case for case in cases if self._fails(self.statement, case)), None)
         return self.certificate(self.statement, None) if failing is None else Failure(failing, True)
 
-    def certificate(self, statement: Statement, argument: ByPaths | None) -> Certificate:
+    def certificate(self, statement: Statement, argument: ByPaths | None) -> CountingProof:
         """Go through the argument as the kernel will, to see which automata and ways it needs."""
         self.automata.forget_use()
         self._afresh()
         check_argument(statement, argument, self.calculator, self.automata)
         decisions, ways = dict(self.automata.decisions), tuple(self.calculator.ways)
-        return Certificate(self.automata.prover.setting, decisions, ways, argument)
+        return CountingProof(self.automata.prover.setting, decisions, ways, argument)
 
     def sides(self, tree: Tree, case: Case) -> tuple[tuple[str, str], ...]:
         """The values that make `tree` false, where the interpreter cannot reach them."""
@@ -147,11 +139,11 @@ class Search:
 
         self._afresh()
         paths = failing_paths(
-            statement, approach.strides, opens, self.automata, eager=approach.eager
+            statement, approach.scales, opens, self.automata, eager=approach.eager
         )
 
         def case_of(values: list[int]) -> Case:
-            return self._case(statement, approach.strides, values)
+            return self._case(statement, approach.scales, values)
 
         def fails(values: list[int]) -> bool:
             steps_left = self.automata.steps_left
@@ -177,7 +169,7 @@ class Search:
             return self._along_paths(statement, replace(approach, eager=False))
         if stuck:
             raise stuck[0]
-        return ByPaths(approach.strides, approach.eager, tuple(answers), tuple(reasons), {})
+        return ByPaths(approach.scales, approach.eager, tuple(answers), tuple(reasons), {})
 
     def _examined(
         self, path: Path, fails: Callable[[list[int]], bool], steps: int
@@ -187,13 +179,13 @@ class Search:
         except Undecided as error:
             return error
 
-    def _case(self, statement: Statement, strides: Mapping[str, int], values: list[int]) -> Case:
+    def _case(self, statement: Statement, scales: Mapping[str, int], values: list[int]) -> Case:
         """What the values on the tracks stand for."""
         case = {}
         for variable, value in zip(statement.variables, values, strict=False):
-            if variable.name in strides:
+            if variable.name in scales:
                 index = len(self.automata.system.word([value])) - 1
-                value = index // strides[variable.name]
+                value = index // scales[variable.name]
             case[variable.name] = value + min(variable.low, 0)
         return case
 

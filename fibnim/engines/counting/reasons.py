@@ -17,7 +17,7 @@ from fibnim.kernel.counting.spans import nonzero_word
 from fibnim.kernel.counting.totals import total
 from fibnim.kernel.counting.weights import Weighted, weighted
 
-_BLENDS = 24
+_COMBINATIONS = 24
 _CLAMPS = (1, 4, 16)
 
 
@@ -61,7 +61,7 @@ class _Methods:
         algebra = [partial(self._by_algebra, place) for place in places]
         if len(places) <= 1:
             return [self._by_potentials, *algebra]
-        return [self._by_one_blend, self._by_ceilings, *algebra]
+        return [self._by_one_combination, self._by_ceilings, *algebra]
 
     def _confirmed(self, word: Sequence[int], *, least: bool = False) -> Followed | None:
         values = self.automata.system.values(word, len(self.path.context.names))
@@ -70,36 +70,38 @@ class _Methods:
     def _adding(self, places: Sequence[int]) -> tuple[int, ...]:
         return tuple(int(place in places) for place in range(len(self.path.positive)))
 
-    def _weighted(self, *blends: tuple[int, ...]) -> Weighted:
-        return weighted(self.path.context, list(map(self.path.blended, blends)), self.automata)
+    def _weighted(self, *multipliers: tuple[int, ...]) -> Weighted:
+        return weighted(
+            self.path.context, list(map(self.path.combined, multipliers)), self.automata
+        )
 
     def _by_potentials(self) -> Outcome | None:
-        blend = self._adding([0])
-        potentials = Potentials(self._weighted(blend), self.automata)
+        combination = self._adding([0])
+        potentials = Potentials(self._weighted(combination), self.automata)
         if (ceilings := potentials.ceilings()) is not None:
-            return Ceilings((blend,), ceilings)
+            return Ceilings((combination,), ceilings)
         return self._confirmed(potentials.least_word(len(self.path.context.names)), least=True)
 
-    def _by_one_blend(self) -> Outcome | None:
+    def _by_one_combination(self) -> Outcome | None:
         """One bound may be enough, or the sum of a few, where all at once stray too far apart."""
         places = range(len(self.path.positive))[::-1]
         chosen = (some for size in (1, len(places), 2, 3) for some in combinations(places, size))
-        for blend in map(self._adding, islice(dict.fromkeys(chosen), _BLENDS)):
+        for combination in map(self._adding, islice(dict.fromkeys(chosen), _COMBINATIONS)):
             with suppress(Undecided):
-                ceilings = Potentials(self._weighted(blend), self.automata).ceilings()
+                ceilings = Potentials(self._weighted(combination), self.automata).ceilings()
                 if ceilings is not None:
-                    return Ceilings((blend,), ceilings)
+                    return Ceilings((combination,), ceilings)
         self.automata.spend(0)
         return None
 
     def _by_ceilings(self) -> Outcome | None:
         width = len(self.path.positive)
-        blends = tuple(self._adding([place]) for place in range(width))
-        graph = self._weighted(*blends)
+        multipliers = tuple(self._adding([place]) for place in range(width))
+        graph = self._weighted(*multipliers)
         walks = Walks(graph, width, len(self.path.context.names), self.automata)
         for clamp in (by * scale_of(graph) for by in _CLAMPS):
             if (ceilings := find_ceilings(graph, width, clamp, self.automata)) is not None:
-                return Ceilings(blends, ceilings)
+                return Ceilings(multipliers, ceilings)
             if (word := walks.word_within(16 * clamp)) is not None:
                 return self._confirmed(word)
         return None

@@ -1,6 +1,6 @@
 """An expression's values over a box of cases, a block at a time, so that memory stays flat."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from enum import Enum
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -50,8 +50,8 @@ class Computation:
         self.methods: set[Method] = set()
         self.by_theorem = False
         self._max_states = max_states
-        self._automata: dict[Rule, Automata] = {}
-        self._calculator = Calculator(rule, self._bases, self._automata_in, theorems=True)
+        self._automata: dict[Tree, Automata] = {}
+        self._calculator = Calculator(rule, self._with_automata, theorems=True)
 
     def value(self) -> Value:
         """For a box with no variables."""
@@ -139,19 +139,20 @@ class Computation:
             self.by_theorem = True
         return value
 
-    def _bases(self, tree: Tree) -> list[Rule]:
+    def _with_automata(self, tree: Tree, work: Callable[[Automata], Value]) -> Value:
+        """Those that have served a tree serve it in every row."""
         # Most expressions need no automata, which take a while to load.
-        from fibnim.engines.counting.sources import numerals_for
+        from fibnim.engines.counting.sources import Verified, with_automata
 
-        return numerals_for(self.rule, tree)
+        def kept(automata: Automata) -> Value:
+            automata.steps_left = limits.COUNTING_STEPS
+            value = work(automata)
+            self._automata[tree] = automata
+            return value
 
-    def _automata_in(self, base: Rule) -> Automata:
-        from fibnim.engines.counting.sources import Verified
-
-        if base not in self._automata:
-            self._automata[base] = Verified(base, self._max_states)
-        self._automata[base].steps_left = limits.COUNTING_STEPS
-        return self._automata[base]
+        if tree in self._automata:
+            return kept(self._automata[tree])
+        return with_automata(kept, Verified, self.rule, self._max_states, tree)
 
     @property
     def states(self) -> int:

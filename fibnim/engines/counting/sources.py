@@ -1,70 +1,86 @@
-"""Where the search gets its automata."""
+"""Where the search gets its automata, and in which numeration."""
+
+from collections.abc import Callable
+from typing import TypeVar
 
 from fibnim.engines.automata.prover import Prover
-from fibnim.engines.automata.settings import bases_for, lemmas_for
+from fibnim.engines.automata.settings import in_some_numerals
+from fibnim.engines.learning.failure import NoGuess
 from fibnim.errors import Undecided
 from fibnim.games.caps import Rule
 from fibnim.kernel.automata.automaton import Automaton
 from fibnim.kernel.automata.certificate import Decision
-from fibnim.kernel.automata.rule_numerals import rule_numeration
+from fibnim.kernel.automata.forms import OtherNumerals
 from fibnim.kernel.automata.session import Session
+from fibnim.kernel.automata.unknowns import Missing
 from fibnim.kernel.counting.checker import label_of
 from fibnim.kernel.counting.graphs import Automata, refusal
-from fibnim.language.kinds import sources
-from fibnim.language.tree import Source, Tree, operations
+from fibnim.language.tree import Tree
+
+T = TypeVar("T")
+Key = tuple[Tree, tuple[str, ...]]
 
 
-def numerals_for(rule: Rule, *trees: Tree) -> list[Rule]:
-    """Whose numerals are worth counting in, the likeliest first."""
-    if sources(*trees) - {Source.OTHER_GAME}:
-        return [rule]
-    # A count can be set against `fib` in any numerals, but bits are regular only in binary.
-    bits = not operations(*trees).isdisjoint({"xor", "&", "|", "<<", ">>"})
-    return sorted(bases_for(rule, *trees), key=lambda base: bits and base.factor != 1)
+class Unchecked(Automata):
+    """`decisions` has what the kernel will need to check these automata."""
 
-
-class Found(Automata):
-    """Automata that are not checked yet. `decisions` has what the kernel will need for them."""
-
-    def __init__(self, base: Rule, max_states: int | None) -> None:
-        self.prover = Prover(base, rule_numeration(base), max_states)
+    def __init__(self, prover: Prover) -> None:
+        self.prover = prover
         self.decisions: dict[str, Decision] = {}
-        self._known: dict[tuple[Tree, tuple[str, ...]], tuple[Automaton, Decision] | Undecided] = {}
-        super().__init__(base, self.prover.numeration)
+        self.refusals: dict[Key, Undecided] = {}
+        self._found: dict[Key, tuple[Automaton, Decision]] = {}
+        super().__init__(prover.rule, prover.numeration)
 
     def automaton(self, tree: Tree, names: tuple[str, ...]) -> Automaton:
-        if (tree, names) not in self._known:
+        if (tree, names) in self.refusals:
+            raise self.refusals[tree, names]
+        if (tree, names) not in self._found:
             try:
-                self._add_lemmas(tree)
-                self._known[tree, names] = self.prover.automaton(tree, names)
+                self._found[tree, names] = self.prover.automaton(tree, names)
             except Undecided as error:
-                self._known[tree, names] = error
-        found = self._known[tree, names]
-        if isinstance(found, Undecided):
-            raise found
-        if found[1].strides:
+                self.refusals[tree, names] = error
+                raise
+        automaton, decision = self._found[tree, names]
+        if decision.strides:
             raise refusal("a name serves both as a number and as an index")
-        self.decisions[label_of(tree, names)] = found[1]
-        return found[0]
-
-    def _add_lemmas(self, tree: Tree) -> None:
-        needed = (*self.prover.lemmas, *lemmas_for(self.prover, tree))
-        self.prover.lemmas = tuple({lemma.goal.name: lemma for lemma in needed}.values())
+        self.decisions[label_of(tree, names)] = decision
+        return automaton
 
     def forget_use(self) -> None:
         """From here on, `decisions` has only what is asked for again."""
         self.decisions, self.graphs = {}, {}
 
 
-class Verified(Found):
+class Verified(Unchecked):
     """Each automaton goes through the kernel before it is used."""
 
-    _session: tuple[object, Session] | None = None
+    _session: Session | None = None
 
     def automaton(self, tree: Tree, names: tuple[str, ...]) -> Automaton:
         super().automaton(tree, names)
         prover = self.prover
-        grounds = len(prover.known), len(prover.lemmas)
-        if self._session is None or self._session[0] != grounds:
-            self._session = grounds, Session(prover.rule, prover.setting, prover.lemmas)
-        return self._session[1].automaton(tree, names, self.decisions[label_of(tree, names)])
+        if self._session is None or len(self._session.known) != len(prover.known):
+            self._session = Session(prover.rule, prover.setting, prover.lemmas)
+        return self._session.automaton(tree, names, self.decisions[label_of(tree, names)])
+
+
+def with_automata(
+    work: Callable[[Unchecked], T],
+    kind: type[Unchecked],
+    rule: Rule,
+    max_states: int | None,
+    *trees: Tree,
+) -> T:
+    """The search tries other ways past a refusal. If none serves, other numerals still may."""
+
+    def attempt(prover: Prover) -> T:
+        automata = kind(prover)
+        try:
+            return work(automata)
+        except Undecided:
+            for error in automata.refusals.values():
+                if isinstance(error, Missing | NoGuess | OtherNumerals):
+                    raise error from None
+            raise
+
+    return in_some_numerals(attempt, rule, max_states, *trees)

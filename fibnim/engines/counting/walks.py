@@ -8,6 +8,7 @@ from operator import add, le
 import numpy as np
 
 from fibnim.engines.counting.potentials import clipped
+from fibnim.kernel.automata.automaton import columns, letter_of
 from fibnim.kernel.counting.graphs import Automata
 from fibnim.kernel.counting.weights import Ceiling, Weighted, Weights
 
@@ -96,6 +97,8 @@ class Walks:
         return np.array(filled, np.float64).reshape(len(rows), self.width)
 
     def _least(self, length: int) -> tuple[int, ...] | None:
+        radix = self.automata.system.radix
+        figures = columns(radix, self.tracks)
         # Two beginnings with the same node and weights have the same ends, so the less will do.
         layer: dict[tuple[int, Weights], tuple[int, ...]] = {
             (node, (0,) * self.width): (0,) * self.tracks for node in range(self.graph.starts)
@@ -107,12 +110,12 @@ class Walks:
                 for column, target, gains in self.graph.edges[node]:
                     after = tuple(map(add, weights, gains))
                     if not any(map(le, after, needed[target])):
-                        longer = tuple(2 * n + (column >> i & 1) for i, n in enumerate(numerals))
+                        longer = tuple(map(add, (radix * n for n in numerals), figures[column]))
                         layer[target, after] = min(layer.get((target, after), longer), longer)
         if not layer:
             return None
         least = min(layer.values())
         return tuple(
-            sum((numeral >> place & 1) << track for track, numeral in enumerate(least))
+            letter_of(radix, (numeral // radix**place % radix for numeral in least))
             for place in reversed(range(length))
         )

@@ -1,173 +1,207 @@
-"""Guess an automaton from larger and larger tables, until one is proved or the budget is spent."""
+"""From an unknown to a proved automaton: what to guess, and by which argument to prove it."""
 
-from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
-
-import numpy as np
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
 
 from fibnim import limits
+from fibnim.engines.automata.prover import Prover
+from fibnim.engines.automata.solving import Solutions
 from fibnim.engines.learning.failure import NoGuess
-from fibnim.engines.learning.merging import merged
-from fibnim.engines.learning.sample import Integers, slices_of
-from fibnim.engines.learning.tables import Holds, Table, table_for
-from fibnim.errors import LimitExceeded
+from fibnim.engines.learning.search import GuessSearch
+from fibnim.engines.learning.tables import VALUE, Examples, Thresholds, cap_of, examples_for
 from fibnim.integers import brief
-from fibnim.kernel.automata import rules
-from fibnim.kernel.automata.automaton import Automaton, everything
-from fibnim.kernel.automata.formula import (
-    Fixed,
-    Formula,
-    Missing,
-    Unknown,
-    either,
-    exists,
-    negation,
-)
-from fibnim.kernel.automata.lowering import Lowering
-from fibnim.language.definedness import HAS_VALUE
-from fibnim.language.parser import parse
-
-if TYPE_CHECKING:
-    from fibnim.engines.automata.prover import Prover
-
+from fibnim.kernel.automata import games, recursion
+from fibnim.kernel.automata.automaton import Automaton, from_rows
+from fibnim.kernel.automata.calls import congruent_to
+from fibnim.kernel.automata.formula import FALSE, Formula, Linear, Tracks
+from fibnim.kernel.automata.unknowns import Missing, Unknown, View, Viewed, viewed
+from fibnim.language.definedness import HasValue
+from fibnim.language.definitions import with_calls
+from fibnim.language.mex import has_room, is_mex
+from fibnim.language.tree import TRUE, Call, Name, Number, Tree, substitute, walk
+from fibnim.numerals.numeration import Numeration
 
 _STEPS_PER_CELL = 400
-_FIRST_CELLS = 100
-_FIRST_LENGTH = 4
-_GROWTH = 4
-_SMALL_GUESS = 100
+_LARGEST_MODULUS, _LARGEST_CONSTANT = 64, 200
 
 
-def learn(unknown: Unknown, prover: "Prover") -> None:
+def learn(unknown: Unknown, prover: Prover) -> None:
     """Leave a proved automaton for `unknown` in `prover.known`, after any that it rests on."""
-    if unknown.function == "grundy":
-        _assemble_level(unknown, prover)
-        return
-    if unknown.function == rules.GRUNDY_OPTION:
-        for value in range(unknown.value or 0):
-            _require(Unknown("grundy", 2, value), prover)
-    elif str(unknown).endswith(HAS_VALUE) and not _objection(unknown, _all(unknown), prover):
-        return
-    _Search(unknown, prover).run()
-
-
-def _require(unknown: Unknown, prover: "Prover") -> None:
-    if unknown not in prover.known:
-        learn(unknown, prover)
-
-
-def _all(unknown: Unknown) -> Automaton:
-    return everything(2, unknown.arity)
-
-
-def _objection(unknown: Unknown, automaton: Automaton, prover: "Prover") -> str | None:
-    """Why the guess is not proved, or None once it is."""
-    while True:
+    tried: list[str] = []
+    for each in worth_learning(unknown):
         try:
-            failure = prover.try_guess(unknown, automaton)
-        except Missing as missing:
-            learn(missing.unknown, prover)
-            continue
-        if failure is None:
+            if not _follows_from_others(each, prover):
+                next(_searched(each, prover, lambda _: prover, [prover.numeration], choose=False))
+            return
+        except NoGuess as error:
+            if error.unknown.function != unknown.function:
+                raise
+            tried += error.tried
+    raise NoGuess(unknown, *tried)
+
+
+def surveyed(
+    unknown: Unknown,
+    first: Prover,
+    prover_in: Callable[[Numeration], Prover],
+    usual: Sequence[Numeration],
+) -> Iterator[Prover]:
+    """Provers that have an automaton for `unknown`, in the numerations that suit its table."""
+    tried: list[str] = []
+    for each in worth_learning(unknown):
+        # The lowest level is the easiest to learn, and its numeration must serve the others.
+        each = replace(each, number=0) if each.view in (View.LEVEL, View.OPTION) else each
+        try:
+            yield from _searched(_tabulated(each, first), first, prover_in, usual, choose=True)
+            return
+        except NoGuess as error:
+            if error.unknown.function != unknown.function:
+                raise
+            tried += error.tried
+    raise NoGuess(unknown, *tried)
+
+
+def worth_learning(unknown: Unknown) -> list[Unknown]:
+    """Of those that would serve, the narrowest first."""
+
+    def is_worth(each: Unknown) -> bool:
+        small = all(value <= _LARGEST_CONSTANT for _, value in each.fixed)
+        if each.view is View.RESIDUE:
+            return small and each.number <= _LARGEST_MODULUS and _only_adds_and_multiplies(each)
+        return small and bool(each.names)
+
+    *narrower, widest = unknown.stand_ins
+    return [*filter(is_worth, narrower), widest]
+
+
+def _only_adds_and_multiplies(unknown: Unknown) -> bool:
+    """So its residues obey a recursion of their own."""
+    function = unknown.function
+    body = congruent_to(with_calls(function.body or TRUE, viewed(function)), unknown.number)
+    called = (node.function for node in walk(body) if isinstance(node, Call))
+    return all(each.modulus for each in called if isinstance(each, Viewed) and each.of == function)
+
+
+def _tabulated(unknown: Unknown, prover: Prover) -> Unknown:
+    """With a cap, which values the options have is easier to check than the Grundy value is."""
+    by_options = unknown.view is View.LEVEL and cap_of(unknown, prover.rule)
+    return replace(unknown, view=View.OPTION) if by_options else unknown
+
+
+def _follows_from_others(unknown: Unknown, prover: Prover) -> bool:
+    """Some guesses need no table."""
+    function, game = unknown.function, unknown.game
+    here = tuple(map(Name, function.parameters))
+
+    def serves(tree: Tree, *arguments: str) -> bool:
+        tree = substitute(tree, {name: Number(value) for name, value in unknown.fixed})
+        guess = prover.automaton(tree, unknown.names)[0]
+        return any(prover.try_guess(unknown, guess, each) is None for each in arguments)
+
+    if isinstance(function, HasValue):
+        within = TRUE if game is None else game.descent.within
+        return serves(within, *_for_domain(unknown, recursion.OPTIONS_DESCEND, recursion.DESCENT))
+    if unknown.view is View.LEVEL:
+        for lower in (replace(unknown, number=value) for value in range(unknown.number)):
+            if prover.known.keys().isdisjoint(lower.stand_ins):
+                learn(lower, prover)
+        if _tabulated(unknown, prover) != unknown:
+            return serves(games.has_the_value(unknown, here), games.BY_OPTIONS)
+    played = games.played_alike(unknown, prover.lemmas)
+    return played is not None and serves(played, games.SAME_OPTIONS)
+
+
+def _for_domain(unknown: Unknown, by_options: str, otherwise: str) -> list[str]:
+    if unknown.game is not None:
+        return [by_options]
+    if not is_mex(unknown.subject):
+        return [otherwise]
+    return [by_options] if has_room(unknown.subject) == TRUE else [by_options, otherwise]
+
+
+def _arguments(examples: Examples) -> list[str]:
+    unknown = examples.unknown
+    if isinstance(examples, Thresholds):
+        return [games.raising(examples.cap)]
+    if isinstance(unknown.function, HasValue):
+        return _for_domain(unknown, recursion.OPTIONS_HAVE_VALUES, recursion.EQUATION)
+    return [recursion.EQUATION]
+
+
+def _searched(
+    unknown: Unknown,
+    first: Prover,
+    prover_in: Callable[[Numeration], Prover],
+    numerations: Sequence[Numeration],
+    *,
+    choose: bool,
+) -> Iterator[Prover]:
+    """It ends with the first table that gives a proof, or else raises `NoGuess`."""
+    states = first.operations.budget.states
+    steps = _STEPS_PER_CELL * min(states, limits.LEARNING_CELLS)
+    examples = examples_for(unknown, first.rule, steps)
+    arguments = _arguments(examples)
+    _Rehearsal(first.rule, first.numeration, lemmas=first.lemmas).rehearse(unknown, arguments[0])
+    search = GuessSearch(
+        examples, numerations, states, choose=choose, insist=bool(first.max_states)
+    )
+    for guesses in search.guesses():
+        proved = False
+        for numeration, learnt in guesses:
+            prover = prover_in(numeration)
+            if objection := _objection(examples, learnt, prover, arguments):
+                search.outcome = (
+                    f"a guess of {learnt.states:,} states fits the table, but {objection}"
+                )
+            else:
+                proved = True
+                yield prover
+        if proved:
+            return
+    raise NoGuess(unknown, search.tried)
+
+
+def _objection(
+    examples: Examples, learnt: Automaton, prover: Prover, arguments: Sequence[str]
+) -> str | None:
+    """Why the guess is not proved, or None once it is."""
+    unknown = examples.unknown
+    tracks = unknown.names if unknown.is_truth else (*unknown.names, VALUE)
+    found = prover.find(lambda lowering: examples.relation(learnt, lowering), tracks)
+    guess = found.solution.relation.in_order(tracks)
+    if games.played_alike(unknown, prover.lemmas):
+        arguments = [games.SAME_OPTIONS]
+    for argument in arguments:
+        if (failure := prover.try_guess(unknown, guess, argument)) is None:
             return None
-        name, case = failure
-        shown = (f"{track} = {brief(at)}" for track, at in case.items() if track[0] != "_")
-        return f"{name} at {', '.join(shown)}"
+    name, case = failure
+    shown = (f"{track} = {brief(case[track])}" for track in unknown.names if track in case)
+    return f"{name} at {', '.join(shown)}"
 
 
-def _assemble_level(unknown: Unknown, prover: "Prover") -> None:
-    value = unknown.value or 0
-    _require(Unknown(rules.GRUNDY_OPTION, 2, value), prover)
-    level = rules.grundy_level(value, "heap", "cap", _lowering(prover))
-    if objection := _objection(unknown, prover.decide(level, ("heap", "cap"))[0], prover):
-        raise NoGuess(f"for {unknown}: {objection}")
+class _Rehearsal(Prover):
+    """It builds no automaton. A recursion that is not first-order is so seen before any table."""
+
+    def rehearse(self, unknown: Unknown, argument: str) -> None:
+        self.learn(unknown)
+        self.try_guess(unknown, self.known[unknown], argument)
+
+    def learn(self, unknown: Unknown) -> None:
+        """It is true everywhere, or 0 everywhere."""
+        radix, count = self.system.radix, len(unknown.names)
+        loops = dict.fromkeys(range(radix**count), 0)
+        self.known[unknown] = from_rows(radix, count + (not unknown.is_truth), [loops], {0})
+
+    def solve(
+        self, formula: Formula, tracks: Tracks | None, origins: Mapping[str | Linear, Tree] = {}
+    ) -> Solutions:
+        return super().solve(FALSE, None)
 
 
-def _lowering(prover: "Prover") -> Lowering:
-    return Lowering(prover.rule, prover.numeration, prover.known)
+class Unlearning(Prover):
+    """It raises `Missing` where a table is needed, so that the table can choose the numeration."""
 
-
-class _Search:
-    def __init__(self, unknown: Unknown, prover: "Prover") -> None:
-        self._unknown, self._prover = unknown, prover
-        self._cells = min(prover.operations.budget.states, limits.LEARNING_CELLS)
-        self._table = table_for(unknown, prover.rule, _STEPS_PER_CELL * self._cells)
-
-    def run(self) -> None:
-        refused: list[tuple[object, ...]] = []
-        side, outcome = 0, "no table of it is within the budget"
-        lengths = list(self._lengths())
-        for length in lengths:
-            digits = [self._prover.numeration.place(place) for place in range(length + 1)]
-            try:
-                entries = self._table.to(digits[-1])
-            except LimitExceeded:
-                break
-            side, mostly = digits[-1], 2 * int(np.count_nonzero(entries)) > entries.size
-            if entries.min() < 0:
-                outcome = "it has negative values, which no track holds"
-                break
-            guess = self._guess(entries, digits, mostly)
-            # A wrong guess can be far harder to refute than the right one is to prove.
-            if guess is None or not (
-                (length == lengths[-1] and self._worth_a_try(guess))
-                or _parts(guess) == _parts(self._guess(entries, digits[:-1], mostly))
-            ):
-                outcome = "its states did not settle"
-            elif _parts(guess) not in refused:
-                objection = _objection(self._unknown, self._relation(guess, mostly), self._prover)
-                if objection is None:
-                    return
-                refused.append(_parts(guess))
-                outcome = f"a guess of {len(guess.moves):,} states fits the table, but {objection}"
-        tabled = f", tabulated for arguments below {brief(side)}" if side else ""
-        named = str(self._unknown).replace(rules.GRUNDY_OPTION, "grundy")
-        raise NoGuess(f"for {named} in {self._prover.numeration.title}{tabled}: {outcome}")
-
-    def _worth_a_try(self, guess: Automaton) -> bool:
-        """Of a last guess, which no shorter table confirms."""
-        return len(guess.moves) <= _SMALL_GUESS or self._prover.max_states is not None
-
-    def _lengths(self) -> Iterator[int]:
-        """Each table is a few times the last, and the largest within the budget comes last."""
-        digit, count = self._prover.numeration.place, self._table.arguments
-        length, wanted = _FIRST_LENGTH, _FIRST_CELLS
-        while (cells := digit(length) ** count) <= self._cells:
-            if cells >= wanted or digit(length + 1) ** count > self._cells:
-                yield length
-                wanted = _GROWTH * cells
-            length += 1
-
-    def _guess(self, entries: Integers, digits: Sequence[int], mostly: bool) -> Automaton | None:
-        sample = slices_of(_points(self._table, entries, digits[-1], mostly), digits)
-        return merged(sample, self._prover.operations.budget.states)
-
-    def _relation(self, guess: Automaton, mostly: bool) -> Automaton:
-        """The automaton that the kernel wants, from that of the table's points."""
-        names, lowering = rules.heap_names(self._table.arguments), _lowering(self._prover)
-        formula: Formula
-        if self._table.holds is Holds.TRUTHS:
-            formula = negation(Fixed(guess, names)) if mostly else Fixed(guess, names)
-        elif self._table.holds is Holds.VALUES:
-            names = (*names, "value")
-            formula = Fixed(guess, names)
-        else:
-            within = lowering.formula(parse("take <= cap"))
-            formula = exists(("take",), (Fixed(guess, (*names, "take")), within))
-            if self._unknown.function == "misere_wins":
-                formula = either([formula, lowering.formula(parse(f"{names[0]} == 0"))])
-            names = ("cap", *names) if self._unknown.function == "shared_wins" else (*names, "cap")
-        return self._prover.decide(formula, names)[0]
-
-
-def _points(table: Table, entries: Integers, side: int, mostly: bool) -> list[Integers]:
-    """The tuples below `side` that are learnt. Of truths, those are the rarer kind."""
-    entries = entries[(slice(side),) * table.arguments]
-    if table.holds is Holds.TRUTHS:
-        return list(np.nonzero(entries == 0 if mostly else entries))
-    kept = (entries < side) & (entries >= (table.holds is Holds.LEAST_TAKES))
-    return [*(axis.astype(np.int32) for axis in np.nonzero(kept)), entries[kept]]
-
-
-def _parts(guess: Automaton | None) -> tuple[object, ...]:
-    return () if guess is None else (guess.moves, guess.accepting)
+    def learn(self, unknown: Unknown) -> None:
+        if not isinstance(unknown.function, HasValue):
+            raise Missing(unknown)
+        super().learn(unknown)

@@ -1,86 +1,125 @@
-"""What a guessed automaton must satisfy before it may stand for a function or a game.
+"""What a guessed automaton must satisfy before it may stand for a recursive function.
 
 If a guess obeys a definition's equation, then by induction along the descent it has the function's
 value wherever there is one. Where that is, and so that the recursion descends, is a second guess:
 of `has_value(function)`, which every claim's definedness asks for.
 """
 
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from fibnim.kernel.automata import rules
-from fibnim.kernel.automata.automaton import Automaton
-from fibnim.kernel.automata.formula import (
-    Fixed,
-    Formula,
-    NotFirstOrder,
-    Unknown,
-    both,
-    exists,
-    negation,
-)
-from fibnim.kernel.automata.lowering import Lowering
-from fibnim.language.definedness import HAS_VALUE, defined, has_value, requirement
+from fibnim.kernel.automata import games
+from fibnim.kernel.automata.games import Obligations, agreement
+from fibnim.kernel.automata.unknowns import Unknown, View, kept_parameters, viewed
+from fibnim.kernel.theorem import Theorem
+from fibnim.language.definedness import HasValue, defined, has_value, requirement
 from fibnim.language.definitions import with_calls
-from fibnim.language.mex import every_option, has_levels, level
-from fibnim.language.tree import TRUE, Function, Kind, Name, Tree, apply, functions_of
+from fibnim.language.mex import equals, every_option, has_levels, has_room, is_mex
+from fibnim.language.tree import (
+    TRUE,
+    Call,
+    Endless,
+    Function,
+    Kind,
+    Name,
+    Number,
+    Tree,
+    all_of,
+    apply,
+    substitute,
+    unused_name,
+)
+
+EQUATION, DESCENT = "its equation", "every call descends"
+OPTIONS_DESCEND, OPTIONS_HAVE_VALUES = "every option descends", "every option has a value"
 
 
-def obligations(unknown: Unknown, automaton: Automaton, lowering: Lowering) -> rules.Obligations:
-    """Named formulas that must have no solution. `lowering.known` already holds the guess."""
-    function, value = unknown.function, unknown.value
-    if isinstance(function, str):
-        return rules.of_game(unknown, lowering)
-    body, names = function.body, function.parameters
-    whole_or_level = value is None or (value >= 0 and has_levels(function))
-    if body is None or len(names) != unknown.arity or not whole_or_level:
-        raise NotFirstOrder(f"{unknown} is no recursion that an automaton can be checked against")
+def arguments(unknown: Unknown, lemmas: Sequence[Theorem] = ()) -> dict[str, Obligations]:
+    """Any one of these shows that a guess is right: none of its trees may hold of natural numbers.
 
-    def guess(*more: str) -> Fixed:
-        return Fixed(automaton, (*names, *more), str(unknown))
+    Where an obligation is needed, its tree has a value.
+    """
+    if not _is_sensible(unknown):
+        return {}
+    if isinstance(unknown.function, HasValue):
+        found = dict(_for_domain(unknown))
+    else:
+        found = dict(games.arguments(unknown, lemmas))
+        if unknown.view is not View.OPTION:
+            found[EQUATION] = _equation(unknown)
+    itself = viewed(unknown.function, natural=True)
+    constants = {name: Number(value) for name, value in unknown.fixed}
+    return {
+        argument: [(name, substitute(with_calls(tree, itself), constants)) for name, tree in each]
+        for argument, each in found.items()
+    }
 
-    def says(tree: Tree, itself: Function = function) -> Formula:
-        return lowering.formula(with_calls(tree, itself))
 
-    if (subject := subject_of(function)) is not None:
-        assert subject.body is not None
-        if has_levels(subject):
-            valued = every_option(subject, lambda option: replace(option, kind=Kind.TRUTH))
-            return rules.agreement(guess(), says(valued))
-        if _accepts_everything(automaton):
-            steps = says(defined(subject.body, eager=True), subject)
-            return [("a call has no value, or does not descend", negation(steps))]
-        return rules.agreement(guess(), says(body))
-    is_has_value = function.kind is Kind.TRUTH and function.name.endswith(HAS_VALUE)
-    if is_has_value and any(each.recursive for each in functions_of(body)):
-        # It has a value everywhere, but the form would deny that where it calls below zero.
-        return rules.agreement(guess(), says(body))
-    # Nothing is asked of the guess where the very first step of the recursion has no value, so
-    # `has_value(function)` must be false there. It is held to `every_option` only as a subject.
-    by_options = has_levels(function) and subject_of(has_value(function)) is not None
-    started = says(every_option(function, requirement) if by_options else defined(body))
-    if value is not None or function.kind is Kind.TRUTH:
-        meant = body if value is None else level(function, value)
-        return rules.agreement(guess(), says(meant), started)
-    one, other = "_one", "_other"
+def meaning(unknown: Unknown, body: Tree) -> Tree:
+    """The view of a function that has this body."""
+    if unknown.view is View.LEVEL:
+        return equals(body, Number(unknown.number))
+    return apply("%", body, unknown.number) if unknown.view is View.RESIDUE else body
+
+
+def body_of(function: Function) -> Tree:
+    """Where a search surely ends, a value needs only that the options have theirs."""
+    if isinstance(function, HasValue) and is_mex(function.of) and has_room(function.of) == TRUE:
+        return _options_have_values(function.of)
+    return function.body or TRUE
+
+
+def _is_sensible(unknown: Unknown) -> bool:
+    function, kept = unknown.function, kept_parameters(unknown.subject)
+    views = {
+        View.WHOLE: unknown.number == 0,
+        View.RESIDUE: unknown.number >= 1 and function.kind is Kind.INTEGER,
+        View.LEVEL: unknown.number >= 0 and has_levels(function),
+        View.OPTION: unknown.number >= 0 and has_levels(function),
+    }
+    fixed = all(name in kept and value >= 0 for name, value in unknown.fixed)
+    return function.recursive and function.kind is not Kind.RATIO and fixed and views[unknown.view]
+
+
+def _for_domain(unknown: Unknown) -> Iterator[tuple[str, Obligations]]:
+    """A game's winners have a value just where its Grundy function does."""
+    game, guess = unknown.game, unknown.accepts()
+    subject = unknown.subject if game is None else game.grundy
+    within = TRUE if game is None else game.descent.within
+
+    def descending(step: Tree) -> Obligations:
+        stuck = all_of(within, apply("not", with_calls(step, viewed(subject, natural=True))))
+        return [*agreement(guess, within), ("a call has no value, or does not descend", stuck)]
+
+    if is_mex(subject):
+        cramped = "its search may run out of values", all_of(guess, apply("not", has_room(subject)))
+        yield OPTIONS_DESCEND, [cramped, *descending(every_option(subject, requirement))]
+        yield OPTIONS_HAVE_VALUES, [cramped, *agreement(guess, _options_have_values(subject))]
+    if game is None:
+        yield DESCENT, descending(defined(subject.body or TRUE, eager=True))
+        yield EQUATION, agreement(guess, unknown.function.body or TRUE)
+
+
+def _options_have_values(function: Function) -> Tree:
+    return every_option(function, lambda option: replace(option, kind=Kind.TRUTH))
+
+
+def _equation(unknown: Unknown) -> Obligations:
+    """Nothing is asked of the guess where the function, or already its first step, has no value.
+
+    The second needs no other guess, so the guess of where there is a value may rest on this one.
+    """
+    function, body = unknown.function, unknown.function.body or TRUE
+    here = tuple(map(Name, function.parameters))
+    asks_first = unknown.game is not None or unknown.view is View.LEVEL
+    started = Call(has_value(function), here) if asks_first else defined(body)
+    if unknown.is_truth:
+        return agreement(unknown.accepts(), meaning(unknown, body), started)
+    one, other = (Name(unused_name(name, *here)) for name in ("value", "other"))
+    gives, also = unknown.accepts(here, one), unknown.accepts(here, other)
+    wrong = apply("not", equals(meaning(unknown, body), one))
     return [
-        ("it gives no value", negation(exists((one,), (guess(one),)))),
-        (
-            "it gives two values",
-            both(guess(one), guess(other), says(apply("<", Name(one), Name(other)))),
-        ),
-        (
-            "it gives a wrong value",
-            both(guess(one), negation(says(apply("==", Name(one), body))), started),
-        ),
+        ("it gives no value", apply("not", Endless("any", one.name, Number(0), gives))),
+        ("it gives two values", all_of(gives, also, apply("<", one, other))),
+        ("it gives a wrong value", all_of(gives, started, wrong)),
     ]
-
-
-def subject_of(predicate: Function) -> Function | None:
-    """The function of which this is `has_value`, if the predicate calls it."""
-    called = functions_of(predicate.body or TRUE)
-    return next((f for f in called if f.recursive and has_value(f) == predicate), None)
-
-
-def _accepts_everything(automaton: Automaton) -> bool:
-    loops = dict.fromkeys(range(1 << automaton.width), 0)
-    return automaton.moves == (loops,) and 0 in automaton.accepting

@@ -24,9 +24,9 @@ class Constant:
 
 @dataclass(frozen=True)
 class Ceilings:
-    """Each of `blends` adds up multiples of the path's trees, and they are never all positive."""
+    """Each of `multipliers` gives a sum of the path's trees. Those are never all positive."""
 
-    blends: tuple[tuple[int, ...], ...]
+    multipliers: tuple[tuple[int, ...], ...]
     ceilings: tuple[tuple[Ceiling, ...], ...]
 
 
@@ -40,7 +40,7 @@ class ByPaths:
     `opened` answers in turn each question whether to look inside a test.
     """
 
-    strides: Mapping[str, int]
+    scales: Mapping[str, int]
     eager: bool
     opened: tuple[bool, ...]
     reasons: tuple[Reason, ...]
@@ -48,7 +48,7 @@ class ByPaths:
 
 
 @dataclass(frozen=True)
-class Certificate:
+class CountingProof:
     """`ways` say in turn how to evaluate each part of the example, or else of every case.
 
     `decisions` are by the text of each predicate. The text only finds them; they are checked.

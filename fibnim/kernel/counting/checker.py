@@ -1,66 +1,50 @@
 """The checker of claims about counts. The automata's checker verifies each automaton in it."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from fractions import Fraction
 from itertools import product
 from math import prod
 from typing import Any, TypeVar
 
 from fibnim import limits
 from fibnim.errors import InvalidInput
-from fibnim.games.caps import Factor, Rule
+from fibnim.games.caps import Rule
 from fibnim.kernel.automata.automaton import Automaton
+from fibnim.kernel.automata.checker import needs_rule
 from fibnim.kernel.automata.formula import NotFirstOrder
-from fibnim.kernel.automata.rule_numerals import rule_numeration
 from fibnim.kernel.automata.session import Session
-from fibnim.kernel.counting.certificate import ByPaths, Ceilings, Certificate, Constant, Reason
+from fibnim.kernel.counting.certificate import ByPaths, Ceilings, Constant, CountingProof, Reason
 from fibnim.kernel.counting.graphs import Automata, refusal
 from fibnim.kernel.counting.paths import Path, failing_paths
 from fibnim.kernel.counting.spans import nonzero_word
-from fibnim.kernel.counting.values import Evaluation, Way
+from fibnim.kernel.counting.values import Evaluating, Way
 from fibnim.kernel.counting.weights import check_ceilings, weighted
 from fibnim.kernel.theorem import Accepted, Goal, Scope, Theorem
 from fibnim.language.interpreter import Case
 from fibnim.language.model import Model
 from fibnim.language.printing import text_of
 from fibnim.language.statement import Statement
-from fibnim.language.tree import Source, Tree
+from fibnim.language.tree import Tree
 
 Choice = TypeVar("Choice")
 
 
-@dataclass(frozen=True)
-class Checked:
-    """What a proof is explained by: its paths, and each predicate's number of states."""
-
-    paths: list[Path]
-    predicates: list[tuple[Tree, int]]
-
-
-def verify(goal: Goal, certificate: Certificate, lemmas: Sequence[Theorem]) -> Accepted:
-    statement, numeration = goal.statement, certificate.setting.numeration
-    needs_rule = bool(statement.sources - {Source.OTHER_GAME})
-    # The automata read the whole claim under `base`, indices and all.
-    base = goal.rule if needs_rule or lemmas else Factor(Fraction(1 if numeration.base else 2))
+def verify(goal: Goal, certificate: CountingProof, lemmas: Sequence[Theorem]) -> Accepted:
+    statement = goal.statement
     try:
-        if rule_numeration(base) != numeration:
-            raise refusal(f"{numeration.title} are not those of {base.title}")
-        automata = _Certified(base, certificate, lemmas)
+        automata = _Certified(goal.rule, certificate, lemmas)
         evaluation = _Replayed(goal.rule, automata, iter(certificate.ways))
-        paths = check_argument(statement, certificate.paths, evaluation, automata)
+        check_argument(statement, certificate.paths, evaluation, automata)
     except (InvalidInput, NotFirstOrder, RecursionError) as error:
         raise refusal(str(error)) from error
     states = sum(len(graph.edges) for graph in automata.graphs.values())
     figures = {"predicates": len(automata.graphs), "states": states}
-    scope = Scope.THIS_RULE if needs_rule else Scope.ARITHMETIC
-    sizes = [(tree, len(graph.edges)) for (tree, _), graph in automata.graphs.items()]
-    return Accepted(scope, ("the counting checker",), figures, Checked(paths, sizes))
+    scope = Scope.THIS_RULE if needs_rule(statement) else Scope.ARITHMETIC
+    return Accepted(scope, ("the counting checker",), figures)
 
 
 def check_argument(
-    statement: Statement, argument: ByPaths | None, evaluation: Evaluation, automata: Automata
-) -> list[Path]:
+    statement: Statement, argument: ByPaths | None, evaluation: Evaluating, automata: Automata
+) -> None:
     """With no argument, every case is evaluated."""
     met = False
     for case in every_case(statement) if argument is None else [argument.example]:
@@ -73,16 +57,15 @@ def check_argument(
     if not met:
         raise refusal("no case was shown to meet the premise")
     if argument is None:
-        return []
+        return
     opened = iter(argument.opened)
     paths = failing_paths(
-        statement, argument.strides, lambda _: _next(opened), automata, eager=argument.eager
+        statement, argument.scales, lambda _: _next(opened), automata, eager=argument.eager
     )
     if len(paths) != len(argument.reasons):
         raise refusal(f"it could fail in {len(paths)} ways, and each needs one reason")
     for path, reason in zip(paths, argument.reasons, strict=True):
         _check_reason(path, reason, automata)
-    return paths
 
 
 def every_case(statement: Statement) -> list[Case]:
@@ -100,8 +83,10 @@ def _check_reason(path: Path, reason: Reason, automata: Automata) -> None:
         if reason.value > 0 or nonzero_word(products, context.names, automata) is not None:
             raise refusal("two counts do not differ by the constant that is claimed")
     elif isinstance(reason, Ceilings):
-        graph = weighted(context, [path.blended(blend) for blend in reason.blends], automata)
-        check_ceilings(graph, reason.ceilings, len(reason.blends), automata)
+        graph = weighted(
+            context, [path.combined(combination) for combination in reason.multipliers], automata
+        )
+        check_ceilings(graph, reason.ceilings, len(reason.multipliers), automata)
     elif not automata.graph(*context.conditions, names=context.names).empty:
         raise refusal("a case meets conditions that are called impossible")
 
@@ -113,10 +98,10 @@ def _next(choices: Iterator[Choice]) -> Choice:
 
 
 class _Certified(Automata):
-    def __init__(self, base: Rule, certificate: Certificate, lemmas: Sequence[Theorem]) -> None:
-        self._session = Session(base, certificate.setting, lemmas)
+    def __init__(self, rule: Rule, certificate: CountingProof, lemmas: Sequence[Theorem]) -> None:
+        self._session = Session(rule, certificate.setting, lemmas)
         self._decisions = certificate.decisions
-        super().__init__(base, self._session.numeration)
+        super().__init__(rule, self._session.numeration)
 
     def automaton(self, tree: Tree, names: tuple[str, ...]) -> Automaton:
         decision = self._decisions.get(label_of(tree, names))
@@ -129,7 +114,7 @@ def label_of(tree: Tree, names: Sequence[str]) -> str:
     return f"{', '.join(names)}: {text_of(tree)}"
 
 
-class _Replayed(Evaluation):
+class _Replayed(Evaluating):
     def __init__(self, rule: Rule, automata: Automata, ways: Iterator[Way]) -> None:
         self.model = Model(rule, reach=limits.CASE_STEPS)
         self._automata, self._ways = automata, ways

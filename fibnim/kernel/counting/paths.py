@@ -49,14 +49,14 @@ class Path:
     context: Product
     positive: tuple[Tree, ...] = ()
 
-    def blended(self, multiples: Sequence[int]) -> Tree:
+    def combined(self, multiples: Sequence[int]) -> Tree:
         """One more tree that is at least 1 on this path."""
         if len(multiples) != len(self.positive) or any(by < 0 for by in multiples):
-            raise refusal("a blend takes a natural multiple of each bound")
-        blend: Tree = Number(1 - sum(multiples))
+            raise refusal("a combination takes a natural multiple of each bound")
+        combination: Tree = Number(1 - sum(multiples))
         for by, tree in zip(multiples, self.positive, strict=True):
-            blend = apply("+", blend, apply("*", by, tree)) if by else blend
-        return blend
+            combination = apply("+", combination, apply("*", by, tree)) if by else combination
+        return combination
 
     def less(self, place: int, value: int, automata: Automata) -> list[Product]:
         """The tree at `place` less `value`, where the conditions are met, and 0 elsewhere."""
@@ -67,7 +67,7 @@ class Path:
 
 def failing_paths(
     statement: Statement,
-    strides: Mapping[str, int],
+    scales: Mapping[str, int],
     opens: Callable[[Tree], bool],
     automata: Automata,
     *,
@@ -75,20 +75,19 @@ def failing_paths(
 ) -> list[Path]:
     """`opens` says which tests to look inside; the others go whole to the automata.
 
-    A name k with a stride s is carried by the digit whose index is s * k. Any choices are sound.
+    A name k with a scale s is carried by the digit whose index is s * k. Any choices are sound.
     """
+    automata.require_numerals_of(statement.given, statement.holds)
     lows = {variable.name: variable.low for variable in statement.variables}
     given, holds = (without_roots(tree, lows) for tree in (statement.given, statement.holds))
     walker = _Walker(opens, automata)
     carriers = Product(tuple(lows), ())
-    for name, stride in strides.items():
-        if name not in lows or stride < 1:
-            raise refusal("only a variable can have a stride, of 1 or more")
+    for name, scale in scales.items():
+        if name not in lows or scale < 1:
+            raise refusal("only a variable can have a scale, of 1 or more")
         carriers = carriers.where(apply("is_digit", Name(name)))
-        if stride > 1:
-            carriers = carriers.where(
-                apply("==", apply("%", apply("index", Name(name)), stride), 0)
-            )
+        if scale > 1:
+            carriers = carriers.where(apply("==", apply("%", apply("index", Name(name)), scale), 0))
     ranges = [apply(">=", Name(name), low) for name, low in lows.items()]
     ranges += [apply("<=", Name(v.name), v.high) for v in statement.variables if v.high is not None]
     found = []
@@ -99,27 +98,27 @@ def failing_paths(
     for needed in (premise, implies(given, claim), implies(given, holds)):
         if needed != TRUE:
             failure = inlined(all_of(*ranges, apply("not", needed)))
-            found += walker.paths(over_naturals(failure, lows, strides), True, [Path(carriers)])
+            found += walker.paths(over_naturals(failure, lows, scales), True, [Path(carriers)])
     return found
 
 
-def over_naturals(tree: Tree, lows: Mapping[str, int], strides: Mapping[str, int]) -> Tree:
+def over_naturals(tree: Tree, lows: Mapping[str, int], scales: Mapping[str, int]) -> Tree:
     """Each name now stands for its value less a negative start, or for the digit carrying that."""
     tree = substitute(tree, {n: apply("+", Name(n), low) for n, low in lows.items() if low < 0})
-    for name, stride in strides.items():
-        tree = _carried(tree if stride == 1 else normal(tree), name, stride)
+    for name, scale in scales.items():
+        tree = _carried(tree if scale == 1 else normal(tree), name, scale)
     return tree
 
 
-def _carried(tree: Tree, name: str, stride: int) -> Tree:
+def _carried(tree: Tree, name: str, scale: int) -> Tree:
     index = apply("index", Name(name))
-    value = index if stride == 1 else apply("//", index, stride)
+    value = index if scale == 1 else apply("//", index, scale)
     match tree:
-        case Apply("*", (Number(by), Name(other))) if other == name and by % stride == 0:
-            return index if by == stride else apply("*", by // stride, index)
+        case Apply("*", (Number(by), Name(other))) if other == name and by % scale == 0:
+            return index if by == scale else apply("*", by // scale, index)
     if isinstance(tree, Name | Loop):
         return substitute(tree, {name: value})
-    return with_children(tree, lambda child: _carried(child, name, stride))
+    return with_children(tree, lambda child: _carried(child, name, scale))
 
 
 @dataclass(frozen=True)

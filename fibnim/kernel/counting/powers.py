@@ -3,7 +3,7 @@
 from fractions import Fraction
 from typing import TypeAlias
 
-from fibnim.kernel.counting.graphs import Measure, Worth
+from fibnim.kernel.counting.graphs import Measure, PlaceWeights
 from fibnim.language.functions import fibonacci
 from fibnim.language.tree import Apply, Number, Tree
 
@@ -22,7 +22,7 @@ def recurrent(tree: Tree) -> Expansion | None:
         case Apply("**", (Number(base), exponent)) if line := _small_line(exponent):
             slopes, offset = line
             if (1 < abs(base) <= _SMALL and all(a > 0 for _, a in slopes)) or abs(base) == 1:
-                powers = (Measure(d, Worth((1,), (base ** abs(a),))) for d, a in slopes)
+                powers = (Measure(d, PlaceWeights((1,), (base ** abs(a),))) for d, a in slopes)
                 return [(Fraction(base) ** offset, tuple(powers))]
     return None
 
@@ -34,7 +34,7 @@ def _fibonacci_at(slopes: Slopes, offset: int) -> Expansion:
     def at(b: int) -> Measure:
         lucas = _fibonacci(a - 1) + _fibonacci(a + 1)
         return Measure(
-            digit, Worth((_fibonacci(b), _fibonacci(a + b)), (1 if a % 2 else -1, lucas))
+            digit, PlaceWeights((_fibonacci(b), _fibonacci(a + b)), (1 if a % 2 else -1, lucas))
         )
 
     if not others:

@@ -12,13 +12,14 @@ from functools import reduce
 
 from fibnim import limits
 from fibnim.errors import LimitExceeded, Undefined
-from fibnim.kernel.counting.graphs import INDEX, TERMS, Automata, Measure, Worth, refusal
+from fibnim.kernel.counting.graphs import INDEX, TERMS, Automata, Measure, PlaceWeights, refusal
 from fibnim.kernel.counting.powers import recurrent
 from fibnim.language.definitions import body_at, unfolded
 from fibnim.language.functions import FUNCTIONS
 from fibnim.language.interpreter import evaluate
 from fibnim.language.kinds import kind_of
 from fibnim.language.normal_form import normal
+from fibnim.language.numeral_functions import NumeralFunction
 from fibnim.language.roles import roles_of
 from fibnim.language.tree import (
     TRUE,
@@ -61,12 +62,17 @@ class Product:
     def scaled(self, by: int | Fraction) -> "Product":
         return replace(self, coefficient=self.coefficient * by)
 
-    def measuring(self, of: Tree, worth: Worth) -> "Product":
-        return replace(self, measures=(*self.measures, Measure(of, worth)))
+    def measuring(self, of: Tree, by_place: PlaceWeights) -> "Product":
+        return replace(self, measures=(*self.measures, Measure(of, by_place)))
 
 
 def inlined(tree: Tree) -> Tree:
-    """The same wherever `tree` has a value, with only recursive definitions left."""
+    """The same wherever `tree` has a value, with only recursive definitions left.
+
+    It forgets which numeration is read: see `Automata.require_numerals_of`.
+    """
+    if isinstance(tree, Call) and isinstance(tree.function, NumeralFunction):
+        return Apply(tree.function.name, tuple(map(inlined, tree.args)))
     if isinstance(tree, Call) and tree.function.body is not None and not tree.function.recursive:
         return inlined(body_at(tree.function, tree.args))
     return with_children(tree, inlined)
@@ -108,7 +114,7 @@ def times(context: Product, tree: Tree, automata: Automata) -> list[Product]:
 def _times(context: Product, tree: Tree, automata: Automata) -> list[Product]:
     if not free_names(tree) and not has_loop(tree) and "/" not in operations(tree):
         with suppress(Undefined, LimitExceeded):
-            value = evaluate(tree, automata.model, {})
+            value = evaluate(automata.bound(tree), automata.model, {})
             return [context.scaled(value)] if value else []
     match tree:
         case Apply("+" | "-" as op, (left, right)):

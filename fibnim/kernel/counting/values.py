@@ -48,7 +48,7 @@ class Uncounted(Undefined):
     """The automata show that a tree has no value, but not why."""
 
 
-class Evaluation(ABC):
+class Evaluating(ABC):
     """Every way gives the interpreter's value or raises, so the choice of way needs no trust."""
 
     model: Model
@@ -56,7 +56,7 @@ class Evaluation(ABC):
     @property
     @abstractmethod
     def automata(self) -> Automata:
-        """They read the tree in hand as the model does."""
+        """Those for the tree in hand, under the model's rule."""
 
     @abstractmethod
     def value(self, tree: Tree, case: Case) -> Any:
@@ -96,7 +96,7 @@ class Evaluation(ABC):
         if isinstance(tree, Over) and tree.op == "sum":
             span = self.value(tree.low, case), self.value(tree.high, case) - 1
             return self._checked_sum(tree, tree.body, case, {tree.name: span})
-        if isinstance(tree, Extreme) and operations(tree.body) & {"terms", "index"}:
+        if isinstance(tree, Extreme) and operations(inlined(tree.body)) & {"terms", "index"}:
             return self._by_halving(tree, case)
         if kind_of(tree) is Kind.TRUTH:
             return self._checked_sum(tree, apply("if", tree, 1, 0), case, {}) == 1
@@ -151,6 +151,7 @@ class Evaluation(ABC):
         written = {name: Number(value) for name, value in fixed.items() if value < _WRITTEN_IN}
         spans = {**spans, **{n: (value, value) for n, value in fixed.items() if n not in written}}
         automata = self.automata
+        automata.require_numerals_of(body)
         body = without_roots(substitute(body, written), dict.fromkeys(spans, 0))
         products = times(Product(tuple(spans), ()), inlined(body), automata)
         return int(sum(total(product, spans, automata) for product in products))

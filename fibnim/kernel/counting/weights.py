@@ -9,7 +9,7 @@ from typing import Any, Protocol, TypeAlias
 
 from fibnim.kernel.counting.graphs import INDEX, TERMS, Automata, Graph, refusal
 from fibnim.kernel.counting.products import Product, times
-from fibnim.kernel.counting.tallies import Tally, tracks_for
+from fibnim.kernel.counting.runs import Runs, tracks_for
 from fibnim.language.tree import Tree
 
 _MOST_IN_A_COLUMN = 16
@@ -87,7 +87,7 @@ def weighted(context: Product, trees: Sequence[Tree], automata: Automata) -> Wei
                     numbers[node] = len(nodes)
                     nodes.append(node)
                 added = weights([amount for _, amount in way], 0)
-                edges.append((graph.bits(column, context.names), numbers[node], added))
+                edges.append((graph.part(column, context.names), numbers[node], added))
         last: list[Any] = [counter.ending(s) for counter, s in zip(counters, held, strict=True)]
         result.edges.append(edges)
         result.endings.append(
@@ -119,16 +119,19 @@ def _counter(
     count: Product, context: Product, graph: Graph, tracks: dict[Tree, str], automata: Automata
 ) -> _Counter:
     if not count.measures:
-        return _Things(Tally(count, context.names, automata), graph, context.names, automata)
+        return _Things(Runs(count, context.names, automata), graph, context.names, automata)
     measure = count.measures[0]
-    if count != context.measuring(measure.of, measure.worth) or measure.worth not in (TERMS, INDEX):
+    if count != context.measuring(measure.of, measure.by_place) or measure.by_place not in (
+        TERMS,
+        INDEX,
+    ):
         raise refusal("it bounds `terms`, indices and counts, but not against heaps or products")
-    return _Places(graph, tracks[measure.of], measure.worth == INDEX)
+    return _Places(graph, tracks[measure.of], measure.by_place == INDEX)
 
 
 @dataclass(frozen=True)
 class _Places:
-    """The 1s on a track; or, for an index, the columns after its only 1."""
+    """The figures on a track; or, for an index, the columns after its only 1."""
 
     graph: Graph
     track: str
@@ -136,8 +139,8 @@ class _Places:
     starts: tuple[int] = (0,)
 
     def ways(self, state: int, column: int) -> list[tuple[int, int]]:
-        bit = self.graph.bits(column, [self.track])
-        return [(state | bit, state) if self.is_index else (0, bit)]
+        figure = self.graph.figure(column, self.track)
+        return [(state | figure, state) if self.is_index else (0, figure)]
 
     def ending(self, state: int) -> int:
         return 0
@@ -150,26 +153,25 @@ class _Things:
     the word. The guesses must follow from one another, and the last must be right, so all are.
     """
 
-    def __init__(
-        self, tally: Tally, graph: Graph, names: Sequence[str], automata: Automata
-    ) -> None:
-        if tally.overhang():
+    def __init__(self, runs: Runs, graph: Graph, names: Sequence[str], automata: Automata) -> None:
+        if runs.overhang():
             raise refusal("it bounds counts of things no longer than the variables")
-        self.tally, self.graph, self.names = tally, graph, names
-        ways = [way for moves in tally.moves for each in moves.values() for way in each]
+        self.runs, self.graph, self.names = runs, graph, names
+        ways = [way for moves in runs.moves for each in moves.values() for way in each]
         begun = list(dict.fromkeys(target for target, _, nonzero in ways if nonzero))
         for state in begun:
-            later = {way[0] for each in tally.moves[state].values() for way in each}
+            later = {way[0] for each in runs.moves[state].values() for way in each}
             begun += sorted(later.difference(begun))
         self.places = {state: place for place, state in enumerate(begun)}
-        self.last = tuple(int(tally.accepting[state]) for state in begun)
+        self.last = tuple(int(runs.accepting[state]) for state in begun)
         self.following: dict[tuple[Weights, int], list[Weights]] = {}
+        columns = range(graph.radix ** len(names))
         guesses, known = [self.last], {self.last}
         for guess in guesses:
-            automata.spend(50 * (1 + len(begun)) << len(names))
-            for column in range(2 ** len(names)):
+            automata.spend(50 * (1 + len(begun)) * len(columns))
+            for column in columns:
                 earlier = tuple(
-                    sum(guess[self.places[way[0]]] for way in tally.ways(state, column))
+                    sum(guess[self.places[way[0]]] for way in runs.ways(state, column))
                     for state in begun
                 )
                 self.following.setdefault((earlier, column), []).append(guess)
@@ -178,12 +180,12 @@ class _Things:
                 if earlier not in known:
                     known.add(earlier)
                     guesses.append(earlier)
-        self.starts = [(0 if tally.moves else None, guess) for guess in guesses]
+        self.starts = [(0 if runs.moves else None, guess) for guess in guesses]
 
     def ways(self, state: tuple[int | None, Weights], column: int) -> list[tuple[Hashable, int]]:
         zero, guess = state
-        column = self.graph.bits(column, self.names)
-        ways = [] if zero is None else self.tally.ways(zero, column)
+        column = self.graph.part(column, self.names)
+        ways = [] if zero is None else self.runs.ways(zero, column)
         zero = next((target for target, _, nonzero in ways if not nonzero), None)
         return [
             ((zero, after), sum(after[self.places[target]] for target, _, begins in ways if begins))
@@ -192,4 +194,4 @@ class _Things:
 
     def ending(self, state: tuple[int | None, Weights]) -> int | None:
         zero, guess = state
-        return int(zero is not None and self.tally.accepting[zero]) if guess == self.last else None
+        return int(zero is not None and self.runs.accepting[zero]) if guess == self.last else None

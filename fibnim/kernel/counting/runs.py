@@ -7,25 +7,26 @@ from fibnim.kernel.counting.products import Product
 from fibnim.language.tree import Name, Tree, apply
 
 
-class Tally:
+class Runs:
     """Each accepted path is one thing counted, as the automaton is deterministic.
 
     `moves[state][column]` lists the ways on, for a column of the `outer` names alone. A way is the
-    next state, each measure's bit, and whether the other tracks have a 1.
+    next state, each measure's figure, and whether some other track has a figure that is not 0.
     """
 
     def __init__(self, product: Product, outer: Sequence[str], automata: Automata) -> None:
         self.product = product
         tracks, defining = tracks_for([measure.of for measure in product.measures])
         graph = automata.graph(*product.conditions, *defining, names=product.names)
+        inner = [name for name in graph.tracks if name not in outer]
         self.accepting = graph.accepting
         self.moves: list[dict[int, list[tuple[int, tuple[int, ...], bool]]]] = []
         for edges in graph.edges:
             self.moves.append({})
             for column, target in edges:
-                seen = graph.bits(column, outer)
-                bits = tuple(graph.bits(column, [tracks[m.of]]) for m in product.measures)
-                way = target, bits, column.bit_count() > seen.bit_count()
+                seen = graph.part(column, outer)
+                figures = tuple(graph.figure(column, tracks[m.of]) for m in product.measures)
+                way = target, figures, graph.part(column, inner) > 0
                 self.moves[-1].setdefault(seen, []).append(way)
 
     def ways(self, state: int, column: int) -> list[tuple[int, tuple[int, ...], bool]]:
