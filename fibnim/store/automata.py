@@ -27,11 +27,14 @@ from fibnim.kernel.automata.certificate import (
     Steps,
     Within,
 )
-from fibnim.kernel.automata.formula import Linear, Unknown
+from fibnim.kernel.automata.formula import Linear
 from fibnim.kernel.automata.rule_numerals import NUMERATION_WINDOW
-from fibnim.language.definedness import HAS_VALUE, has_value
+from fibnim.kernel.automata.unknowns import Unknown, View
+from fibnim.language.definedness import has_value
+from fibnim.language.games import BUILT_IN_FUNCTIONS, is_built_in
+from fibnim.language.numeral_functions import in_numeration
 from fibnim.language.theory import Theory
-from fibnim.language.tree import Function
+from fibnim.language.tree import Call, Function
 from fibnim.limits import FIGURES
 from fibnim.numerals.numeration import Numeration
 from fibnim.reading import quoted
@@ -78,11 +81,15 @@ class _StoredDecision(Record):
 
 class _StoredGuess(Record):
     name: _Name
-    defined: bool
     arity: _Track
-    value: Annotated[int, msgspec.Meta(ge=0, le=1_000)] | None
     automaton: _Place
+    argument: _Name
     decision: _StoredDecision
+    built_in: bool = False
+    has_value: bool = False
+    fixed: dict[_Name, _Integer] = msgspec.field(default_factory=dict)
+    view: View = View.WHOLE
+    number: _Integer = "0"
 
 
 class _StoredSetting(Record):
@@ -124,18 +131,23 @@ class Writer:
     def decision(self, decision: Decision) -> _StoredDecision:
         return _StoredDecision(dict(decision.strides), list(map(self._step, decision.steps)))
 
+    def _guess(self, guess: Guess) -> _StoredGuess:
+        unknown, subject = guess.unknown, guess.unknown.subject
+        return _StoredGuess(
+            subject.name,
+            len(subject.parameters),
+            self.place(guess.automaton),
+            guess.argument,
+            self.decision(guess.decision),
+            unknown.game is not None and is_built_in(unknown.game),
+            subject is not unknown.function,
+            {name: decimal(value) for name, value in unknown.fixed},
+            unknown.view,
+            decimal(unknown.number),
+        )
+
     def setting(self, setting: Setting) -> _StoredSetting:
-        guesses = [
-            _StoredGuess(
-                getattr(guess.unknown.function, "name", str(guess.unknown.function)),
-                isinstance(guess.unknown.function, Function),
-                guess.unknown.arity,
-                guess.unknown.value,
-                self.place(guess.automaton),
-                self.decision(guess.decision),
-            )
-            for guess in setting.guesses
-        ]
+        guesses = list(map(self._guess, setting.guesses))
         first, recurrence = setting.numeration.first, setting.numeration.recurrence
         return _StoredSetting(list(map(decimal, first)), list(map(decimal, recurrence)), guesses)
 
@@ -177,25 +189,32 @@ class Reader:
 
     def setting(self, document: object) -> Setting:
         stored = msgspec.convert(document, _StoredSetting)
-        guesses = tuple(
-            Guess(
-                Unknown(self._function(g.name) if g.defined else g.name, g.arity, g.value),
-                self.automaton(g.automaton),
-                self._decision(g.decision),
-            )
-            for g in stored.guesses
-        )
+        guesses = tuple(map(self._guess, stored.guesses))
         first, recurrence = (tuple(map(int, each)) for each in (stored.first, stored.recurrence))
         return Setting(Numeration(first, recurrence), guesses)
 
-    def _function(self, name: str) -> Function:
-        function = self._theory.functions.get(name)
-        if function is not None and function.recursive:
-            return function
-        function = self._theory.functions.get(name.removesuffix(HAS_VALUE))
-        if function is not None and function.recursive:
-            return has_value(function)
-        raise InvalidInput(f"a guess is for {quoted(name)}, which is no recursive definition")
+    def _guess(self, stored: _StoredGuess) -> Guess:
+        function, fixed = self._function(stored), stored.fixed.items()
+        unknown = Unknown(
+            has_value(function) if stored.has_value else function,
+            tuple((name, int(value)) for name, value in fixed),
+            stored.view,
+            int(stored.number),
+        )
+        decision = Decision(
+            tuple(stored.decision.strides.items()), self._steps(stored.decision.steps)
+        )
+        return Guess(unknown, self.automaton(stored.automaton), stored.argument, decision)
+
+    def _function(self, stored: _StoredGuess) -> Function:
+        named = (BUILT_IN_FUNCTIONS if stored.built_in else self._theory.functions).get(stored.name)
+        if named is not None and stored.arity >= len(named.parameters):
+            call = in_numeration(Call(named.called_with(stored.arity)), self._theory.numeration)
+            if isinstance(call, Call) and call.function.recursive:
+                return call.function
+        raise InvalidInput(
+            f"a guess is for {quoted(stored.name)}, which is no recursive definition"
+        )
 
 
 def _operation(step: _StoredStep) -> Operation:

@@ -21,19 +21,17 @@ from fibnim.kernel.automata.formula import (
     INDEX_AGAINST_HEAP,
     Formula,
     Linear,
-    Missing,
     NotFirstOrder,
     Tracks,
-    Unknown,
     bounded,
     bounds,
 )
 from fibnim.kernel.automata.lowering import Lowering
 from fibnim.kernel.automata.numerals import numeral_system
 from fibnim.kernel.automata.roots import OtherRoot
-from fibnim.kernel.automata.rules import GRUNDY_OPTION
+from fibnim.kernel.automata.unknowns import Missing, Unknown, View
 from fibnim.kernel.theorem import Theorem
-from fibnim.language.definedness import HAS_VALUE
+from fibnim.language.definedness import HasValue
 from fibnim.language.tree import Tree
 from fibnim.numerals.numeration import Numeration
 
@@ -90,8 +88,8 @@ class Prover:
     @property
     def guessed(self) -> list[str]:
         """What was guessed and proved, leaving out what only served on the way."""
-        names = (str(unknown) for unknown in self.known)
-        return [name for name in names if HAS_VALUE not in name and GRUNDY_OPTION not in name]
+        own = (each for each in self.known if not isinstance(each.function, HasValue))
+        return [str(each) for each in own if each.view is not View.OPTION]
 
     def automaton(self, tree: Tree, names: Sequence[str]) -> tuple[Automaton, Decision]:
         def lower(lowering: Lowering) -> list[Formula]:
@@ -125,8 +123,8 @@ class Prover:
 
         def lowered(strides: dict[str, int]) -> tuple[Lowering, Lowered]:
             while True:
-                known, lemmas = {**self.known, **(guess or {})}, () if guess else self.lemmas
-                tried.append(Lowering(self.rule, self.numeration, known, strides, lemmas))
+                known = {**self.known, **(guess or {})}
+                tried.append(Lowering(self.rule, self.numeration, known, strides, self.lemmas))
                 try:
                     return tried[-1], lower(tried[-1])
                 except Missing as missing:
@@ -174,7 +172,7 @@ class Prover:
         learn(unknown, self)
 
     def try_guess(
-        self, unknown: Unknown, automaton: Automaton
+        self, unknown: Unknown, automaton: Automaton, argument: str
     ) -> tuple[str, dict[str, int]] | None:
         """None if the guess is proved. Otherwise an obligation that fails, and where."""
 
@@ -185,12 +183,15 @@ class Prover:
             for name, formula in obligations:
                 proofs.append(self._solved(lowering, bounded(formula, above=True), None))
                 if not proofs[-1].is_empty:
-                    return name, self.least(proofs[-1].solution, formula.tracks)
+                    return name, self.least(proofs[-1].solution, unknown.names)
             self.known[unknown] = automaton
-            self._guesses.append(Guess(unknown, automaton, _joined(lowering, proofs)))
+            self._guesses.append(Guess(unknown, automaton, argument, _joined(lowering, proofs)))
             return None
 
-        lower = partial(recursion.obligations, unknown, automaton)
+        def lower(lowering: Lowering) -> list[tuple[str, Formula]]:
+            return [(name, lowering.formula(tree)) for name, tree in trees]
+
+        trees = recursion.arguments(unknown, self.lemmas)[argument]
         return self._in_some_way(lower, solve, {unknown: automaton})
 
 

@@ -27,15 +27,14 @@ from fibnim.kernel.automata.formula import (
     Fixed,
     Formula,
     Linear,
-    Missing,
     NotFirstOrder,
-    Unknown,
     both,
     either,
     exists,
     negation,
 )
 from fibnim.kernel.automata.numerals import numeral_system
+from fibnim.kernel.automata.unknowns import Unknown
 from fibnim.language.printing import text_of
 from fibnim.language.tree import Number, Tree
 from fibnim.numerals.numeration import Numeration
@@ -111,11 +110,6 @@ class Arithmetic:
         if self.numeration not in wanted:
             raise OtherNumerals(f"{text_of(self.at)} is regular only in {wanted[0].title}", wanted)
 
-    def relation(self, unknown: Unknown, tracks: tuple[str, ...]) -> Formula:
-        if unknown not in self.known:
-            raise Missing(unknown)
-        return Fixed(self.known[unknown], tracks, str(unknown))
-
     def related(self, name: str, *tracks: str) -> Formula:
         return Fixed(relations.named_relation(self.radix, name), tracks, name)
 
@@ -178,18 +172,16 @@ class Arithmetic:
         if value > AUTOMATON_LEVELS and kind == "level":
             raise self.irregular(f"compares with a value past {AUTOMATON_LEVELS}")
 
-        def level(value: int) -> Formula:
-            return self.relation(Unknown(subject[0], len(subject[1]), value), subject[1])
-
         def below(value: int) -> Formula:
             if kind == "gap":
                 return negation(self._atom(measured(kind, subject) * -1, "<=", -value))
-            return either(map(level, range(value)))
+            return either(map(subject.level, range(value)))
 
         if op == "==":
-            return (
-                level(value) if kind == "level" else both(below(value + 1), negation(below(value)))
-            )
+            if kind == "gap":
+                return both(below(value + 1), negation(below(value)))
+            level: Formula = subject.level(value)
+            return level
         return below(value + 1) if sign > 0 else negation(below(value))
 
     def _index_against_value(self, form: Form, op: str) -> Formula:

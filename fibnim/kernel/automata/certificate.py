@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from typing import ClassVar, NamedTuple, Protocol, TypeAlias
 
 from fibnim.kernel.automata.automaton import Automaton, Places
-from fibnim.kernel.automata.formula import Linear, Unknown
+from fibnim.kernel.automata.formula import Linear
+from fibnim.kernel.automata.unknowns import Unknown
 from fibnim.numerals.numeration import Numeration
 
 
@@ -75,10 +76,11 @@ class Decision:
 
 @dataclass(frozen=True)
 class Guess:
-    """An automaton for an unknown, and how its obligations are shown."""
+    """An automaton for an unknown, an argument for it, and how that one's obligations are shown."""
 
     unknown: Unknown
     automaton: Automaton
+    argument: str
     decision: Decision
 
 

@@ -17,7 +17,7 @@ PLAIN, UNROLLED = 0, -1
 SUBSTITUTED = "(arguments)"
 
 Rational: TypeAlias = int | Fraction
-# A measure of `Linear` and its track; or "level", a function and the tracks of its arguments.
+# A measure of `Linear` and its track; or "level" and a `calls.Levels`.
 Measure: TypeAlias = tuple[str, Any]
 
 

@@ -7,7 +7,6 @@ from typing import TypeAlias
 
 from fibnim.errors import Undecided
 from fibnim.kernel.automata.automaton import Automaton
-from fibnim.language.tree import Function
 
 Tracks: TypeAlias = tuple[str, ...]
 
@@ -17,32 +16,6 @@ INDEX_AGAINST_HEAP = "it compares an index with a heap, which is not a regular r
 
 class NotFirstOrder(Undecided):
     """Some part of a claim has no form that automata decide."""
-
-
-@dataclass(frozen=True)
-class Unknown:
-    """A relation that has to be guessed and proved: a recursive function, or a game's winners.
-
-    Its automaton has a track for each argument, and a last one for the value of an integer
-    `Function`. With `value`, it is the set of arguments at which the function has that value.
-    """
-
-    function: Function | str
-    arity: int
-    value: int | None = None
-
-    def __str__(self) -> str:
-        name = self.function if isinstance(self.function, str) else self.function.name
-        return name if self.value is None else f"{name} == {self.value}"
-
-
-class Missing(NotFirstOrder):
-    def __init__(self, unknown: Unknown) -> None:
-        super().__init__(unknown)
-        self.unknown = unknown
-
-    def __str__(self) -> str:
-        return f"no automaton has been proved for {self.unknown}"
 
 
 @dataclass(frozen=True)

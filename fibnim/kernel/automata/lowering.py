@@ -1,7 +1,6 @@
 """From a claim's tree to its first-order form.
 
-The form is right wherever the tree has a value, and may say anything elsewhere. A recursive
-function is taken to have no value at a negative argument.
+The form is right wherever the tree has a value, and may say anything elsewhere.
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -16,6 +15,7 @@ from fibnim.games.caps import Rule
 from fibnim.kernel.automata import finite, functions, roots
 from fibnim.kernel.automata.arithmetic import Arithmetic, is_digit
 from fibnim.kernel.automata.automaton import Automaton
+from fibnim.kernel.automata.calls import Calls, congruent_to, goes_by_levels, is_guessed
 from fibnim.kernel.automata.forms import (
     PLAIN,
     SUBSTITUTED,
@@ -34,22 +34,22 @@ from fibnim.kernel.automata.formula import (
     TRUE,
     VALUES,
     Formula,
-    Missing,
-    Unknown,
     both,
     either,
     iff,
     negation,
     whole,
 )
+from fibnim.kernel.automata.games import proves
 from fibnim.kernel.automata.relations import named_relation
 from fibnim.kernel.automata.rule_numerals import first_digits_and_lag, rule_numeration
+from fibnim.kernel.automata.unknowns import Unknown
 from fibnim.kernel.theorem import Theorem
 from fibnim.language.definedness import defined
 from fibnim.language.functions import FUNCTIONS
+from fibnim.language.games import played_function
 from fibnim.language.interpreter import evaluate
 from fibnim.language.kinds import kind_of
-from fibnim.language.mex import has_levels
 from fibnim.language.model import Model
 from fibnim.language.numeral_functions import Matches, NumeralFunction
 from fibnim.language.parser import parse
@@ -82,9 +82,7 @@ AUTOMATON_PARTS = 200_000
 
 PAIR_RULE = "wins(heap, cap) == (smallest(heap) <= cap)"
 MISERE_SHIFT = "misere_wins(heap, cap) == wins(heap - 1, cap)"
-WINS = Unknown("wins", 2)
 
-_WINNERS = ("wins", "misere_wins")
 # Built-in functions in terms of others, with their arguments x and y.
 _SPELT_OUT = {
     "abs": "-x if x < 0 else x",
@@ -94,7 +92,7 @@ _SPELT_OUT = {
     "least_win": "min(t for t in count(1) if wins(x, t))",
 }
 _FIB = "0 if x == 0 else 1 if x == 1 else digit(x - 2)"
-_parsed = cache(parse)
+_parsed, _stated = cache(parse), cache(read_statement)
 
 
 @dataclass(frozen=True)
@@ -112,14 +110,6 @@ class _Scope:
         return replace(self, values={**self.values, name: value})
 
 
-def proves(lemmas: Iterable[Theorem], text: str) -> bool:
-    return any(
-        all(variable.high is None for variable in lemma.goal.statement.variables)
-        and lemma.goal.statement.key == read_statement(text).key
-        for lemma in lemmas
-    )
-
-
 class Lowering:
     def __init__(
         self,
@@ -131,12 +121,14 @@ class Lowering:
     ) -> None:
         self.rule, self.numeration, self.known = rule, numeration, known
         self._spelt_out = dict(_SPELT_OUT)
-        if proves(lemmas, PAIR_RULE) and numeration == rule_numeration(rule):
-            self.known = {**known, WINS: named_relation(2, "smallest_within")}
+        wins = played_function("wins") if lemmas else None
+        if wins and proves(lemmas, _stated(PAIR_RULE)) and numeration == rule_numeration(rule):
+            self.known = {Unknown(wins): named_relation(2, "smallest_within"), **known}
             self._spelt_out["least_win"] = "smallest(x)"
-        if proves(lemmas, MISERE_SHIFT):
+        if lemmas and proves(lemmas, _stated(MISERE_SHIFT)):
             self._spelt_out["misere_wins"] = "x == 0 or wins(x - 1, y)"
         self.arithmetic = Arithmetic(numeration, self.known, strides or {})
+        self._calls = Calls(self.arithmetic, lambda tree, *at: self._cases(tree, _entering(*at)))
         self._parts = 0
 
     def formula(self, tree: Tree, lows: Mapping[str, int] | None = None) -> Formula:
@@ -211,10 +203,14 @@ class Lowering:
             case Apply("isqrt", (square,)) if parts := roots.as_square(square):
                 factors = self._all_of(parts, scope)
                 return then(factors, lambda at: roots.root_of_square(self.arithmetic, *at))
-            case Apply(op, (one, Number()) | (Number(), one)) if op in COMPARISONS and _is_mex(one):
+            case Apply(op, (one, Number()) | (Number(), one)) if (
+                op in COMPARISONS and goes_by_levels(one)
+            ):
                 left, right = (self._by_levels(side, scope) for side in tree.args)
                 return then(_combined(left, right, partial(self._compared, op)), lambda c: [c])
             case Apply(op, args):
+                if op == "%" and isinstance(args[1], Number) and args[1].value > 0:
+                    args = congruent_to(args[0], args[1].value), args[1]
                 cases = then(self._all_of(args, scope), lambda at: self._applied(op, at, scope))
                 return (
                     gathered(cases) if len(cases) > 8 and kind_of(tree) is not Kind.TRUTH else cases
@@ -275,13 +271,8 @@ class Lowering:
             spelling = _parsed(_FIB)
         elif op in self._spelt_out:
             spelling = _parsed(self._spelt_out[op])
-        elif op in _WINNERS:
-            unknown = Unknown(op, len(args))
-            return then(
-                arithmetic.tracks(*args), lambda at: [Case(arithmetic.relation(unknown, at))]
-            )
-        elif op == "grundy":
-            return then(arithmetic.tracks(*args), lambda at: [Case(measured("level", (op, at)))])
+        elif played := played_function(op):
+            return self._calls.of(played, args, by_levels=played.kind is Kind.INTEGER)
         else:
             try:
                 return functions.applied(arithmetic, op, args)
@@ -319,7 +310,9 @@ class Lowering:
         return self.arithmetic.compare(left - right, op)
 
     def _called(self, function: Function, args: list[Form]) -> Cases[Any]:
-        arithmetic, unknown = self.arithmetic, Unknown(function, len(args))
+        arithmetic = self.arithmetic
+        if is_guessed(function):
+            return self._calls.of(function, args)
         if isinstance(function, NumeralFunction | Matches):
             arithmetic.require_numerals(function.numeration or rule_numeration(self.rule))
             if isinstance(function, Matches):
@@ -332,25 +325,15 @@ class Lowering:
             return then(arithmetic.tracks(*args), lambda at: finite.looked_up(arithmetic, at, rows))
         if function.body is None:
             raise arithmetic.irregular("is defined only in Python")
-        if not function.recursive:
-            return self._cases(function.body, _entering(function, args))
-        if function.kind is Kind.TRUTH:
-            return functions.false_below_zero(
-                arithmetic, args, lambda at: arithmetic.relation(unknown, at)
-            )
-        if unknown not in self.known:
-            raise Missing(unknown)
-        guess, label = self.known[unknown], str(unknown)
-        return then(
-            arithmetic.tracks(*args), lambda at: [finite.output(arithmetic, guess, at, label)]
-        )
+        return self._cases(function.body, _entering(function, args))
 
     def _by_levels(self, tree: Tree, scope: _Scope) -> Cases[Form]:
         """Against a number, a game's Grundy function is needed only one value at a time."""
         if not isinstance(tree, Call):
             return self._cases(tree, scope)
-        held = then(self._all_of(tree.args, scope), lambda args: self.arithmetic.tracks(*args))
-        return then(held, lambda at: [Case(measured("level", (tree.function, at)))])
+        return then(
+            self._all_of(tree.args, scope), lambda at: self._calls.of(tree.function, at, True)
+        )
 
     def _with_ends(self, loop: Loop, scope: _Scope, lower: Callable[..., Cases[Any]]) -> Cases[Any]:
         ends = (loop.low,) if isinstance(loop, Endless) else (loop.low, loop.high)
@@ -426,10 +409,6 @@ class Lowering:
             return [Case(value, (), (negation(beaten),))]
 
         return then(then(self._steps(loop, scope, low, high), passed), best)
-
-
-def _is_mex(tree: Tree) -> bool:
-    return isinstance(tree, Call) and tree.function.recursive and has_levels(tree.function)
 
 
 def _entering(function: Function, args: Sequence[Form]) -> _Scope:

@@ -12,7 +12,6 @@ from fibnim.kernel.automata.formula import (
     INDEX_AGAINST_HEAP,
     Formula,
     NotFirstOrder,
-    Unknown,
     bounded,
     bounds,
 )
@@ -20,6 +19,7 @@ from fibnim.kernel.automata.lowering import Lowering
 from fibnim.kernel.automata.numerals import numeral_system
 from fibnim.kernel.automata.operations import CheckedOperations, NoStep
 from fibnim.kernel.automata.planning import Planner
+from fibnim.kernel.automata.unknowns import Unknown
 from fibnim.kernel.theorem import NotProved, Theorem
 from fibnim.language.tree import Tree
 
@@ -71,11 +71,13 @@ class Session:
         sound = automaton.is_well_formed(self.system.radix, automaton.width)
         if guess.unknown in self.known or not sound:
             raise NotProved(step, "it is given twice, or is no automaton")
-        known = {**self.known, guess.unknown: automaton}
-        lowering = Lowering(self.rule, self.numeration, known, dict(guess.decision.strides))
-        for name, formula in recursion.obligations(guess.unknown, automaton, lowering):
-            if not self.decide(
-                bounded(formula, above=True), formula.tracks, guess.decision.steps
-            ).is_empty:
-                raise NotProved(step, f"{name} fails")
+        obligations = recursion.arguments(guess.unknown, self.lemmas).get(guess.argument)
+        if obligations is None:
+            raise NotProved(step, "it has no such argument")
+        known, decision = {**self.known, guess.unknown: automaton}, guess.decision
+        lowering = Lowering(self.rule, self.numeration, known, dict(decision.strides), self.lemmas)
+        for name, tree in obligations:
+            formula = bounded(lowering.formula(tree), above=True)
+            if not self.decide(formula, formula.tracks, decision.steps).is_empty:
+                raise NotProved(step, name)
         self.known[guess.unknown] = automaton
