@@ -53,6 +53,12 @@ def test_claims_are_the_same_however_they_were_saved(tmp_path, how):
 
 def test_a_decimal_factor_is_exact():
     assert read_claims(ONE + "factors = [2.3]")[0].factors == (Fraction(23, 10),)
+    assert read_claims(ONE + "factors = [2.5_0]")[0].factors == (Fraction(5, 2),)
+
+
+def test_a_name_cannot_reorder_the_line_that_shows_it():
+    (claim,) = read_claims(ONE.replace('"one"', '"a\u202eb"') + 'about = "\u2067c\u200cd"')
+    assert (claim.name, claim.about) == ("a\\u202eb", "\\u2067c\u200cd")
 
 
 REFUSED = {
@@ -72,6 +78,10 @@ REFUSED = {
     "two claims are named 'one'": ONE + ONE.removeprefix("format = 1"),
     "which is no variable": ONE + 'range = { m = "1..2" }',
     "write its ranges as": ONE + 'range = "1..2"',
+    "write its factors as": ONE + "factors = {3 = 5}",
+    "write its proof as": ONE + "proof.uses = []",
+    "there is no key 'engine'": ONE + 'engine = "automata"',
+    "did you mean 'pell'": ONE + 'numeration = "pel"',
     "list of factors is empty": ONE + "factors = []",
     "cannot use n": ONE + 'refuted_when = "n > 1"',
     "use straight quotes": ONE.replace('"one"', "\u201cone\u201d"),
