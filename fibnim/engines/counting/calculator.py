@@ -7,6 +7,7 @@ from typing import Any, TypeGuard
 
 from fibnim import limits
 from fibnim.engines.counting.reach import model_for, out_of_reach, workable_range
+from fibnim.engines.counting.shortcuts import Shortcuts
 from fibnim.errors import LimitExceeded, Undecided, Undefined
 from fibnim.games.caps import Rule
 from fibnim.integers import brief
@@ -42,16 +43,17 @@ class OutOfReach(Undecided):
 class Calculator(Evaluating):
     """`ways` lists the choices that were made, for the kernel to follow.
 
-    `with_automata` does some work with automata over numerals that suit a tree.
+    `with_automata` does some work with automata over numerals that suit a tree. With
+    `shortcuts` it also uses those and the pair rule, which the kernel does not follow.
     """
 
     def __init__(
         self,
         rule: Rule,
         with_automata: Callable[[Tree, Callable[[Automata], Any]], Any],
-        *,
-        theorems: bool = False,
+        shortcuts: Shortcuts | None = None,
     ) -> None:
+        theorems, self._shortcuts = shortcuts is not None, shortcuts
         self.quick = Model(rule, reach=_QUICK_STEPS, theorems=theorems)
         self.model, self._theorems = model_for(rule, theorems), theorems
         self.ways: list[Way] = []
@@ -84,11 +86,14 @@ class Calculator(Evaluating):
         except LimitExceeded:
             if _has_parts(tree):
                 return self._taking(Way.BY_PARTS, tree, case)
+        value = self._shortcuts and self._shortcuts.briefly(tree, case)
         try:
-            counted = tree.body if _is_sum(tree) else tree
-            value = self._with_automata(counted, partial(self._by_these, tree, case))
+            if value is None:
+                counted = tree.body if _is_sum(tree) else tree
+                value = self._with_automata(counted, partial(self._by_these, tree, case))
         except (Undecided, LimitExceeded) as error:
-            return self._without_automata(tree, case, length, error)
+            if (value := self._shortcuts and self._shortcuts.at_length(tree, case)) is None:
+                return self._without_automata(tree, case, length, error)
         self._counted.add(tree)
         return value
 

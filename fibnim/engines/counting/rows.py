@@ -1,13 +1,13 @@
 """An expression's values over a box of cases, a block at a time, so that memory stays flat."""
 
 from collections.abc import Callable, Iterator, Sequence
-from enum import Enum
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from fibnim import limits
 from fibnim.claims.evidence import case_text
 from fibnim.engines.compiler.boxes import Box, case_at, size_of
 from fibnim.engines.counting.calculator import Calculator
+from fibnim.engines.counting.shortcuts import Method, Shortcuts
 from fibnim.errors import LimitExceeded, Undecided, Undefined
 from fibnim.games.caps import Rule
 from fibnim.kernel.counting.graphs import Automata
@@ -22,14 +22,6 @@ if TYPE_CHECKING:
 _COMPILE_FROM = 2_000
 _LARGEST_BLOCK = 1 << 15
 _SLOW_BLOCK = 256
-
-
-class Method(Enum):
-    """How a value was found."""
-
-    INTERPRETER = "by evaluating it step by step"
-    COMPILED = "by compiled code"
-    AUTOMATA = "by counting paths in automata that the kernel checked"
 
 
 class Unfinished(Undecided):
@@ -51,7 +43,8 @@ class Computation:
         self.by_theorem = False
         self._max_states = max_states
         self._automata: dict[Tree, Automata] = {}
-        self._calculator = Calculator(rule, self._with_automata, theorems=True)
+        self._shortcuts = Shortcuts(rule)
+        self._calculator = Calculator(rule, self._with_automata, self._shortcuts)
 
     def value(self) -> Value:
         """For a box with no variables."""
@@ -132,9 +125,8 @@ class Computation:
             value: Value = calculator.value(tree, case)
         except (Undefined, LimitExceeded, Undecided) as error:
             raise Unfinished(f"at {case_text(case)}: " * bool(case) + str(error)) from None
-        self.methods.add(
-            Method.AUTOMATA if Way.BY_AUTOMATA in calculator.ways else Method.INTERPRETER
-        )
+        used = self._shortcuts.used | ({Method.AUTOMATA} if Way.BY_AUTOMATA in calculator.ways else set())
+        self.methods |= used or {Method.INTERPRETER}
         if calculator.quick.used_theorems or calculator.model.used_theorems:
             self.by_theorem = True
         return value

@@ -36,6 +36,7 @@ from fibnim.language.tree import (
     has_loop,
     operations,
     substitute,
+    unused_name,
     walk,
     with_children,
 )
@@ -154,7 +155,7 @@ def _times(context: Product, tree: Tree, automata: Automata) -> list[Product]:
 
 def entered(context: Product, loop: Over, automata: Automata) -> tuple[Product, Tree]:
     """`context` with one more natural that runs through the loop, and the body in its terms."""
-    name = f"_n{len(context.names)}"
+    name = unused_name(loop.name, *map(Name, context.names))
     value: Tree = Name(name)
     inside = replace(context, names=(*context.names, name))
     if _may_be_negative(context, loop.low, automata):

@@ -45,7 +45,7 @@ class Runs:
 def tracks_for(trees: Sequence[Tree]) -> tuple[dict[Tree, str], list[Tree]]:
     """A name for each tree's value, and the equations that give the new names their values."""
     tracks = {
-        tree: tree.name if isinstance(tree, Name) else f"_v{place}"
+        tree: tree.name if isinstance(tree, Name) else f"(value {place + 1})"
         for place, tree in enumerate(dict.fromkeys(trees))
     }
     new = ((Name(name), tree) for tree, name in tracks.items() if tree != Name(name))

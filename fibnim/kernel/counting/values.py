@@ -10,6 +10,7 @@ from fibnim.kernel.counting.graphs import Automata, refusal
 from fibnim.kernel.counting.products import Product, inlined, times, without_roots
 from fibnim.kernel.counting.totals import total
 from fibnim.language.definedness import defined
+from fibnim.language.functions import FUNCTIONS
 from fibnim.language.interpreter import Case, OutsideDomain, evaluate
 from fibnim.language.kinds import kind_of
 from fibnim.language.model import Model
@@ -27,6 +28,8 @@ from fibnim.language.tree import (
     Value,
     all_of,
     apply,
+    children,
+    unused_name,
     free_names,
     operations,
     substitute,
@@ -78,7 +81,7 @@ class Evaluating(ABC):
                 if isinstance(tree, Call) and tree.function.body and not tree.function.recursive:
                     given = zip(tree.function.parameters, values, strict=True)
                     return self.value(tree.function.body, dict(given))
-                named = {f"_{place}": value for place, value in enumerate(values)}
+                named = dict(zip(_names_for(tree), values, strict=True))
                 return self.value(replace(tree, args=tuple(map(Name, named))), named)
             case Over(op, name, low, high, body):
                 steps = range(self.value(low, case), self.value(high, case))
@@ -155,3 +158,13 @@ class Evaluating(ABC):
         body = without_roots(substitute(body, written), dict.fromkeys(spans, 0))
         products = times(Product(tuple(spans), ()), inlined(body), automata)
         return int(sum(total(product, spans, automata) for product in products))
+
+
+def _names_for(tree: Apply | Call) -> list[str]:
+    """A different one for each argument, which in a message reads as it was written."""
+    is_operator = isinstance(tree, Apply) and tree.op not in FUNCTIONS
+    names: list[str] = []
+    for arg in tree.args:
+        name = f"({text_of(arg)})" if is_operator and children(arg) else text_of(arg)
+        names.append(unused_name(name, *map(Name, names)))
+    return names
