@@ -1,1 +1,0 @@
-GRUNDY_OPTION = "grundy_option"
