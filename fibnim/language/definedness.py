@@ -15,6 +15,7 @@ from fibnim.language.tree import (
     Endless,
     Extreme,
     Function,
+    HasValue,
     Kind,
     Name,
     Number,
@@ -27,15 +28,6 @@ from fibnim.language.tree import (
     substitute,
     unused_name,
 )
-
-HAS_VALUE = "_has_value"
-
-
-@dataclass(frozen=True, eq=False, kw_only=True)
-class HasValue(Function):
-    """The recursive predicate that says where the recursive definition `of` has a value."""
-
-    of: Function
 
 
 def requirement(call: Apply | Call | Recur) -> Tree:
@@ -82,17 +74,16 @@ def defined(tree: Tree, *, eager: bool = False) -> Tree:
 @lru_cache(maxsize=64)
 def has_value(function: Function) -> HasValue:
     assert function.body is not None
-    name = function.name + HAS_VALUE
-    body = _Definedness(False, (function, name)).of(function.body)
-    return HasValue(name, function.parameters, Kind.TRUTH, body, of=function)
+    body = _Definedness(False, function).of(function.body)
+    return HasValue(function.name, function.parameters, Kind.TRUTH, body, of=function)
 
 
 @dataclass(frozen=True)
 class _Definedness:
-    """With `deriving`, it writes the body of that function's `has_value`, which has that name."""
+    """With `deriving`, it writes the body of that function's `has_value`."""
 
     eager: bool
-    deriving: tuple[Function, str] | None = None
+    deriving: Function | None = None
 
     def of(self, tree: Tree) -> Tree:
         match tree:
@@ -119,13 +110,13 @@ class _Definedness:
         return TRUE
 
     def _value(self, tree: Tree) -> Tree:
-        return tree if self.deriving is None else with_calls(tree, self.deriving[0])
+        return tree if self.deriving is None else with_calls(tree, self.deriving)
 
     def _of_operation(self, call: Apply | Call | Recur) -> Tree:
         """Given that its arguments have values."""
         match call:
             case Recur() if self.deriving is not None:
-                deeper = replace(call, kind=Kind.TRUTH, name=self.deriving[1])
+                deeper = replace(call, kind=Kind.TRUTH)
                 return all_of(requirement(call), deeper)
             case Call(ConstantTable()):
                 return requirement(call)

@@ -16,6 +16,7 @@ from fibnim.language.tree import (
     Endless,
     Extreme,
     Function,
+    HasValue,
     Name,
     Number,
     Over,
@@ -97,6 +98,8 @@ def _written(tree: Tree) -> tuple[str, int]:
             return f"{op}({text_of(body)} for {name} in count({text_of(low)}))", _ATOM
         case Call(ConstantTable(entries=entries), (index,)):
             return f"{_listed(map(Number, entries))}[{text_of(index)}]", _ATOM
+        case Call(HasValue(of=function), args):
+            return f"({text_of(Call(function, args))} has a value)", _ATOM
         case Call(Matches(pattern=pattern), (number,)):
             return f'matches({text_of(number)}, "{pattern.text}")', _ATOM
         case Apply("or") if choices := _choices(tree):

@@ -86,6 +86,13 @@ class ConstantTable(Function):
     entries: tuple[int, ...]
 
 
+@dataclass(frozen=True, eq=False, kw_only=True)
+class HasValue(Function):
+    """The recursive predicate that says where the recursive definition `of` has a value."""
+
+    of: Function
+
+
 @dataclass(frozen=True)
 class Number:
     value: int

@@ -9,7 +9,6 @@ from fibnim.kernel.induction.obligations import instance_of, meaning, rule_defin
 from fibnim.kernel.induction.proof import EACH, HYPOTHESIS, THIS_RULE, UNFOLD, Fact, Proof
 from fibnim.kernel.induction.unfolding import inlined
 from fibnim.kernel.theorem import Theorem
-from fibnim.language.definedness import HasValue
 from fibnim.language.definitions import body_at, with_calls
 from fibnim.language.game import GameFunction
 from fibnim.language.printing import text_of
@@ -18,6 +17,7 @@ from fibnim.language.tree import (
     TRUE,
     Apply,
     Call,
+    HasValue,
     Over,
     Tree,
     Truth,

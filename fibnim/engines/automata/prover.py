@@ -31,8 +31,7 @@ from fibnim.kernel.automata.numerals import numeral_system
 from fibnim.kernel.automata.roots import OtherRoot
 from fibnim.kernel.automata.unknowns import Missing, Unknown, View
 from fibnim.kernel.theorem import Theorem
-from fibnim.language.definedness import HasValue
-from fibnim.language.tree import Tree
+from fibnim.language.tree import HasValue, Tree
 from fibnim.numerals.numeration import Numeration
 
 Lowered = TypeVar("Lowered")

@@ -22,11 +22,10 @@ from fibnim.engines.steps import Budget
 from fibnim.errors import LimitExceeded, Undefined
 from fibnim.games.caps import Rule
 from fibnim.integers import brief
-from fibnim.language.definedness import HasValue
 from fibnim.language.game import Game, GameFunction
 from fibnim.language.model import Model
 from fibnim.language.recursion import position_text
-from fibnim.language.tree import Call, Function, Name, Tree
+from fibnim.language.tree import Call, Function, HasValue, Name, Tree
 
 
 def tabulate(

@@ -15,10 +15,9 @@ from fibnim.kernel.automata.automaton import Automaton, from_rows
 from fibnim.kernel.automata.calls import congruent_to
 from fibnim.kernel.automata.formula import FALSE, Formula, Linear, Tracks
 from fibnim.kernel.automata.unknowns import Missing, Unknown, View, Viewed, viewed
-from fibnim.language.definedness import HasValue
 from fibnim.language.definitions import with_calls
 from fibnim.language.mex import has_room, is_mex
-from fibnim.language.tree import TRUE, Call, Name, Number, Tree, substitute, walk
+from fibnim.language.tree import TRUE, Call, HasValue, Name, Number, Tree, substitute, walk
 from fibnim.numerals.numeration import Numeration
 
 _STEPS_PER_CELL = 400

@@ -19,11 +19,10 @@ from fibnim.kernel.automata.automaton import Automaton
 from fibnim.kernel.automata.formula import Fixed, Formula, either, exists, negation
 from fibnim.kernel.automata.lowering import Lowering
 from fibnim.kernel.automata.unknowns import Unknown, View
-from fibnim.language.definedness import HasValue
 from fibnim.language.game import Game
 from fibnim.language.interpreter import evaluator
 from fibnim.language.model import Model
-from fibnim.language.tree import Call, Function, Name, Number, Tree, apply, substitute
+from fibnim.language.tree import Call, Function, HasValue, Name, Number, Tree, apply, substitute
 
 if TYPE_CHECKING:
     from fibnim.engines.compiler.tabulate import Tabulator

@@ -18,7 +18,7 @@ from fibnim.kernel.automata.unknowns import (
     kept_parameters,
     viewed,
 )
-from fibnim.language.definedness import HasValue, defined
+from fibnim.language.definedness import defined
 from fibnim.language.definitions import with_calls
 from fibnim.language.kinds import kind_of
 from fibnim.language.mex import has_levels
@@ -27,6 +27,7 @@ from fibnim.language.tree import (
     Apply,
     Call,
     Function,
+    HasValue,
     Kind,
     Recur,
     Tree,

@@ -12,7 +12,7 @@ from fibnim.kernel.automata import games
 from fibnim.kernel.automata.games import Obligations, agreement
 from fibnim.kernel.automata.unknowns import Unknown, View, kept_parameters, viewed
 from fibnim.kernel.theorem import Theorem
-from fibnim.language.definedness import HasValue, defined, has_value, requirement
+from fibnim.language.definedness import defined, has_value, requirement
 from fibnim.language.definitions import with_calls
 from fibnim.language.mex import equals, every_option, has_levels, has_room, is_mex
 from fibnim.language.tree import (
@@ -20,6 +20,7 @@ from fibnim.language.tree import (
     Call,
     Endless,
     Function,
+    HasValue,
     Kind,
     Name,
     Number,

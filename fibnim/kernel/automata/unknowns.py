@@ -6,11 +6,10 @@ from enum import Enum
 from functools import lru_cache
 
 from fibnim.kernel.automata.formula import NotFirstOrder
-from fibnim.language.definedness import HasValue
 from fibnim.language.functions import FUNCTIONS
 from fibnim.language.game import Game, GameFunction
 from fibnim.language.games import played_function
-from fibnim.language.tree import TRUE, Call, Function, Kind, Name, Recur, Tree, walk
+from fibnim.language.tree import TRUE, Call, Function, HasValue, Kind, Name, Recur, Tree, walk
 
 
 class View(Enum):
