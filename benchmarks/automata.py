@@ -9,6 +9,7 @@ import shutil
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
@@ -71,9 +72,10 @@ def _statement(claim: str) -> Any:
 
 def _prover() -> Any:
     from fibnim.engines.automata.prover import Prover
-    from fibnim.engines.automata.settings import ZECKENDORF
+    from fibnim.games.caps import Factor
+    from fibnim.numerals.numeration import read_numeration
 
-    prover = Prover(ZECKENDORF)
+    prover = Prover(Factor(Fraction(2)), read_numeration("zeckendorf"))
     # The loops are compiled from the start, as they are after any large job.
     prover.operations.budget.work = 10**9
     return prover
@@ -104,7 +106,7 @@ def _largest_projection(claim: str) -> tuple[Any, tuple[int, ...], float, int]:
     import numpy as np
 
     from fibnim.engines.automata.deciding import examine
-    from fibnim.engines.automata.dfa import minimised
+    from fibnim.engines.automata.minimising import minimised
 
     prover, seen = _prover(), []
     subsets = prover.operations.subsets
@@ -119,7 +121,7 @@ def _largest_projection(claim: str) -> tuple[Any, tuple[int, ...], float, int]:
     _, table, kept = max(seen, key=lambda each: each[0])
     began = time.process_time()
     minimised(result := subsets(table, kept, np.zeros(1, np.int32)), compiled=True)
-    return table.plain, kept, time.process_time() - began, result.states
+    return table, kept, time.process_time() - began, result.states
 
 
 def _everything(job: tuple[list[list[str]], list[str]]) -> tuple[list[Timed], list[Any]]:
@@ -158,7 +160,7 @@ def figures(quick: bool) -> Iterator[Figure]:
             "MONA": f"{theirs:.2f} s, {their_subsets:,} subsets",
             "fibnim": f"{seconds:.2f} s CPU, {subsets:,} subsets",
         }
-        title = f"A projection of {len(table.moves):,} states against MONA"
+        title = f"A projection of {table.states:,} states against MONA"
         yield Figure(title, theirs / seconds, "times faster", dict(sides), at_least=1)
 
 

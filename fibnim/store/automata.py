@@ -71,6 +71,7 @@ class _StoredStep(Record):
     places: list[_Track | None]
     result: _Place
     keep: bool = True
+    backwards: bool = False
     atom: _StoredAtom | None = None
 
 
@@ -122,6 +123,8 @@ class Writer:
         stored = _StoredStep(name, operands, list(operation.places), self.place(step.claimed))
         if isinstance(operation, Within | Satisfying):
             stored.keep = operation.keep
+        if isinstance(operation, Project):
+            stored.backwards = operation.backwards
         if isinstance(operation, Satisfying):
             atom: Any = operation.atom
             terms = [(kind, int(track), decimal(times)) for kind, track, times in atom.terms]
@@ -223,7 +226,7 @@ def _operation(step: _StoredStep) -> Operation:
         case "meet", None if step.keep:
             return Meet(places)
         case "project", None if step.keep:
-            return Project(places)
+            return Project(places, step.backwards)
         case "within", None:
             return Within(places, step.keep)
         case "satisfying", _StoredAtom(terms, op, constant, modulus):

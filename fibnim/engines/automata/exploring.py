@@ -1,5 +1,6 @@
 """Running an inner loop to its end, a little at a time and within a budget."""
 
+from math import inf
 from typing import Any
 
 import numpy as np
@@ -35,30 +36,34 @@ class Exploration:
         self.hashes, self.pool = np.array([code], np.int64), pool
         self.begins, self.offsets = np.array([0, len(pool)], np.int64), np.zeros(2, np.int32)
         self.slots = self.letters = self.targets = np.empty(0, np.int32)
-        self.stopped = ""
+        self.stopped, self.work = "", 0
 
     @property
     def known(self) -> int:
         return int(self.counts[1])
 
-    def run(self, loop: Jitted[..., int], margin: int, *operands: object) -> None:
-        """One state adds at most `margin` to the pool. It stops early if the budget runs out."""
-        work = loops.NEEDS_ROOM
-        while self.counts[0] < self.counts[1] and not self.stopped:
-            if work == loops.NEEDS_ROOM:
-                self._make_room(margin, loop)
+    @property
+    def is_complete(self) -> bool:
+        return bool(self.counts[0] == self.counts[1])
+
+    def run(
+        self, loop: Jitted[..., int], margin: int, *operands: object, until: float = inf
+    ) -> None:
+        """One state adds at most `margin` to the pool. It stops early if the budget runs out.
+
+        It pauses once its work has reached `until`, and may then be run again.
+        """
+        while not self.is_complete and not self.stopped and self.work < until:
+            self._make_room(margin, loop)
             if self.stopped:
                 return
-            tables = self.counts, self.slots, self.hashes, self.begins, self.pool
-            compiled, before = self.budget.is_compiled(loop), int(self.counts[2])
-            limit, moves = (
-                _COMPILED_CHUNK if compiled else _PLAIN_CHUNK,
-                (self.letters, self.targets),
-            )
-            work = run_loop(loop, compiled, *tables, self.offsets, *moves, limit, *operands)
-            self.budget.work += max(work, 4 * (int(self.counts[2]) - before))
+            tables = self.counts, self.slots, self.hashes, self.begins, self.pool, self.offsets
+            compiled = self.budget.is_compiled(loop)
+            limit = int(min(_COMPILED_CHUNK if compiled else _PLAIN_CHUNK, until - self.work))
+            work = run_loop(loop, compiled, *tables, self.letters, self.targets, limit, *operands)
             if work == loops.OVERFLOW:
                 raise TooLarge("has sums that grow without bound", may_fit=False)
+            self.work, self.budget.work = self.work + work, self.budget.work + work
             if self.known > self.budget.states:
                 self.stopped = f"grew past {self.budget.states:,} states"
 

@@ -10,8 +10,8 @@ import numpy as np
 
 from fibnim.jit import Jitted
 
-# A loop returns the work that it did, or one of these.
-NEEDS_ROOM, OVERFLOW = -1, -2
+# A loop returns the work that it did, or this.
+OVERFLOW = -1
 
 _MIX, _BITS, _SPARE = 0x1E3779B97F4A7C15, (1 << 62) - 1, 30
 # A phase of a sum that is settled holds this if the atom is false, and its negative if true.
@@ -42,7 +42,6 @@ def pairs(
     dead = len(right_offsets) - 1
     while done < known and work < limit:
         if known + spread > len(hashes) or moves + spread > len(letters):
-            work = NEEDS_ROOM
             break
         left, right = hashes[done] >> 31, hashes[done] & 0x7FFFFFFF
         first = last = 0
@@ -97,7 +96,6 @@ def sums(
     while done < known and work < limit:
         full = known + spread > len(hashes) or moves + spread > len(letters)
         if full or (known + spread) * (size + 1) > len(pool):
-            work = NEEDS_ROOM
             break
         here = done * (size + 1) + 1
         state, top = pool[here - 1], pool[here]
@@ -163,7 +161,6 @@ def subsets(
     while done < known and work < limit:
         full = known + spread > len(hashes) or moves + spread > len(letters)
         if full or used + len(gathered) > len(pool):
-            work = NEEDS_ROOM
             break
         for place in range(begins[done], begins[done + 1]):
             state = pool[place]

@@ -1,6 +1,7 @@
 """The fast operations on automata. Each is done once, however the tracks are named."""
 
 from collections.abc import Hashable, Iterator
+from dataclasses import replace
 from functools import lru_cache
 from itertools import count
 
@@ -9,10 +10,11 @@ import numpy as np
 from fibnim.engines.automata import loops
 from fibnim.engines.automata.budget import AUTOMATON_STATES, Budget, TooLarge
 from fibnim.engines.automata.exploring import Exploration
-from fibnim.engines.automata.minimising import arrays_of, finals_of, minimised, scrambled
+from fibnim.engines.automata.minimising import arrays_of, finals_of, minimised
+from fibnim.engines.automata.projecting import projected
 from fibnim.jit import Int32s
 from fibnim.kernel.automata.automaton import Automaton, Places, explore
-from fibnim.kernel.automata.certificate import Meet, Operation, Project, Satisfying, Within
+from fibnim.kernel.automata.certificate import Meet, Operation, Project, Satisfying, Step, Within
 from fibnim.kernel.automata.formula import Linear
 from fibnim.kernel.automata.machines import machine_of
 from fibnim.kernel.automata.numerals import NumeralSystem
@@ -37,6 +39,7 @@ class FastOperations:
         self.system, self.radix = system, system.radix
         self.budget = Budget(max_states or AUTOMATON_STATES)
         self._results: dict[Hashable, Automaton] = {}
+        self._backwards: set[tuple[Project, Automaton]] = set()
         self._distinct: dict[Automaton, Automaton] = {}
 
     def apply(self, operation: Operation, *operands: Automaton) -> Automaton:
@@ -49,6 +52,12 @@ class FastOperations:
             result = self._results[operation, operands] = self._distinct.setdefault(result, result)
         return result
 
+    def step(self, operation: Operation, *operands: Automaton) -> Step:
+        result = self.apply(operation, *operands)
+        if isinstance(operation, Project) and (operation, *operands) in self._backwards:
+            operation = replace(operation, backwards=True)
+        return Step(operation, operands, result)
+
     def _built(self, operation: Operation, table: Automaton, *other: Automaton) -> Automaton:
         match operation:
             case Meet(places):
@@ -60,7 +69,11 @@ class FastOperations:
                     table, atom, places, keep
                 )
             case Project(places):
-                return self.subsets(table, places, self._after_zeros(table, places))
+                read = _gather(self.radix, table.width, places)
+                found, backwards = projected(table, read, len(places), self.budget)
+                if backwards:
+                    self._backwards.add((operation, table))
+                return found
 
     def _pairs(
         self, left: Automaton, right: Automaton, places: tuple[int | None, ...], keep: bool
@@ -116,38 +129,6 @@ class FastOperations:
         states, totals = found.pool[: found.known * (size + 1)].reshape(-1, size + 1).T[:2]
         holds = totals <= atom.constant if atom.op == "<=" else totals == atom.constant
         return found.automaton(finals_of(table)[states] & (holds == keep))
-
-    def subsets(self, table: Automaton, kept: Places, start: Int32s) -> Automaton:
-        """The subset construction from these states, reading only the kept tracks."""
-        offsets, letters, targets = arrays_of(table)
-        read = _gather(self.radix, table.width, kept)[letters]
-        codes = (scrambled(table.states) >> np.uint64(2)).view(np.int64)
-        code = int(np.bitwise_xor.reduce(codes[start]))
-        found = Exploration(self.budget, self.radix, len(kept), code, start)
-        starts = np.zeros(found.spread + 1, np.int32)
-        np.cumsum(np.bincount(read, minlength=found.spread), out=starts[1:])
-        found.run(
-            loops.subsets,
-            len(read),
-            *(offsets, read, targets, codes, starts, starts.copy()),
-            *(np.empty(len(read), np.int32), np.full(table.states, -1, np.int32), found.spread),
-        )
-        begins = found.begins[: found.known + 1]
-        members = finals_of(table)[found.pool[: begins[-1]]]
-        return found.automaton(np.logical_or.reduceat(members, begins[:-1]))
-
-    def _after_zeros(self, table: Automaton, kept: Places) -> Int32s:
-        """The states that a word reaches while the kept tracks are still zero."""
-        offsets, letters, targets = arrays_of(table)
-        silent = _gather(self.radix, table.width, kept)[letters] == 0
-        ends, reached = np.append(0, np.cumsum(silent))[offsets].data, targets[silent].data
-        found, seen = [0], {0}
-        for state in found:
-            for target in reached[ends[state] : ends[state + 1]]:
-                if target not in seen:
-                    seen.add(target)
-                    found.append(target)
-        return np.array(found, np.int32)
 
     def _counts(self, table: Automaton, atom: Linear, places: Places, keep: bool) -> Automaton:
         machine, read = machine_of(atom, self.system), _gather(self.radix, table.width, places).data

@@ -7,8 +7,9 @@ import numpy as np
 
 from fibnim.engines.automata.budget import TooLarge
 from fibnim.engines.automata.minimising import arrays_of, finals_of, from_arrays, minimised
+from fibnim.engines.automata.operations import FastOperations
 from fibnim.kernel.automata.automaton import Automaton
-from fibnim.kernel.automata.certificate import Operation, Operations, Step, Steps
+from fibnim.kernel.automata.certificate import Operation, Step, Steps
 from fibnim.kernel.automata.conjunction import About, Conjunction, Relation
 from fibnim.kernel.automata.costs import Costs
 from fibnim.kernel.automata.formula import Formula, Linear, Tracks
@@ -34,10 +35,10 @@ class Solutions:
 
 class Solver(Planner):
     def __init__(
-        self, operations: Operations, costs: Costs, origins: Mapping[str | Linear, Tree]
+        self, operations: FastOperations, costs: Costs, origins: Mapping[str | Linear, Tree]
     ) -> None:
         super().__init__(operations, costs)
-        self._origins, self._steps = origins, dict[Step, None]()
+        self._origins, self._step, self._steps = origins, operations.step, dict[Step, None]()
         self._seeking: Conjunction | None = None
         self._cut_short: TooLarge | None = None
 
@@ -56,7 +57,7 @@ class Solver(Planner):
         self, asker: Conjunction, about: About, operation: Operation, *operands: Automaton
     ) -> Automaton:
         try:
-            result = self.operations.apply(operation, *operands)
+            step = self._step(operation, *operands)
         except TooLarge as error:
             texts = [text_of(self._origins[each]) for each in about if each in self._origins]
             text = max(texts, key=len, default="")
@@ -67,8 +68,8 @@ class Solver(Planner):
                 raise named from None
             self._cut_short = named
             return _early_part(error.partial)
-        self._steps[Step(operation, operands, result)] = None
-        return result
+        self._steps[step] = None
+        return step.claimed
 
 
 def _early_part(partial: Automaton) -> Automaton:

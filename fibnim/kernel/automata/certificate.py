@@ -1,6 +1,6 @@
 """What the engine hands the checker: operations on automata, each with its claimed result."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import ClassVar, NamedTuple, Protocol, TypeAlias
 
 from fibnim.kernel.automata.automaton import Automaton, Places
@@ -39,9 +39,13 @@ class Satisfying:
 
 @dataclass(frozen=True)
 class Project:
-    """The words that an automaton accepts at its `places` with some other tracks, however long."""
+    """The words that an automaton accepts at its `places` with some other tracks, however long.
+
+    It is the same operation `backwards`, but is built by reading the words from their other end.
+    """
 
     places: Places
+    backwards: bool = field(default=False, compare=False)
 
 
 Operation: TypeAlias = Meet | Within | Satisfying | Project

@@ -1,6 +1,7 @@
 """The same operations as `products.built`, for many states at once. All equality is exact."""
 
 from array import array
+from collections.abc import Collection, Sequence
 from itertools import pairwise
 from typing import Any, TypeAlias
 
@@ -19,7 +20,7 @@ from fibnim.kernel.automata.certificate import Meet, Operation, Project, Satisfy
 from fibnim.kernel.automata.growth import Terms
 from fibnim.kernel.automata.machines import Sums
 from fibnim.kernel.automata.numerals import NumeralSystem
-from fibnim.kernel.automata.products import after_zeros, pairing
+from fibnim.kernel.automata.products import pairing, projected
 
 SUBSET_MEMBERS = 400_000_000
 
@@ -35,8 +36,8 @@ def built(system: NumeralSystem, operation: Operation, *operands: Automaton) -> 
     match operation:
         case Meet() | Within():
             return _paired(operation, *operands)
-        case Project(places):
-            return _projected(operands[0], places)
+        case Project():
+            return projected(operation, operands[0], _subsets)
         case Satisfying(atom, places, keep) if atom.is_about_values:
             return _summed(operands[0], Sums(atom, system), places, keep)
     return None
@@ -188,33 +189,43 @@ def _summed(table: Automaton, machine: Sums, places: Places, keep: bool) -> Auto
     return explore_in_batches(radix, table.width, bytes(8 * (size + 1)), expand)
 
 
-def _projected(table: Automaton, places: Places) -> Automaton:
+def _subsets(
+    table: Automaton,
+    read: Sequence[int],
+    width: int,
+    starts: Collection[int],
+    ends: Collection[int],
+    backwards: bool,
+) -> Automaton:
     """A state is the bytes of its members, in order. A move is coded as set, letter and target."""
-    size, shift, held = table.radix ** len(places), table.states.bit_length(), 0
-    read = np.asarray(picked(table.radix, table.width, places), np.int64)
-    codes, degrees = read[table.letters] << shift | table.targets, np.diff(table.offsets)
+    size, shift, held = table.radix**width, table.states.bit_length(), 0
+    sources, targets = (_sources(table), np.asarray(table.targets))[:: -1 if backwards else 1]
+    codes = (np.asarray(read, np.int64)[table.letters] << shift | targets)[sources.argsort()]
+    degrees = np.bincount(sources, minlength=table.states)
+    offsets, is_end = np.append(0, np.cumsum(degrees)), np.isin(np.arange(table.states), [*ends])
 
     def expand(states: list[bytes]) -> Expansion:
         nonlocal held
-        members = np.frombuffer(b"".join(states), np.int32)
-        ends = np.cumsum(list(map(len, states))) // 4
-        ends = ends[: np.cumsum(degrees[members])[ends - 1].searchsorted(_MOVES_AT_ONCE) + 1]
-        members, sizes = members[: ends[-1]], np.diff(ends, prepend=0)
+        sizes = np.array(list(map(len, states))) // 4
+        sizes = sizes[: np.cumsum(sizes).searchsorted(_MOVES_AT_ONCE / (1 + degrees.mean())) + 1]
+        members = np.frombuffer(b"".join(states[: len(sizes)]), np.int32)
         if (held := held + len(members)) > SUBSET_MEMBERS:
             raise TooManyStates(f"its sets hold more than {SUBSET_MEMBERS:,} states in all")
-        which, moves = _moves_from(table, members)
-        found = np.repeat(np.arange(len(sizes)) * size << shift, sizes)[which] + codes[moves]
+        owners = np.repeat(np.arange(len(sizes)), sizes)
+        which, moves = _runs(offsets[members], offsets[members + 1])
+        found = (owners * size << shift)[which] + codes[moves]
         found = np.sort(found.astype(np.min_scalar_type(len(sizes) * size << shift | 1 << 31)))
         found = found[_firsts(found)]
         begins = np.flatnonzero(_firsts(found >> shift))
         packed = (found & (1 << shift) - 1).astype(np.int32).tobytes()
         sets = [packed[a:b] for a, b in pairwise([*(4 * begins).tolist(), len(packed)])]
-        sources, letters = np.divmod((found[begins] >> shift).astype(np.int64), size)
-        accepts = np.logical_or.reduceat(_finals(table)[members], ends - sizes)
-        return _expansion(accepts, sources, letters, sets)
+        accepts = np.bincount(owners[is_end[members]], minlength=len(sizes)) > 0
+        return _expansion(
+            accepts, *np.divmod((found[begins] >> shift).astype(np.int64), size), sets
+        )
 
-    start = np.array(after_zeros(table, places), np.int32).tobytes()
-    return explore_in_batches(table.radix, len(places), start, expand)
+    start = np.array(sorted(starts), np.int32).tobytes()
+    return explore_in_batches(table.radix, width, start, expand)
 
 
 def _firsts(ordered: Numbers) -> Numbers:

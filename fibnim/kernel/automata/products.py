@@ -1,6 +1,6 @@
 """Each operation's result, one state at a time; and comparing it with the one that is claimed."""
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
 from functools import cache
 from typing import TypeAlias
 
@@ -10,6 +10,10 @@ from fibnim.kernel.automata.machines import Machine, machine_of
 from fibnim.kernel.automata.numerals import NumeralSystem
 
 _Pair: TypeAlias = tuple[int, int]
+Subsets: TypeAlias = Callable[
+    [Automaton, Sequence[int], int, Collection[int], Collection[int], bool], Automaton
+]
+"""Of an automaton, each letter's new letter, the new width, starts, ends, and the direction."""
 
 
 def is_image(found: Automaton, claimed: Automaton) -> bool:
@@ -38,8 +42,8 @@ def built(system: NumeralSystem, operation: Operation, *operands: Automaton) -> 
             return _paired(operation, *operands)
         case Satisfying(atom, places, keep):
             return _filtered(operands[0], machine_of(atom, system), places, keep)
-        case Project(places):
-            return _projected(operands[0], places)
+        case Project():
+            return projected(operation, operands[0], _subsets)
 
 
 def pairing(
@@ -101,26 +105,41 @@ def _filtered(table: Automaton, machine: Machine, places: Places, keep: bool) ->
     return explore(table.radix, table.width, (0, machine.start), moves, accepts)
 
 
-def after_zeros(table: Automaton, places: Places) -> list[int]:
-    """The states that a word reaches while the tracks at these places are still zero."""
-    read, found, seen = picked(table.radix, table.width, places), [0], {0}
-    for state in found:
+def projected(operation: Project, table: Automaton, subsets: Subsets) -> Automaton:
+    """By the subset construction; or backwards, by Brzozowski's method, which reverses twice."""
+    read, width = picked(table.radix, table.width, operation.places), len(operation.places)
+    starts, seen = [0], {0}
+    # The tracks that are dropped may begin while the others are still zero.
+    for state in starts:
         for move in range(table.offsets[state], table.offsets[state + 1]):
             if read[table.letters[move]] == 0 and (to := table.targets[move]) not in seen:
                 seen.add(to)
-                found.append(to)
-    return sorted(found)
+                starts.append(to)
+    if not operation.backwards:
+        return subsets(table, read, width, starts, table.accepting, False)
+    mirror = subsets(table, read, width, table.accepting, starts, True)
+    return subsets(mirror, range(table.radix**width), width, mirror.accepting, [0], True)
 
 
-def _projected(table: Automaton, places: Places) -> Automaton:
-    read = picked(table.radix, table.width, places)
+def _subsets(
+    table: Automaton,
+    read: Sequence[int],
+    width: int,
+    starts: Collection[int],
+    ends: Collection[int],
+    backwards: bool,
+) -> Automaton:
+    rows: list[list[_Pair]] = [[] for _ in table.moves]
+    for state, row in enumerate(table.moves):
+        for letter, to in row.items():
+            rows[to if backwards else state].append((read[letter], state if backwards else to))
 
     def moves(members: frozenset[int]) -> list[tuple[int, frozenset[int]]]:
-        ends: dict[int, set[int]] = {}
+        after: dict[int, set[int]] = {}
         for state in members:
-            for letter, to in table.moves[state].items():
-                ends.setdefault(read[letter], set()).add(to)
-        return [(letter, frozenset(states)) for letter, states in ends.items()]
+            for letter, to in rows[state]:
+                after.setdefault(letter, set()).add(to)
+        return [(letter, frozenset(states)) for letter, states in after.items()]
 
-    start = frozenset(after_zeros(table, places))
-    return explore(table.radix, len(places), start, moves, lambda at: bool(at & table.accepting))
+    last = frozenset(ends)
+    return explore(table.radix, width, frozenset(starts), moves, lambda at: not last.isdisjoint(at))
