@@ -132,7 +132,8 @@ def discover(
     kept = [each for each in (search.best, search.period) if each is not None and each.result]
     claims = [replace(each.claim, expect=each.result.verdict) for each in kept if each.result]
     results = [each.result for each in kept if each.result]
-    notes = folder.write(results, claim_file(played, claims, tables.rule))
+    drawing = None if found.automaton is None else found.automaton.svg()
+    notes = folder.write(results, claim_file(played, claims, tables.rule), drawing)
     return replace(found, notes=(*found.notes, *notes))
 
 

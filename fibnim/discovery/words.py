@@ -44,7 +44,8 @@ def in_words(formula: Tree, phrases: Mapping[Tree, str]) -> str:
     if isinstance(formula, Truth):
         return "at every position" if formula.value else "at no position"
     words, numeration = _Wording(phrases).of(formula), numeration_of(formula)
-    words = f"exactly when {words}" if kind_of(formula) is Kind.TRUTH else words
+    if kind_of(formula) is Kind.TRUTH:
+        words = f"exactly when{':' * words.startswith('if ')} {words}"
     if numeration is None or (numeration.base and re.fullmatch(r"[^,]* a power of \d+", words)):
         return words
     return f"{words}{',' * (not words.endswith('zeros'))} in {numeration.title}"
@@ -59,12 +60,16 @@ class _Wording:
             return self._phrases[tree]
         match tree:
             case Apply("or", parts) if " or " in text_of(tree):
-                return ", or ".join(_without_repeated_subject([*map(self.of, parts)]))
-            case Apply("and", parts):
-                said = [self.of(part) for part in parts]
+                return ", or ".join(_without_repeated_subject([*map(self._inner, parts)]))
+            case Apply("and", parts) if " and " in text_of(tree):
+                said = map(self._inner, parts)
                 return " and ".join(f"({each})" if ", or " in each else each for each in said)
+            case Apply("if", (test, then, otherwise)) if kind_of(tree) is Kind.TRUTH:
+                return (
+                    f"if {self._inner(test)}, then {self._inner(then)}; else {self.of(otherwise)}"
+                )
             case Apply("if", (test, then, otherwise)):
-                return f"{self.of(then)} if {self.of(test)}; else {self.of(otherwise)}"
+                return f"{self._inner(then)} if {self._inner(test)}; else {self.of(otherwise)}"
             case Apply("not", (Call() as inside,)):
                 return f"it is not so that {self.of(inside)}"
             case Apply("==" | "!=" as op, (Apply("%", (term, Number(2))), Number(0 | 1 as r))):
@@ -83,6 +88,10 @@ class _Wording:
                 kind = f"power of {numeration.base}" if numeration.base else "place value"
                 return f"{_noun(term)} is a {kind}"
         return _noun(tree)
+
+    def _inner(self, tree: Tree) -> str:
+        said = self.of(tree)
+        return f"({said})" if "; else " in said else said
 
 
 def _without_repeated_subject(clauses: Sequence[str]) -> list[str]:
@@ -128,6 +137,8 @@ def _ending(pattern: str, numeration: Numeration) -> str:
     nonzero = "1" if largest == 1 else "[12]" if largest == 2 else f"[1-{largest:x}]"
     if run := re.fullmatch(rf"\.\*{re.escape(nonzero)}(0?)\(00\)\*", pattern):
         return f"ends in an {'odd' if run[1] else 'even'} number of zeros"
+    if length := re.fullmatch(r"(\.?)\(\.\.\)\*", pattern):
+        return f"has an {'odd' if length[1] else 'even'} number of figures"
     if re.fullmatch(r"[1-9a-f]\*", pattern):
         return f"has no figure but {pattern[0]}"
     if pattern.startswith(".*") and "|" not in pattern:

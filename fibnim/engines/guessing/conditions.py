@@ -137,7 +137,10 @@ class _Joiner:
         if not covers:
             return None
         cover = min(covers, key=lambda cover: weights[cover].sum())
-        return both(*(self._atom(row) for row in sorted(holding[cover], key=self._weights.item)))
+        rows = sorted(
+            holding[cover], key=lambda row: (int(self._weights[row]), row % len(self._atoms))
+        )
+        return both(*map(self._atom, rows))
 
     def _disjunction(self, yes: Array, no: Array) -> Tree | None:
         """Conjunctions that between them cover `yes`, each grown by Quinlan's rule of gain."""

@@ -45,12 +45,12 @@ def fold(op: str, parts: Iterable[Tree]) -> Tree:
 
 
 def linear(terms: Iterable[tuple[int, Tree]], constant: int = 0) -> Tree:
-    """The sum of each coefficient times its term. It starts with something that is added."""
+    """The sum of each coefficient times its term. What is added comes first."""
     signed = [(c > 0, term if abs(c) == 1 else apply("*", abs(c), term)) for c, term in terms if c]
     signed += [(constant > 0, Number(abs(constant)))] * (constant != 0)
     if len(signed) == (constant != 0):
         return Number(constant)
-    added, total = signed.pop(next((i for i, (added, _) in enumerate(signed) if added), 0))
+    (added, total), *signed = sorted(signed, key=lambda each: not each[0])
     total = total if added else apply("neg", total)
     for added, part in signed:
         total = apply("+" if added else "-", total, part)
@@ -172,4 +172,8 @@ def flattened(tree: Tree) -> Tree:
             parts += part.args
         else:
             parts.append(part)
+    match tree.op, parts:
+        case "and", [Apply(">=" | ">" as op, (term, low)), Apply("<" | "<=", (same, _)) as below]:
+            if term == same:
+                return apply("and", apply(op.replace(">", "<"), low, term), below)
     return Apply(tree.op, tuple(dict.fromkeys(parts)))

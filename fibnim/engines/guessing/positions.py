@@ -127,7 +127,7 @@ class Positions:
         return found if np.ndim(found) else np.full(len(self), found)
 
     def misfits(self, formula: Tree) -> Array:
-        return (self.of(formula) != self.values) | ~self.of(defined(formula))  # type: ignore[no-any-return]
+        return (self.of(formula) != self.values) | ~self.of(defined(formula, eager=True))  # type: ignore[no-any-return]
 
     def fits(self, formula: Tree) -> bool:
         return not self.misfits(formula).any()

@@ -7,6 +7,7 @@ from math import gcd
 
 import numpy as np
 
+from fibnim import limits
 from fibnim.engines.guessing.formulas import fold, linear
 from fibnim.engines.guessing.positions import UNKNOWN, Array, Positions
 from fibnim.engines.learning.candidates import stock
@@ -85,5 +86,11 @@ def numerations(table: Positions) -> list[Numeration]:
     screened = [each.numeration for each in ranked(points, min(side, _SCREENED))]
     # A small table may not tell them apart, and those that were read off it are few.
     own = [each for each in screened if each not in stock()]
+    base = screened[0].base
+    powers = [Numeration((1,), (base**k,)) for k in (2, 3) if base and base**k <= limits.FIGURES]
     named = map(read_numeration, ("binary", "zeckendorf"))
-    return list(dict.fromkeys([*screened[:_NUMERATIONS], *named, *own[: 2 * _NUMERATIONS]]))
+    return list(
+        dict.fromkeys(
+            [screened[0], *powers, *screened[:_NUMERATIONS], *named, *own[: 2 * _NUMERATIONS]]
+        )
+    )

@@ -84,7 +84,8 @@ class Tables:
         kept = (heap, *self.parameters)
         sides = {name: int(c.max() if name in kept else c.min()) + 1 for name, c in columns.items()}
         longer = sides | {heap: max(sides[heap], 256)}
-        normal = replace(self, game=replace(self.game, misere=False), grundy=True)
+        game, steps = replace(self.game, misere=False), self.steps // _QUICK_SHARE**2
+        normal = replace(self, game=game, grundy=True, steps=steps)
         try:
             table = normal._table(longer)
         except InvalidInput:

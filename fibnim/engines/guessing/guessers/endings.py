@@ -37,7 +37,7 @@ def guess(table: Positions) -> Iterator[Candidate]:
     sample = small.where(small.sample(_SAMPLE))
     for numeration in numerations(table):
         atoms = list(_of_one_heap(small, numeration))
-        atoms += _telling(sample, list(_of_smallest_terms(small.heaps, numeration)))
+        atoms += _telling(sample, list(_of_smallest_terms(small, numeration)))
         if atoms and (formula := condition(small, atoms)):
             yield Candidate(formula)
 
@@ -86,7 +86,8 @@ def _of_one_heap(table: Positions, numeration: Numeration) -> Iterator[Tree]:
     if not others and not endings:
         count = numeral("terms", numeration, first)
         residues = [apply("==", apply("%", count, m), r) for m in (2, 3) for r in range(m)]
-        yield from _telling(table, residues)
+        lengths = [f"{'.' * r}({'.' * m})*" for m in (2, 3) for r in range(m) if numeration.base]
+        yield from _telling(table, [*residues, *(matches(first, n, numeration) for n in lengths)])
 
 
 def _from(heap: Tree, least: int) -> list[Tree]:
@@ -112,15 +113,17 @@ def _combination(lost: Positions, terms: Sequence[Tree], wanted: Array) -> Tree 
     return linear(zip(map(int, factors), terms, strict=True), int(constant))
 
 
-def _of_smallest_terms(heaps: Sequence[Tree], numeration: Numeration) -> Iterator[Tree]:
+def _of_smallest_terms(table: Positions, numeration: Numeration) -> Iterator[Tree]:
     """A cap against a heap's smallest term, and the smallest terms of two heaps."""
+    heaps = table.heaps
+    least = {heap: table.of(heap).min() for heap in heaps}
     for (heap, other), offset in product(permutations(heaps, 2), _OFFSETS[:3]):
         term = numeral("smallest", numeration, plus(heap, offset))
-        empty = [apply("<=" if offset else "==", heap, -offset)] * (offset < 1)
+        empty = [apply("<=" if offset else "==", heap, -offset)] * int(least[heap] + offset < 1)
         for a, b, c in product(range(1, 6), range(1, 4), range(-2, 3)):
             if len(heaps) == 2 and gcd(a, b) == 1:
                 cap = linear([(a, other)], c + (c < 0))
                 yield either(*empty, apply("<=" if c < 0 else "<", cap, linear([(b, term)])))
         theirs = numeral("smallest", numeration, plus(other, offset))
-        present = [*_from(heap, 1 - offset), *_from(other, 1 - offset)]
+        present = [apply(">", h, -offset) for h in (heap, other) if least[h] + offset < 1]
         yield from (both(*present, apply(op, term, theirs)) for op in ("==", "<"))

@@ -8,7 +8,16 @@ from typing import NamedTuple
 import numpy as np
 
 from fibnim.engines.guessing.conditions import condition, piecewise
-from fibnim.engines.guessing.formulas import Candidate, both, fold, linear, numeral, weight
+from fibnim.engines.guessing.formulas import (
+    Candidate,
+    both,
+    divided,
+    fold,
+    linear,
+    numeral,
+    plus,
+    weight,
+)
 from fibnim.engines.guessing.guessers import residues
 from fibnim.engines.guessing.positions import OPERATIONS, Array, Positions
 from fibnim.engines.guessing.quantities import numerations, ordered, remainders
@@ -20,6 +29,7 @@ TERMS = 40_000
 ABOUT = f"the {TERMS:,} smallest terms"
 
 _SAMPLE, _HEIGHT, _PARTNERS, _SIZES = 320, 1_024, 1_500, 9
+_LIGHT = 20
 _COMMUTING = ("+", "xor", "&", "|", "min", "max", "*")
 _X = Name("x")
 
@@ -33,13 +43,17 @@ def guess(table: Positions, most: int = TERMS, *, numerals: bool = True) -> Iter
     small = table.where(table.heights < _HEIGHT)
     sample = small.where(small.sample(_SAMPLE))
     terms: list[_Term] = []
+    found: list[Tree] = []
     numeration = numerations(table)[0] if numerals and not table.parameters else None
     for layer in _layers(table, sample, most, _unary(numeration)):
         terms += layer
         formula = (_as_condition if table.of_truths else _as_value)(small, sample, terms)
         if formula is not None and table.fits(formula):
-            yield Candidate(formula)
-            return
+            found.append(formula)
+        # A heavy formula may give way to one from the next size.
+        if found and (found[1:] or weight(found[0]) <= _LIGHT):
+            break
+    yield from map(Candidate, sorted(found, key=weight)[:1])
 
 
 def _layers(
@@ -47,6 +61,10 @@ def _layers(
 ) -> Iterator[list[_Term]]:
     seeds = [*table.names, *ordered(table), *(each for some in remainders(table) for each in some)]
     seeds += [fold(op, table.heaps) for op in ("+", "xor", "|", "min", "max")]
+    seeds += [fold("xor", (divided(heap, m) for heap in table.heaps)) for m in range(2, 6)]
+    if len(table.columns) < 3:
+        seeds += [plus(name, offset) for name in table.names for offset in (1, -1)]
+    seeds += [apply("*", 2, Name(name)) for name in table.parameters]
     seen: set[bytes] = set()
     layers: list[list[_Term]] = []
 
@@ -67,11 +85,11 @@ def _layers(
 def _unary(numeration: Numeration | None) -> list[Tree]:
     """Each is a term in x."""
     found: list[Tree] = [apply("+", _X, 1), apply("-", _X, 1), apply("abs", _X), apply("isqrt", _X)]
-    found += [apply(op, _X, m) for m in (2, 3, 4, 5) for op in ("%", "//")]
+    found += [apply("*", 2, _X), *(apply(op, _X, m) for m in (2, 3, 4, 5) for op in ("%", "//"))]
     if numeration is not None:
         ends = [numeral(name, numeration, _X) for name in ("smallest", "largest")]
         found += [*ends, *(numeral("index", numeration, end) for end in ends)]
-        found.append(numeral("terms", numeration, _X))
+        found += [numeral("terms", numeration, _X), apply("//", _X, ends[0])]
     return found
 
 

@@ -33,7 +33,7 @@ _EARLY = 40
 def guess(table: Positions) -> Iterator[Candidate]:
     for formula in formulas(table):
         yield Candidate(
-            formula, plain=len(table.columns) == 1 and weight(formula) * 16 < len(table)
+            formula, plain=len(table.columns) == 1 and weight(formula) * 64 < len(table)
         )
 
 

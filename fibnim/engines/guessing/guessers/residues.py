@@ -31,6 +31,7 @@ def atoms(table: Positions) -> list[Tree]:
             found += _counted([apply("if", apply("==", heap, extreme), 1, 0) for heap in heaps])
             found += [apply("==", apply("%", extreme, 2), 0)]
         found += _counted([apply("%", heap, 2) for heap in heaps])
+        found += _linear([fold("+", heaps)])
         found += [apply("<=", apply("-", most, least), gap) for gap in range(4)]
     return found
 
@@ -44,14 +45,18 @@ def splits(table: Positions) -> list[Tree]:
         found += [apply("==", Name(name), c) for c in (0, 1)]
     for one, other in combinations(table.names[:3], 2):
         found += [apply("<=", one, other), apply("==", one, other)]
+    if table.heaps[2:]:
+        # The largest heap outweighs the others together.
+        twice = apply("*", 2, fold("max", table.heaps))
+        found += [apply(op, twice, fold("+", table.heaps)) for op in (">", ">=")]
     return found
 
 
 def _counted(marks: Sequence[Tree]) -> list[Tree]:
     """Conditions on how many heaps have a property."""
     count = fold("+", marks)
-    counts = [apply(op, count, c) for c in range(len(marks) + 1) for op in ("==", "<=")]
-    return [*counts, apply("==", apply("%", count, 2), 0)]
+    counts = [apply(op, count, c) for c in range(1, len(marks)) for op in ("==", "<=")]
+    return [*counts, apply("==", apply("%", count, 2), 0)] if marks[2:] else []
 
 
 def _linear(terms: Sequence[Tree]) -> Iterator[Tree]:

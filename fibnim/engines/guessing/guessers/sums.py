@@ -30,12 +30,17 @@ def guess(table: Positions) -> Iterator[Candidate]:
     else:
         formula = piecewise(table, [total, apply("xor", total, 1)], [tame])
     if formula:
-        yield Candidate(formula)
+        yield Candidate(formula, plain=True)
 
 
 def _is_a_sum(table: Positions, alone: list[Positions]) -> bool:
     """It is, at least where some part has a value above 1."""
-    values = [each.box[tuple(table.columns[name] for name in each.columns)] for each in alone]
+    values = []
+    for each in alone:
+        columns = [table.columns[name] for name in each.columns]
+        if any(column.max() >= side for column, side in zip(columns, each.box.shape, strict=True)):
+            return False
+        values.append(each.box[tuple(columns)])
     total, wild = np.bitwise_xor.reduce(values), np.max(values, axis=0) > 1
     right = table.values == (total == 0 if table.of_truths else total)
     return bool(right[wild].all() if wild.any() else right.all() or not right.any())
