@@ -1,127 +1,137 @@
-"""An automaton as an SVG drawing, made with no other program."""
+"""An automaton as an SVG drawing, made with no other program. It runs down, to suit a phone."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Mapping
 from html import escape
 from itertools import pairwise
 from math import hypot
 from textwrap import wrap
 
 from fibnim.errors import LimitExceeded
-from fibnim.report.automaton_layout import Box, laid_out
-from fibnim.report.automaton_text import MARK, Diagram
+from fibnim.report.automaton_layout import Arrow, Box, laid_out
 
-DRAWN_STATES = 100
-DRAWN_ARROWS = 400
+DRAWN_STATES, DRAWN_ARROWS, DRAWN_COLUMNS = 100, 400, 4_000
 
 Point = tuple[float, float]
 
-_RADIUS, _LOOP, _LINE, _LETTER, _MARGIN, _ENTRY = 17, 26, 14, 7.3, 16, 30
-_INK, _BACK, _FILL = "#222", "#5b6b8c", "#dcebf7"
+_RADIUS, _LOOP, _LINE, _LETTER, _MARGIN, _ENTRY = 17, 22, 16, 8.5, 10, 26
+_LEAST_WIDTH, _STEEPEST = 320, 1.3
+_INK, _BACK, _FILL = "#222", "#4a5a80", "#dcebf7"
 
 
-def svg(diagram: Diagram) -> str:
-    arrows = {arrow: _lines(columns) for arrow, columns in diagram.arrows().items()}
-    if diagram.states > DRAWN_STATES or len(arrows) > DRAWN_ARROWS:
+def svg(
+    expression: str,
+    reading: str,
+    count: int,
+    accepting: Collection[int],
+    columns: Mapping[Arrow, list[str]],
+) -> str:
+    listed = sum(map(len, columns.values()))
+    if count > DRAWN_STATES or len(columns) > DRAWN_ARROWS or listed > DRAWN_COLUMNS:
         raise LimitExceeded(
-            f"a drawing has at most {DRAWN_STATES} states and {DRAWN_ARROWS} arrows, and this has "
-            f"{diagram.states:,} and {len(arrows):,}; use --format dot or --format walnut"
+            f"a drawing has at most {DRAWN_STATES} states, {DRAWN_ARROWS} arrows and "
+            f"{DRAWN_COLUMNS:,} columns, and this has {count:,}, {len(columns):,} and {listed:,}; "
+            "use --format dot or --format walnut"
         )
-    loops = [arrows.pop((state, state), []) for state in range(diagram.states)]
+    arrows = {arrow: _lines(each) for arrow, each in columns.items()}
+    loops = [arrows.pop((state, state), []) for state in range(count)]
     states = [
         Box(
-            max(2 * _RADIUS, _width(loop)),
-            _RADIUS + bool(loop) * _LOOP + _LINE * len(loop),
+            max(2 * _RADIUS, _LINE * len(loop)),
             _RADIUS,
+            _RADIUS + bool(loop) * _LOOP + _width(loop),
         )
         for loop in loops
     ]
-    labels = {arrow: Box(_width(text), _LINE * len(text) + 2, 1) for arrow, text in arrows.items()}
+    labels = {arrow: Box(_LINE * len(text), 1, _width(text)) for arrow, text in arrows.items()}
     routes = laid_out(states, labels)
     boxes = [*states, *(box for route in routes.values() for box in route)]
-    left = -_ENTRY - _MARGIN
-    width = max(max(box.x + box.width / 2 for box in boxes) - left + _MARGIN, 480)
-    heading = _heading(diagram, width - 2 * _MARGIN)
-    top = min(box.y - box.above for box in boxes) - 2 * _MARGIN - (_LINE + 4) * len(heading)
-    height = max(box.y + box.below for box in boxes) - top + _MARGIN
-    frame = f'width="{width:.0f}" height="{height:.0f}"'
+    first, last = min(box.x - box.left for box in boxes), max(box.x + box.right for box in boxes)
+    width = max(last - first + 2 * _MARGIN, _LEAST_WIDTH)
+    left, heading = (first + last - width) / 2, _heading(expression, reading, width - 2 * _MARGIN)
+    top = -_ENTRY - 2 * _MARGIN - (_LINE + 3) * len(heading)
+    height = max(box.y + box.height / 2 for box in boxes) - top + _MARGIN
+    frame, start = f'width="{width:.0f}" height="{height:.0f}"', states[0]
     parts = [
-        f'<svg xmlns="http://www.w3.org/2000/svg" class="{MARK}" role="img" {frame} '
+        f'<svg xmlns="http://www.w3.org/2000/svg" role="img" {frame} '
         f'viewBox="{left:.0f} {top:.0f} {width:.0f} {height:.0f}" '
-        f'font-family="DejaVu Sans Mono, Menlo, Consolas, monospace" font-size="12" fill="{_INK}">',
-        f"<title>{escape(f'The automaton of {diagram.expression}')}</title>",
+        f'font-family="DejaVu Sans Mono, Menlo, Consolas, monospace" font-size="14" fill="{_INK}">',
+        f"<title>{escape(f'The automaton of {expression}')}</title>",
         f'<rect x="{left:.0f}" y="{top:.0f}" {frame} fill="#fff"/>',
         *(
-            f'<text x="{left + _MARGIN:.0f}" y="{top + _MARGIN + (_LINE + 4) * (row + 0.6):.0f}" '
+            f'<text x="{left + _MARGIN:.0f}" y="{top + _MARGIN + (_LINE + 3) * (row + 0.6):.0f}" '
             f'font-weight="{weight}">{escape(line)}</text>'
             for row, (line, weight) in enumerate(heading)
         ),
-        _curve(
-            [(states[0].x - _RADIUS - _ENTRY, states[0].y), (states[0].x - _RADIUS, states[0].y)],
-            _INK,
-        ),
+        _curve([(start.x, start.y - _RADIUS - _ENTRY), (start.x, start.y - _RADIUS)], _INK),
     ]
     for (state, target), route in routes.items():
         colour, label = (_INK if state < target else _BACK), labels[state, target]
         parts.append(_curve(_along(route)[:: 1 if state < target else -1], colour))
-        parts += _text(arrows[state, target], label.x, label.y - 4, colour)
+        parts += _text(arrows[state, target], label.x + 4, label.y, colour)
     for number, box in enumerate(states):
-        parts += _state(number, box, number in diagram.accepting, loops[number])
+        parts += _state(number, box, number in accepting, loops[number])
     return "\n".join([*parts, "</svg>"]) + "\n"
 
 
-def _heading(diagram: Diagram, width: float) -> list[tuple[str, str]]:
+def _heading(expression: str, reading: str, width: float) -> list[tuple[str, str]]:
     letters = min(int(width / _LETTER), 150)
     key = "Double circles accept. A column with no arrow rejects."
-    return [(line, "bold") for line in wrap(diagram.expression, letters, max_lines=6)] + [
-        (line, "normal") for line in wrap(f"{diagram.reading} {key}", letters)
+    return [(line, "bold") for line in wrap(expression, letters, max_lines=8)] + [
+        (line, "normal") for line in wrap(f"{reading} {key}", letters)
     ]
 
 
 def _lines(columns: list[str]) -> list[str]:
-    each = 2 if len(columns) <= 8 else 4
+    each = 1 if len(columns) <= 4 else 2 if len(columns) <= 16 else 4
     return [" ".join(columns[first : first + each]) for first in range(0, len(columns), each)]
 
 
 def _width(lines: list[str]) -> float:
-    return _LETTER * max(map(len, lines), default=0)
+    return max((_LETTER * len(line) + 4 for line in lines), default=0)
 
 
-def _text(lines: list[str], x: float, bottom: float, colour: str) -> Iterator[str]:
-    for up, line in enumerate(reversed(lines)):
-        place = f'x="{x:.1f}" y="{bottom - _LINE * up:.1f}"'
-        yield f'<text {place} text-anchor="middle" fill="{colour}">{escape(line)}</text>'
+def _text(lines: list[str], x: float, middle: float, colour: str) -> Iterator[str]:
+    for row, line in enumerate(lines):
+        y = middle + _LINE * (row - (len(lines) - 1) / 2) + 5
+        yield f'<text x="{x:.1f}" y="{y:.1f}" fill="{colour}">{escape(line)}</text>'
 
 
 def _along(route: list[Box]) -> list[Point]:
-    """From rim to rim, and level under the label."""
+    """From rim to rim, and upright beside the label."""
     first, *middle, last = route
-    points = [(box.x + side * box.width / 2, box.y) for box in middle for side in (-1, 1)]
-    points = list(dict.fromkeys(points))
+    points = [(box.x, box.y + side * box.height / 2) for box in middle for side in (-1, 1)]
+    points = [*_clear(first, points[0], 1), *dict.fromkeys(points), *_clear(last, points[-1], -1)]
     return [_rim(first, points[0]), *points, _rim(last, points[-1])]
+
+
+def _clear(state: Box, towards: Point, side: int) -> list[Point]:
+    """The way past a loop's label, if that is taller than the state."""
+    x = state.x + max(-_RADIUS, min(_RADIUS, (towards[0] - state.x) / 3))
+    return [(x, state.y + side * state.height / 2)] * (state.height > 2 * _RADIUS)
 
 
 def _rim(state: Box, towards: Point) -> Point:
     dx, dy = towards[0] - state.x, towards[1] - state.y
-    # Steep arrows would run into a loop on top of the state.
-    dy = max(-1.3 * abs(dx), min(1.3 * abs(dx), dy))
+    # Flat arrows would run into a loop beside the state.
+    dx = max(-_STEEPEST * abs(dy), min(_STEEPEST * abs(dy), dx))
     scale = _RADIUS / hypot(dx, dy)
     return state.x + dx * scale, state.y + dy * scale
 
 
 def _curve(points: list[Point], colour: str) -> str:
-    """Level at the inner points unless it climbs through them, with a head on its last."""
-    slopes = [(b[1] - a[1]) / (b[0] - a[0]) for a, b in pairwise(points)]
+    """Upright at the inner points unless it drifts through them, with a head on its last."""
+    slopes = [(b[0] - a[0]) / (b[1] - a[1]) for a, b in pairwise(points)]
     inner = (min(a, b, key=abs) if a * b > 0 else 0.0 for a, b in pairwise(slopes))
-    ends = [max(-1.3, min(1.3, slope)) for slope in (slopes[0], slopes[-1])]
+    ends = [max(-_STEEPEST, min(_STEEPEST, slope)) for slope in (slopes[0], slopes[-1])]
     tangents = [ends[0], *inner, ends[1]]
     path = f"M{points[0][0]:.1f} {points[0][1]:.1f}"
     for ((x0, y0), (x1, y1)), (s0, s1) in zip(pairwise(points), pairwise(tangents), strict=True):
-        dx = (x1 - x0) * 0.4
+        dy = (y1 - y0) * 0.4
         path += (
-            f"C{x0 + dx:.1f} {y0 + dx * s0:.1f} {x1 - dx:.1f} {y1 - dx * s1:.1f} {x1:.1f} {y1:.1f}"
+            f"C{x0 + dy * s0:.1f} {y0 + dy:.1f} {x1 - dy * s1:.1f} {y1 - dy:.1f} {x1:.1f} {y1:.1f}"
         )
     (x0, y0), (x1, y1) = points[-2:]
-    return _arrow(path, (x1, y1), (x1 - x0, (x1 - x0) * ends[1] * 0.6 + (y1 - y0) * 0.4), colour)
+    return _arrow(path, (x1, y1), ((y1 - y0) * ends[1] * 0.6 + (x1 - x0) * 0.4, y1 - y0), colour)
 
 
 def _arrow(path: str, tip: Point, heading: Point, colour: str) -> str:
@@ -135,12 +145,12 @@ def _arrow(path: str, tip: Point, heading: Point, colour: str) -> str:
 def _state(number: int, box: Box, accepts: bool, loop: list[str]) -> Iterator[str]:
     x, y = box.x, box.y
     if loop:
-        foot, high = y - _RADIUS + 1, y - _RADIUS - _LOOP - 4
-        bend = f"{x - 20:.1f} {high:.1f} {x + 20:.1f} {high:.1f}"
-        path = f"M{x - 6:.1f} {foot:.1f}C{bend} {x + 6:.1f} {foot:.1f}"
-        yield _arrow(path, (x + 6, foot), (-1, 3.5), _INK)
-        yield from _text(loop, x, y - _RADIUS - _LOOP, _INK)
+        foot, far = x + _RADIUS - 1, x + _RADIUS + _LOOP + 6
+        bend = f"{far:.1f} {y - 18:.1f} {far:.1f} {y + 18:.1f}"
+        path = f"M{foot:.1f} {y - 6:.1f}C{bend} {foot:.1f} {y + 6:.1f}"
+        yield _arrow(path, (foot, y + 6), (-3.5, -1), _INK)
+        yield from _text(loop, x + _RADIUS + _LOOP + 3, y, _INK)
     for radius in (_RADIUS, _RADIUS - 3.5)[: 1 + accepts]:
         fill = _FILL if accepts else "#fff"
         yield f'<circle cx="{x:.1f}" cy="{y:.1f}" r="{radius}" fill="{fill}" stroke="{_INK}"/>'
-    yield from _text([str(number)], x, y + 4, _INK)
+    yield from _text([str(number)], x - _LETTER * len(str(number)) / 2, y, _INK)
