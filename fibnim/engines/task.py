@@ -37,6 +37,8 @@ class Task(ABC):
 
     checkpointed = True
     here = False
+    # It starts only when no other work can go on, so that one call may serve many claims.
+    last = False
     # The place, in the earlier evidence, of a piece that this task's replaces.
     supersedes: int | None = None
 
@@ -70,6 +72,7 @@ class Attempt(Task):
     call: Callable[[], Any]
     here: bool = False
     then: Callable[[Any], Evidence | Declined] | None = None
+    last: bool = False
     checkpointed = False
 
     def label(self, unit: int) -> str:

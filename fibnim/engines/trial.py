@@ -49,13 +49,13 @@ class Trial:
         self._case_steps = (
             _STEPS_WITH_AN_INDEX if any(v.is_index for v in statement.variables) else 1
         )
-        self._cases = 0
+        self._cases = self._places = 0
         self.limit = ""
 
     @property
     def steps(self) -> int:
         loops, terms = self.model.steps_taken, self._numerals.terms
-        return self._cases * self._case_steps + loops + terms // _TERMS_A_STEP
+        return self._cases * self._case_steps + loops + (terms + self._places) // _TERMS_A_STEP
 
     def outcome(self, case: Case, steps: int) -> Outcome:
         """The case may take about `steps`: from that to twice that."""
@@ -64,6 +64,9 @@ class Trial:
             allowed = min(1 << size, limits.CASE_STEPS)
             self._judges[size] = judge(self._statement, self.model, allowed)
         self._cases += 1
+        if self._statement.numeration is not None:
+            # Its numerals are shared, and count nothing. Their length stands in for their terms.
+            self._places += sum(value.bit_length() for value in case.values())
         try:
             holds = self._judges[size](case)
         except Undefined:

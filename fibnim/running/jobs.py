@@ -54,9 +54,17 @@ class Job:
 
     @property
     def theorem(self) -> Theorem | None:
-        """Its widest."""
-        found = [each.grounds.theorem for each in self.evidence if isinstance(each.grounds, Proved)]
-        return min(found, key=lambda theorem: theorem.scope, default=None)
+        """Its widest. Lean's serves only if there is no other, since a later claim may not wait."""
+        found = (
+            (each.engine == "lean", each.grounds.theorem)
+            for each in self.evidence
+            if isinstance(each.grounds, Proved)
+        )
+        return min(found, key=lambda each: (each[0], each[1].scope), default=(False, None))[1]
+
+    @property
+    def has_given_its_lemma(self) -> bool:
+        return self.done or (self.stages[0].name == "lean" and self.theorem is not None)
 
     def advance(self) -> Iterator[TaskRun]:
         """Sum up the engine that has finished, and plan until there is work. Yields what is new."""
@@ -85,7 +93,7 @@ class Job:
             self.waited = True
             for job in self.before:
                 job.wanted = True
-        if not all(job.done for job in reversed(self.before)):
+        if not all(job.has_given_its_lemma for job in reversed(self.before)):
             return None
         cited_first = sorted(self.before, key=lambda j: j.row.claim.name not in self.row.claim.uses)
         return tuple(filter(None, (job.theorem for job in cited_first)))

@@ -155,7 +155,7 @@ class _Schedule:
 
     def _next_work(self) -> TaskRun | None:
         """The earliest job's next unit, or None if all that is left waits on running units."""
-        place = 0
+        place, held, running = 0, None, False
         while place < len(self._open):
             job = self._open[place]
             waited = job.waited
@@ -172,11 +172,15 @@ class _Schedule:
             for work in job.work:
                 while work.started in work.findings:
                     work.started += 1
-                if work.started < work.end:
+                if work.started >= work.end:
+                    running |= work.finished < work.end
+                elif not work.task.last:
                     return work
+                else:
+                    held = held or work
             # A job that starts to wait may have woken earlier ones.
             place = place + 1 if job.waited == waited else 0
-        return None
+        return None if running else held
 
     def _resume(self, work: TaskRun) -> None:
         self._begun.add(work.job)

@@ -10,11 +10,13 @@ from fibnim.api.inputs import read_theory
 from fibnim.engines.automata.prover import Prover
 from fibnim.errors import Undecided
 from fibnim.games.caps import Factor
-from fibnim.kernel.automata.formula import Missing, Unknown
+from fibnim.kernel.automata.recursion import arguments
+from fibnim.kernel.automata.unknowns import Missing, Unknown, View
 from fibnim.language.definedness import has_value
 from fibnim.language.mex import has_levels
 from fibnim.language.parser import parse
 from fibnim.language.tree import Kind
+from fibnim.numerals.numeration import read_numeration
 from fuzz.verdicts import judged_verdict
 
 ARGUMENTS = ("n", "n", "n - 1", "n - 4", "-n", "3 - n", "2 * n", "n - q")
@@ -67,9 +69,13 @@ def try_guesses(random, folder):
     """Guesses come in any order, as from a forger. Those that are admitted must be right."""
     written, factor = definitions(random), random.choice((1, 2))
     function, oracle = read_theory(written, None).functions["f"], Oracle(factor, None, written)
-    prover = Prover(Factor(Fraction(factor)))
+    prover = Prover(Factor(Fraction(factor)), read_numeration(("binary", "zeckendorf")[factor - 1]))
     level = random.randrange(3) if has_levels(function) and random.random() < 0.5 else None
-    valued, unknown = Unknown(has_value(function), 1), Unknown(function, 1, level)
+    valued, unknown = Unknown(has_value(function)), Unknown(function)
+    if level is not None:
+        unknown = Unknown(function, view=View.LEVEL, number=level)
+    elif function.kind is Kind.INTEGER and random.random() < 0.3:
+        unknown = Unknown(function, view=View.RESIDUE, number=2)
     with suppress(Undecided):
         for each in random.sample((valued, unknown), 2):
             _offer(each, prover, random)
@@ -77,7 +83,7 @@ def try_guesses(random, folder):
         return "none admitted"
 
     def accepts(guess, *numbers):
-        return prover.known[guess].accepts(prover.numeration.word(numbers))
+        return prover.known[guess].accepts(prover.system.word(numbers))
 
     for n in range(_TRIED):
         with suppress(OutOfReach):
@@ -88,6 +94,7 @@ def try_guesses(random, folder):
             if level is not None or function.kind is Kind.TRUTH:
                 assert accepts(unknown, n) == (value if level is None else value == level), where
             else:
+                value = value % 2 if unknown.view is View.RESIDUE else value
                 assert value >= 0, where
                 for other in {*range(_VALUES), value}:
                     assert accepts(unknown, n, other) == (other == value), where
@@ -95,7 +102,7 @@ def try_guesses(random, folder):
 
 
 def _offer(unknown, prover, random):
-    if unknown.value is not None or unknown.function.kind is Kind.TRUTH:
+    if unknown.is_truth:
         guesses = [(text, "a") for text in _SETS]
     else:
         guesses = [(f"b == {text}", "ab") for text in _MAPS]
@@ -107,7 +114,10 @@ def _offer(unknown, prover, random):
     while guesses and unknown not in prover.known:
         text, names = guesses[-1]
         try:
-            prover.try_guess(unknown, prover.automaton(parse(text), names)[0])
+            guess = prover.automaton(parse(text), names)[0]
+            for argument in arguments(unknown):
+                if unknown not in prover.known:
+                    prover.try_guess(unknown, guess, argument)
             guesses.pop()
         except Missing as missing:
             _offer(missing.unknown, prover, random)

@@ -9,7 +9,7 @@ from fibnim.claims.verdicts import Evidence, Verdict
 from fibnim.engines.exhaustive.sweep import Sweep
 from fibnim.engines.task import Finding
 from fibnim.errors import InternalError
-from fibnim.kernel.automata import rules
+from fibnim.kernel.automata import recursion
 from fuzz import documents, games, numerations, readers, recursions, values, verdicts
 from fuzz.__main__ import outcome_of, run_in_child
 
@@ -64,7 +64,7 @@ def test_an_internal_error_fails_the_fuzzer(monkeypatch, capsys):
 
 def test_the_comparison_catches_a_kernel_that_asks_nothing_of_a_guess():
     def ask_nothing(patch):
-        patch.setattr(rules, "agreement", lambda *_: [])
+        patch.setattr(recursion, "agreement", lambda *_: [])
 
     with planted(ask_nothing), pytest.raises(AssertionError):
         [recursions.try_guesses(Random(f"5/{number}"), None) for number in range(12)]

@@ -176,3 +176,15 @@ def test_every_engine_takes_each_form_or_declines_it(engine, subject):
                 assert SUPPORT.index(found.verdict) <= SUPPORT.index(engine.best)
             if subject is TWO:
                 assert found.verdict != ("refuted" if truth else "proved"), text
+
+
+def test_a_task_that_asks_to_be_last_waits_for_the_other_claims():
+    heard = []
+
+    class Gathering:
+        def plan(self, question, earlier):
+            heard.append("planned")
+            return [Attempt(lambda: heard.append("ran") or Declined("no"), here=True, last=True)]
+
+    run_rows(rows("n > 0", "n > 1"), SETTINGS, engines=[Stage("gathering", Gathering)])
+    assert heard == ["planned", "planned", "ran", "ran"]
