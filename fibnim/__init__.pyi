@@ -9,6 +9,9 @@ from .api.cutoffs import Cutoffs as Cutoffs
 from .api.cutoffs import cutoffs as cutoffs
 from .api.digits import digits as digits
 from .api.digits import numeral as numeral
+from .api.discovering import Discovery as Discovery
+from .api.discovering import DiscoveryInterrupted as DiscoveryInterrupted
+from .api.discovering import discover as discover
 from .api.evaluating import evaluate as evaluate
 from .api.evaluating import evaluate_rows as evaluate_rows
 from .api.grundy import grundy as grundy

@@ -18,6 +18,7 @@ from fibnim.reading import did_you_mean, quoted
 COMMANDS = {
     "verify": "Check and prove the catalogue of claims",
     "check": "Check your own conjecture, claim file or strategy",
+    "discover": "Find and prove a game's solution from its rules",
     "report": "Write the report of checked bounds",
     "prove": "Prove one factor's theorems and certify its recurrence",
     "recheck": "Check a stored certificate, trusting nothing in it",
@@ -43,7 +44,7 @@ Commands:
 Examples:
   fibnim verify
   fibnim check 'smallest(n) <= largest(n)'
-  fibnim prove 7/2
+  fibnim discover octal:0.77 --grundy
 
 `fibnim COMMAND --help` lists a command's options, and `fibnim --version` gives the version.
 Exit codes: 0 as expected, 1 against expectation, 2 bad input, 3 undecided, 4 internal error,
