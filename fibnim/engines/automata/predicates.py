@@ -70,13 +70,16 @@ def game_automaton(
 
 
 def _checked(tree: Tree, names: Sequence[str], prover: Prover) -> Predicate:
+    # The tree comes first, since it may call for other numerals.
+    _, decision = prover.automaton(tree, names)
     has_value = defined(tree, eager=True)
     gaps, gaps_decision = prover.automaton(apply("not", has_value), names)
     if gaps.accepting:
         has_value = defined(tree)
         gaps, gaps_decision = prover.automaton(apply("not", has_value), names)
-    wanted = all_of(has_value if gaps.accepting else TRUE, tree)
-    _, decision = prover.automaton(wanted, names)
+    wanted = all_of(has_value, tree) if gaps.accepting else tree
+    if gaps.accepting:
+        _, decision = prover.automaton(wanted, names)
     session = Session(prover.rule, prover.setting, prover.lemmas)
     total = not session.automaton(apply("not", has_value), names, gaps_decision).accepting
     if total == bool(gaps.accepting):

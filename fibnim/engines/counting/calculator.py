@@ -26,6 +26,7 @@ from fibnim.language.tree import (
     Tree,
     apply,
     ends_of,
+    free_names,
     has_loop,
 )
 
@@ -34,6 +35,7 @@ _SHORT_NUMBER = 2**32
 _GLANCE_STEPS = 1_000
 _FEW_STEPS = 200
 _PARTS = 5_000
+_FAR, _BOTTOMLESS_STEPS = 2**62, 150_000
 
 
 class OutOfReach(Undecided):
@@ -139,6 +141,9 @@ class Calculator(Evaluating):
                 self._in_loop = in_loop
         if in_loop:
             raise OutOfReach(str(why))
+        if self._falls_for_ever(tree, case):
+            rest = f"its first {_BOTTOMLESS_STEPS:,} calls reach no case that has a value"
+            raise OutOfReach(out_of_reach(tree, why, rest))
         runs_through = _is_sum(tree) or isinstance(tree, Extreme)
         if length <= limits.CASE_STEPS or not runs_through:
             try:
@@ -149,6 +154,17 @@ class Calculator(Evaluating):
             low = self._ends(tree, case)[0]
             rest = workable_range(tree, case, low, self.model.rule, self._theorems)
         raise OutOfReach(out_of_reach(tree, why, rest))
+
+    def _falls_for_ever(self, tree: Tree, case: Case) -> bool:
+        """A recursion that is to finish from so large a number must get down from it quickly."""
+        if not isinstance(tree, Call) or not tree.function.recursive:
+            return False
+        if all(abs(case[name]) < _FAR for name in free_names(tree)):
+            return False
+        model = model_for(self.model.rule, self._theorems)
+        with suppress(LimitExceeded):
+            evaluator(tree, model, steps=_BOTTOMLESS_STEPS)(case)
+        return not model.remembered.get(tree.function)
 
     def _explain(self, tree: Tree, case: Case) -> None:
         """Raise the interpreter's own reason, at the first step of a sum that has no value."""

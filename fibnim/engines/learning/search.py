@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import count, takewhile
+from math import ceil
 
 from fibnim import limits
 from fibnim.engines.learning.folding import Sample
@@ -15,7 +16,7 @@ from fibnim.numerals.numeration import Numeration
 
 _FIRST_CELLS, _FIRST_SCREENED_CELLS, _FIRST_SCREENED_SIDE = 100, 256, 8
 _FEWEST_PLACES = 4
-_GROWTH = 3
+_GROWTH, _LEAP = 3, 4
 # A table of several heaps may be this much larger, if it has under one point in `_SPARSE` cells.
 _MORE_CELLS, _SPARSE = 4, 100
 _SMALL_GUESS, _CELLS_PER_STATE = 100, 50
@@ -105,8 +106,13 @@ class GuessSearch:
         leader = self._ranking[0].numeration if self._ranking else self._given[0]
         sides = [each for each in _places(leader, widest)[_FEWEST_PLACES:] if each > side]
         wanted = max(_GROWTH * side**self._count, _FIRST_CELLS)
-        last = widest if self._choose and widest > side else max(sides, default=None)
-        return next((each for each in sides if each**self._count >= wanted), last)
+        fitting = next((each for each in sides if each**self._count >= wanted), None)
+        if not self._choose:
+            return fitting or max(sides, default=None)
+        # The leader may be a false one, so it is not followed far.
+        if fitting is not None and fitting**self._count <= _LEAP * wanted:
+            return fitting
+        return min(ceil(wanted ** (1 / self._count)), widest) if side < widest else None
 
     def _guess(self, sample: Sample, numeration: Numeration, last: bool) -> Automaton | None:
         """A wrong guess can be far harder to refute than the right one is to prove.

@@ -2,9 +2,8 @@
 
 from abc import ABC, abstractmethod
 from contextlib import suppress
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from itertools import product
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,9 +22,6 @@ from fibnim.language.game import Game
 from fibnim.language.interpreter import evaluator
 from fibnim.language.model import Model
 from fibnim.language.tree import Call, Function, HasValue, Name, Number, Tree, apply, substitute
-
-if TYPE_CHECKING:
-    from fibnim.engines.compiler.tabulate import Tabulator
 
 VALUE = ".value"
 # Up to here the interpreter is done before the compiler is loaded.
@@ -54,15 +50,13 @@ class Values:
         if side ** len(shape) <= _INTERPRETED_CELLS:
             with suppress(LimitExceeded):
                 return self._interpreted(shape)
-        values, known = self._tabulator.values(dict.fromkeys(self.names, (0, side - 1)))
-        values[~known] = 0
-        return values.reshape(shape), known.reshape(shape)
-
-    @cached_property
-    def _tabulator(self) -> "Tabulator":
         from fibnim.engines.compiler.tabulate import Tabulator
 
-        return Tabulator(self._tree, self.names, self._rule, steps=self._steps)
+        # A new table is made to fit, where an old one would be doubled.
+        tabulator = Tabulator(self._tree, self.names, self._rule, steps=self._steps)
+        values, known = tabulator.values(dict.fromkeys(self.names, (0, side - 1)))
+        values[~known] = 0
+        return values.reshape(shape), known.reshape(shape)
 
     def _interpreted(self, shape: list[int]) -> tuple[Integers, NDArray[np.bool_]]:
         values, known = np.zeros(shape, np.int64), np.zeros(shape, np.bool_)
