@@ -71,6 +71,8 @@ def diagram_of(
         variables=tuple(names),
         tracks=tuple(_track(name, found.strides.get(name)) for name in names),
         numerals=_name_of(numeration, rule),
+        numeration=numeration.spec,
+        radix=found.automaton.radix,
         digits=tuple(map(numeration.place, range(_DIGITS_SHOWN))),
         states=len(order),
         accepting=tuple(sorted(order[state] for state in found.automaton.accepting)),

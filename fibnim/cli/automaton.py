@@ -74,7 +74,7 @@ def automaton(
 
 
 def diagram_document(diagram: "Diagram") -> dict[str, object]:
-    fields = "expression variables tracks numerals states accepting transitions notes"
+    fields = "expression variables tracks numerals numeration states accepting transitions notes"
     return {"verdict": "proved", **{name: getattr(diagram, name) for name in fields.split()}}
 
 

@@ -62,8 +62,7 @@ class GuessSearch:
             if self._choose:
                 self._screen(sample)
             self._side, side = side, self._next_side(sample)
-            last = side is None
-            found = [(each, self._guess(sample, each, last)) for each in self._likeliest(last)]
+            found = [(each, self._guess(sample, each)) for each in self._likeliest(side is None)]
             settled = [(each, guess) for each, guess in found if guess is not None]
             if not settled:
                 self.outcome = "its states did not settle"
@@ -94,12 +93,16 @@ class GuessSearch:
             return [each.numeration for each in best if each.cost <= _NEAR_THE_BEST * best[0].cost]
         return list(dict.fromkeys([*(each.numeration for each in best), *self._given]))
 
+    def _widest(self, sample: Sample | None) -> int:
+        """The side of the largest table within the budget."""
+        cells = self._cells
+        if sample and self._count > 2 and _SPARSE * len(sample) < sample.side**self._count:
+            cells = min(_MORE_CELLS * cells, limits.LEARNING_CELLS)
+        return int(cells ** (1 / self._count) + 1e-6)
+
     def _next_side(self, sample: Sample | None) -> int | None:
         """Each table is a few times the last, and the largest within the budget comes last."""
-        cells, side = self._cells, 0 if sample is None else sample.side
-        if sample is not None and self._count > 2 and _SPARSE * len(sample) < side**self._count:
-            cells = min(_MORE_CELLS * cells, limits.LEARNING_CELLS)
-        widest = int(cells ** (1 / self._count) + 1e-6)
+        side, widest = 0 if sample is None else sample.side, self._widest(sample)
         if self._choose and sample is None:
             first = max(round(_FIRST_SCREENED_CELLS ** (1 / self._count)), _FIRST_SCREENED_SIDE)
             return min(first, widest)
@@ -114,7 +117,7 @@ class GuessSearch:
             return fitting
         return min(ceil(wanted ** (1 / self._count)), widest) if side < widest else None
 
-    def _guess(self, sample: Sample, numeration: Numeration, last: bool) -> Automaton | None:
+    def _guess(self, sample: Sample, numeration: Numeration) -> Automaton | None:
         """A wrong guess can be far harder to refute than the right one is to prove.
 
         So a shorter table must give the same, unless this is the last chance and it is small.
@@ -124,6 +127,7 @@ class GuessSearch:
             return None
         most = min(self._states, _SMALL_GUESS + places[-1] ** self._count // _CELLS_PER_STATE)
         guess = merged(sample.below(places[-1]), numeration, most)
+        last = numeration.place(len(places)) > self._widest(sample)
         if guess is None or (last and (self._insist or guess.states <= _SMALL_GUESS)):
             return guess
         return guess if guess == merged(sample.below(places[-2]), numeration, most) else None

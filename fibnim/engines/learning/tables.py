@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from contextlib import suppress
 from functools import lru_cache
-from itertools import product
+from itertools import permutations, product
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,6 +28,7 @@ VALUE = ".value"
 _INTERPRETED_CELLS, _INTERPRETED_STEPS = 500, 12_000
 _MACHINE_END = 2**61
 _COMPARED_CELLS = 80
+_THIN = 4
 
 
 class NegativeValues(Undecided):
@@ -85,7 +86,11 @@ class Examples(ABC):
 
 
 class _Truths(Examples):
-    """The rarer kind is learnt. Of a game, nothing is asked where there is no position."""
+    """The rarer kind is learnt. Of a game, nothing is asked where there is no position.
+
+    If that kind is thin and takes no note of the order of its numbers, they are learnt in rising
+    order, for which a far smaller table is enough.
+    """
 
     def below(self, side: int) -> Sample:
         values, known = self.values.below(side)
@@ -96,10 +101,20 @@ class _Truths(Examples):
         true &= known
         false = ~true & known if unknown.game and unknown.subject is unknown.function else ~true
         self._negated = np.count_nonzero(false) < np.count_nonzero(true)
-        return Sample(_indices(false if self._negated else true), side)
+        rare = false if self._negated else true
+        points = _indices(rare)
+        thin = len(points[0]) <= _THIN * side and side > _THIN * rare.ndim
+        swaps = (rare.swapaxes(0, axis)[tuple(points)] for axis in range(1, rare.ndim))
+        self._sorted = thin and all(map(np.all, swaps))
+        if self._sorted:
+            rising = (np.diff(points, axis=0) >= 0).all(axis=0)
+            points = [track[rising] for track in points]
+        return Sample(points, side)
 
     def relation(self, learnt: Automaton, lowering: Lowering) -> Formula:
-        accepted = Fixed(learnt, self.unknown.names)
+        names = self.unknown.names
+        orders = permutations(names) if self._sorted else [names]
+        accepted = either(Fixed(learnt, order) for order in orders)
         return negation(accepted) if self._negated else accepted
 
 
