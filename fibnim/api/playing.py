@@ -2,16 +2,27 @@
 
 from dataclasses import dataclass, replace
 from os import PathLike
-from typing import Literal, TypeAlias
+from typing import TYPE_CHECKING, Literal, TypeAlias, cast
 
 from fibnim.api.games.choosing import choose_game
-from fibnim.api.games.playable import Playable
+from fibnim.api.games.playable import Playable, Position
+from fibnim.api.games.taking import Taking
 from fibnim.api.inputs import FactorLike, SizeLike
 from fibnim.api.reasons import figure, spaced
-from fibnim.api.solutions import AnySolution, GameSolution, Move, Solution, move_from, source_of
-from fibnim.errors import InvalidInput
-from fibnim.games.game import Position, Source, Taking
+from fibnim.api.solutions import (
+    AnySolution,
+    GameSolution,
+    Move,
+    Solution,
+    Source,
+    move_from,
+    source_of,
+)
+from fibnim.errors import InvalidInput, LimitExceeded
 from fibnim.reading import quoted, read_integer, read_size
+
+if TYPE_CHECKING:
+    from fibnim.api.games.general import AnyGame
 
 Side: TypeAlias = Literal["player", "opponent"]
 
@@ -34,12 +45,11 @@ class _Turn:
 class Match:
     """A game in progress between the player, who calls `take`, and the opponent. See `play`.
 
-    In a game from a file the player calls `move_to` instead.
+    In an octal game, or one from a file, the player calls `move_to` instead.
     """
 
     def __init__(self, game: Playable, start: _Turn) -> None:
         self._playable = game
-        self._rules = game.rules
         self._turns = [start]
 
     @property
@@ -53,13 +63,13 @@ class Match:
     @property
     def heaps(self) -> tuple[int, ...]:
         """The heaps, or the whole position of a game from a file."""
-        rules = self._rules
-        return rules.heaps(self._position) if isinstance(rules, Taking) else self._position
+        game = self._playable
+        return game.heaps(self._position) if isinstance(game, Taking) else self._position
 
     @property
     def caps(self) -> tuple[int, ...]:
         """The one cap in force, or one for each heap of a sum, or none."""
-        return self._rules.caps(self._position) if isinstance(self._rules, Taking) else ()
+        return self._playable.caps(self._position) if isinstance(self._playable, Taking) else ()
 
     @property
     def cap(self) -> int | None:
@@ -74,11 +84,9 @@ class Match:
     @property
     def winner(self) -> Side | None:
         """Who has won, or None while a move is left."""
-        if self._rules.already_won(self._position):
-            return self.mover
-        return (
-            None if any(True for _ in self._rules.options(self._position)) else _OTHER[self.mover]
-        )
+        if self._playable.can_move(self._position):
+            return None
+        return self.mover if self._playable.has_won(self._position) else _OTHER[self.mover]
 
     @property
     def _position(self) -> Position:
@@ -100,29 +108,25 @@ class Match:
         return move
 
     def move_to(self, *position: SizeLike) -> None:
-        """Make the player's move in a game from a file, by naming the position that it leaves."""
-        if isinstance(self._rules, Taking):
-            raise InvalidInput(f"a move in {self._playable.title} is a take; call take()")
+        """Make the player's move by naming the position, or all the heaps, that it leaves."""
+        game = self._general()
         self._require_turn("player")
-        target = self._playable.position(position)
-        options = sorted(set(self._rules.options(self._position)))
-        if target not in options:
-            some = ", ".join(f"({spaced(option)})" for option in options[:5])
-            more = f" and {len(options) - 5:,} more" if len(options) > 5 else ""
-            raise InvalidInput(f"no move leads to ({spaced(target)}); you can reach {some}{more}")
-        self._turns.append(_Turn(target, "opponent"))
+        self._turns.append(_Turn(game.moved_to(self._position, position), "opponent"))
 
     def reply(self) -> Move | Position:
         """Make the opponent's move: the largest take that wins, or else a single counter.
 
-        In a game from a file it returns the position moved to: the least that wins, or else the
-        greatest.
+        Where a move is a position, it returns that: the least that wins, or else the greatest.
         """
         self._require_turn("opponent")
         solution = self.hint()
         if isinstance(solution, GameSolution):
-            winning_position = min(solution.winning_moves, default=None)
-            target = winning_position or max(self._rules.options(self._position))
+            if solution.winning_moves:
+                target = solution.winning_moves[0]
+            elif solution.mover_wins:
+                raise LimitExceeded("the opponent can win, but finds no move; use smaller heaps")
+            else:
+                target = self._general().greatest_move(self._position)
             self._turns.append(_Turn(target, "player"))
             return target
         if isinstance(solution, Solution):
@@ -162,9 +166,14 @@ class Match:
         return [source for source, most in self._most().items() if most]
 
     def _taking(self) -> Taking:
-        if not isinstance(self._rules, Taking):
+        if not isinstance(self._playable, Taking):
             raise InvalidInput(f"a move in the game {self.game} is a position; call move_to()")
-        return self._rules
+        return self._playable
+
+    def _general(self) -> "AnyGame":
+        if isinstance(self._playable, Taking):
+            raise InvalidInput(f"a move in {self._playable.title} is a take; call take()")
+        return cast("AnyGame", self._playable)
 
     def _make(self, move: Move) -> None:
         position = self._taking().after(self._position, source_of(move), move.take)

@@ -1,6 +1,8 @@
 """Words and small tables that several games use to explain a position."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import reduce
+from operator import xor
 
 from fibnim.games.caps import Rule
 from fibnim.integers import brief, decimal
@@ -25,6 +27,16 @@ def cap_sentence(rule: Rule) -> str:
         return f"After a take of t, the next move takes at most {rule}: the cap."
     times = _TIMES.get(str(rule.factor), f"{rule.factor} times")
     return f"Each later move takes at most {times} the move before: the cap."
+
+
+def nim_sum(values: Iterable[int]) -> int:
+    return reduce(xor, values, 0)
+
+
+def by_method(method: str, mover_wins: bool) -> str:
+    if mover_wins:
+        return f"By {method}, each winning move leaves a lost position."
+    return f"By {method}, every move lets the opponent win."
 
 
 def table(rows: Sequence[tuple[str, str]]) -> Iterator[str]:

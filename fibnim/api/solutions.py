@@ -8,7 +8,9 @@ from fibnim import limits
 from fibnim.answers import NotYesOrNo
 from fibnim.errors import LimitExceeded
 from fibnim.games.caps import Rule
-from fibnim.games.game import Position, Source, taken
+
+Source: TypeAlias = tuple[int, ...]
+"""The heaps that one move takes from, counted from 0."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -77,7 +79,7 @@ class HeapsSolution(NotYesOrNo):
                 f"of {limits.NIM_LISTED_HEAPS:,} listed heaps; `moves` gives each move without "
                 "its position"
             )
-        return tuple(taken(self.heaps, source_of(move), move.take) for move in self.moves)
+        return tuple(heaps_after(self.heaps, move) for move in self.moves)
 
     def __repr__(self) -> str:
         return _summary(self)
@@ -85,18 +87,20 @@ class HeapsSolution(NotYesOrNo):
 
 @dataclass(frozen=True, repr=False)
 class GameSolution(NotYesOrNo):
-    """The answer for one position of a game that is given by its rules."""
+    """The answer for one position of a game that is given by its rules, or for a sum of them."""
 
     game: str
-    position: Position
+    position: tuple[int, ...]
     misere: bool
     mover_wins: bool
-    winning_moves: tuple[Position, ...]
+    winning_moves: tuple[tuple[int, ...], ...]
     """The positions that the winning moves lead to, ascending."""
     complete: bool
     """False if more moves win than the limit lets be listed."""
     reason: str
     """One sentence of why."""
+    grundy: tuple[int, ...] | None = None
+    """Each part's Grundy value, in normal play of a sum or of a game that splits."""
 
     def __repr__(self) -> str:
         return _summary(self)
@@ -107,6 +111,13 @@ AnySolution: TypeAlias = Solution | HeapsSolution | GameSolution
 
 def source_of(move: Move) -> Source:
     return (0, 1) if move.heap == "both" else (move.heap - 1,)
+
+
+def heaps_after(heaps: tuple[int, ...], move: Move) -> tuple[int, ...]:
+    left = list(heaps)
+    for place in source_of(move):
+        left[place] -= move.take
+    return tuple(left)
 
 
 def move_from(source: Source, take: int) -> Move:

@@ -1,17 +1,14 @@
 """Solving one position."""
 
 from os import PathLike
+from typing import cast
 
 from fibnim.api.games.choosing import choose_game
-from fibnim.api.games.nim import NimGame
-from fibnim.api.games.take_away import TakeAwayGame
-from fibnim.api.games.wythoff import WythoffGame
-from fibnim.api.inputs import FactorLike, SizeLike, read_rule
+from fibnim.api.inputs import FactorLike, SizeLike
 from fibnim.api.solutions import GameSolution as GameSolution
 from fibnim.api.solutions import HeapsSolution as HeapsSolution
 from fibnim.api.solutions import Move as Move
 from fibnim.api.solutions import Solution as Solution
-from fibnim.reading import read_flag
 
 
 def solve(
@@ -32,8 +29,8 @@ def solve(
     >>> answer.mover_wins, answer.winning_takes, answer.numeral
     (True, (1, 4), (13, 3, 1))
     """
-    game = TakeAwayGame(read_rule(factor, rule), read_flag(misere, "misere"))
-    return game.solve(game.position([heap], cap, after))
+    found = solve_game("fibonacci", heap, factor=factor, rule=rule, cap=cap, after=after, misere=misere)
+    return cast(Solution, found)
 
 
 def solve_nim(*heaps: SizeLike, misere: bool = False) -> HeapsSolution:
@@ -42,8 +39,7 @@ def solve_nim(*heaps: SizeLike, misere: bool = False) -> HeapsSolution:
     >>> solve_nim(3, 4, 5).winning_moves
     ((1, 4, 5),)
     """
-    game = NimGame(read_rule(None, None), read_flag(misere, "misere"))
-    return game.solve(game.position(heaps))
+    return cast(HeapsSolution, solve_game("nim", *heaps, misere=misere))
 
 
 def solve_wythoff(first: SizeLike, second: SizeLike, /) -> HeapsSolution:
@@ -52,8 +48,7 @@ def solve_wythoff(first: SizeLike, second: SizeLike, /) -> HeapsSolution:
     >>> solve_wythoff(10, 15).winning_moves
     ((8, 13), (9, 15), (10, 6))
     """
-    game = WythoffGame(read_rule(None, None), misere=False)
-    return game.solve(game.position([first, second]))
+    return cast(HeapsSolution, solve_game("wythoff", first, second))
 
 
 def solve_game(
@@ -68,13 +63,15 @@ def solve_game(
 ) -> Solution | HeapsSolution | GameSolution:
     """Say who wins a position of any game that `fibnim solve --game` takes.
 
-    `game` is a name, or "FILE" or "FILE:NAME" for a game in a claim file. A heap of a "sum" is a
-    pair (heap, cap), or the text "HEAP:CAP".
+    `game` is a name, "octal:CODE", or "FILE" or "FILE:NAME" for a game in a claim file. For a game
+    of one number, several are a sum. A heap of "sum" is a pair (heap, cap), or the text "HEAP:CAP".
 
     >>> solve_game("shared", 10, 20, cap=3).winning_moves
     ((7, 20), (10, 18))
     >>> solve_game("sum", (10, 3), "20:19").moves
     (Move(take=5, heap=2), Move(take=18, heap=2))
+    >>> solve_game("octal:0.77", 3, 4).winning_moves
+    ((1, 4), (3, 1, 2), (3, 3))
     """
     chosen = choose_game(game, factor=factor, rule=rule, cap=cap, after=after, misere=misere)
     return chosen.solve(chosen.position(position, cap, after))

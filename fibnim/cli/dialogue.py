@@ -4,13 +4,13 @@ import re
 import sys
 from collections.abc import Iterator
 
+from fibnim.api.games.taking import Taking
 from fibnim.api.playing import Match, span
 from fibnim.api.reasons import figure, spaced
 from fibnim.api.solutions import Move
 from fibnim.cli.output import say, say_pieces
-from fibnim.cli.solution_text import heading, move_phrase, working_pieces
+from fibnim.cli.solution_text import NO_HEAPS, heading, move_phrase, working_pieces
 from fibnim.errors import InvalidInput
-from fibnim.games.game import Taking
 from fibnim.integers import decimal
 from fibnim.reading import did_you_mean, quoted
 
@@ -49,7 +49,7 @@ def converse(match: Match, *, suggest_heaps: bool = False) -> None:
             if isinstance(move, Move):
                 say(f"The opponent takes {move_phrase(move, len(match.heaps))}.")
             else:
-                say(f"The opponent moves to {spaced(move)}.")
+                say(f"The opponent moves to {spaced(move) or NO_HEAPS}.")
         elif not _player_acts(match):
             return
         say("\n".join(_board(match)))
@@ -127,7 +127,7 @@ def _welcome(match: Match, suggest_heaps: bool) -> Iterator[str]:
 
 
 def _takes_counters(match: Match) -> bool:
-    return isinstance(match._rules, Taking)
+    return isinstance(match._playable, Taking)
 
 
 def _move_syntax(match: Match) -> str:
@@ -160,7 +160,7 @@ def _board(match: Match) -> Iterator[str]:
     yield ""
     heaps, caps = match.heaps, match.caps
     if not _takes_counters(match):
-        yield f"Position {' '.join(map(decimal, heaps))}"
+        yield f"Position {' '.join(map(decimal, heaps)) or NO_HEAPS}"
         return
     most = match._most()
     if caps and len(heaps) == 1:

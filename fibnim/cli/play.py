@@ -29,6 +29,7 @@ def play(
       fibnim play
       fibnim play 20 --first opponent
       fibnim play --game nim --misere
+      fibnim play --game octal:0.77 10 7
     """
     from fibnim.api import playing
     from fibnim.cli.dialogue import converse

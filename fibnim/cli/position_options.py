@@ -8,8 +8,8 @@ GameName = Annotated[
     str,
     Parameter(
         metavar="G",
-        help="fibonacci, nim, wythoff, shared (heaps with one cap), sum (each HEAP:CAP), or "
-        "FILE[:NAME] for a [[game]] in a claim file.",
+        help="fibonacci, nim, wythoff, shared (heaps with one cap), sum (each HEAP:CAP), "
+        "octal:CODE, or FILE[:NAME] for a [[game]] in a claim file.",
     ),
 ]
 Cap = Annotated[

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable, Iterator, Sequence
 
-from fibnim.api.games.playable import Playable
+from fibnim.api.games.playable import Playable, Position
 from fibnim.api.solutions import (
     AnySolution,
     GameSolution,
@@ -14,7 +14,6 @@ from fibnim.api.solutions import (
 )
 from fibnim.cli.output import JSON_FORMAT, joined
 from fibnim.cli.solution_text import take_texts
-from fibnim.games.game import Position
 from fibnim.integers import decimal
 from fibnim.numerals.decimals import DecimalNumeral
 
@@ -83,6 +82,7 @@ def _written(solution: GameSolution) -> dict[str, object]:
         "mover_wins": solution.mover_wins,
         "winning_moves": [list(map(decimal, target)) for target in solution.winning_moves],
         "complete": solution.complete,
+        "grundy": None if solution.grundy is None else list(map(decimal, solution.grundy)),
     }
 
 

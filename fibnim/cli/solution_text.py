@@ -2,19 +2,27 @@
 
 from collections.abc import Iterator, Sequence
 
-from fibnim.api.games.playable import Playable
+from fibnim.api.games.playable import Playable, Position
+from fibnim.api.games.taking import Taking
 from fibnim.api.reasons import FEW_HEAPS, figure, spaced
-from fibnim.api.solutions import AnySolution, GameSolution, HeapsSolution, Move, Solution, source_of
+from fibnim.api.solutions import (
+    AnySolution,
+    GameSolution,
+    HeapsSolution,
+    Move,
+    Solution,
+    heaps_after,
+)
 from fibnim.cli.output import joined
-from fibnim.games.game import Position, Taking, taken
 from fibnim.integers import decimal
 from fibnim.numerals.decimals import DecimalNumeral
 
+NO_HEAPS = "(no heaps)"
 _LIST_WIDTH = 1_000
 
 
 def heading(game: Playable) -> str:
-    if isinstance(game.rules, Taking):
+    if isinstance(game, Taking):
         ending = f"the last counter {'loses' if game.misere else 'wins'}"
     else:
         ending = f"a player with no move {'wins' if game.misere else 'loses'}"
@@ -55,7 +63,7 @@ def working_pieces(
     elif isinstance(solution, HeapsSolution):
         yield from _moves(solution, full)
     else:
-        yield from _targets(solution)
+        yield from _targets(solution, full)
     yield from game.working(position, full)
     yield f"Why: {solution.reason}\n"
 
@@ -120,14 +128,20 @@ def _moves(solution: HeapsSolution, full: bool) -> Iterator[str]:
     for move in solution.moves:
         yield f"  take {move_phrase(move, len(heaps))}"
         if len(heaps) <= FEW_HEAPS:
-            left = map(decimal if full else figure, taken(heaps, source_of(move), move.take))
+            left = map(decimal if full else figure, heaps_after(heaps, move))
             yield f", leaving {' '.join(left)}"
         yield "\n"
 
 
-def _targets(solution: GameSolution) -> Iterator[str]:
-    yield "Winning moves:\n" if solution.winning_moves else "Winning moves: none\n"
-    for target in solution.winning_moves:
-        yield f"  to {' '.join(map(decimal, target))}\n"
+def _targets(solution: GameSolution, full: bool) -> Iterator[str]:
+    targets, width, shown = solution.winning_moves, 0, 0
+    yield "Winning moves:\n" if targets or not solution.complete else "Winning moves: none\n"
+    while shown < len(targets) and (full or width <= _LIST_WIDTH):
+        yield (line := f"  to {' '.join(map(decimal, targets[shown])) or NO_HEAPS}\n")
+        width, shown = width + len(line), shown + 1
+    if shown < len(targets):
+        yield f"  and {len(targets) - shown:,} more (`solve --full` lists them)\n"
     if not solution.complete:
-        yield "  and more, which are past the limit on a list of moves\n"
+        yield "  the list stops at its limit, and there may be more\n"
+    if solution.grundy and len(solution.grundy) > 1 and (full or len(solution.grundy) <= FEW_HEAPS):
+        yield f"Grundy values: {spaced(solution.grundy)}\n"

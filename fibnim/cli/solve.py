@@ -34,6 +34,7 @@ def solve(
       fibnim solve --game nim 3 4 5
       fibnim solve --game shared 10 20 --cap 3
       fibnim solve --game sum 10:3 20:19
+      fibnim solve --game octal:0.77 10 17 10^30
     """
     from fibnim.api.games.choosing import choose_game
     from fibnim.cli.heap_lists import heaps_in

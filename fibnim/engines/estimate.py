@@ -6,13 +6,12 @@ Every figure is an upper bound. It sizes tables, bounds the work, and shows that
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
-from math import isqrt
-from typing import TypeAlias
 
 from fibnim import limits
+from fibnim.engines.intervals import ARITHMETIC, EITHER, Interval, interval_of
 from fibnim.errors import LimitExceeded, Undefined
-from fibnim.language.functions import FUNCTIONS, fibonacci, floor_phi
-from fibnim.language.interpreter import extra_steps, multiply, power, shifted_left
+from fibnim.language.functions import FUNCTIONS
+from fibnim.language.interpreter import extra_steps
 from fibnim.language.tree import (
     COMPARISONS,
     Apply,
@@ -29,10 +28,7 @@ from fibnim.language.tree import (
 from fibnim.language.written_rule import reply_tree
 from fibnim.numerals.system import Numerals
 
-Interval: TypeAlias = tuple[int, int]
-
 MACHINE_RANGE = 2**62
-_TRUTH: Interval = (0, 1)
 _LISTED_BITS = 20_000
 _QUADRATIC = ("*", "//", "%", "**", "isqrt", "fib", "gcd", "floor_phi")
 WINNER_TABLES = {
@@ -40,9 +36,8 @@ WINNER_TABLES = {
     "grundy": "grundy",
 }  # fmt: skip
 _ESTIMATED = {
-    *COMPARISONS, *WINNER_TABLES, *_QUADRATIC, "and", "or", "not", "if", "+", "-", "neg", "min",
-    "max", "abs", "floor", "xor", "&", "|", "<<", ">>", "reply", "digit", "is_digit", "index",
-    "smallest", "largest", "terms", "term", "has_term", "gap", "is_tail", "shift",
+    *COMPARISONS, *WINNER_TABLES, *ARITHMETIC, "and", "or", "not", "reply", "digit", "is_digit",
+    "index", "smallest", "largest", "terms", "term", "has_term", "gap", "is_tail", "shift",
 }  # fmt: skip
 
 
@@ -124,7 +119,7 @@ class _Estimator:
                 if isinstance(tree, Extreme):
                     return least, most
                 total = min(least, 0) * count, max(most, 0) * count
-                return self.fitted(total) if op == "sum" else _TRUTH
+                return self.fitted(total) if op == "sum" else EITHER
         assert isinstance(tree, Apply)
         args = [self.interval(arg, ranges, repeats) for arg in tree.args]
         if tree.op == "reply":
@@ -135,7 +130,7 @@ class _Estimator:
             return self.interval(formula, take, repeats)
         if tree.op in FUNCTIONS and FUNCTIONS[tree.op].source is not Source.ARITHMETIC:
             return self.fitted(self._call(tree, [max(high, 0) for _, high in args], repeats))
-        ends = _arithmetic(tree.op, args)
+        ends = interval_of(tree.op, args)
         bits = _bits(ends, *args)
         self.work.steps += repeats * (extra_steps(bits) if tree.op in _QUADRATIC else bits >> 11)
         return self.fitted(ends)
@@ -147,7 +142,7 @@ class _Estimator:
         op = call.op
         if op in WINNER_TABLES:
             self._ask(WINNER_TABLES[op], most[0])
-            return (0, most[0]) if op in ("least_win", "grundy") else _TRUTH
+            return (0, most[0]) if op in ("least_win", "grundy") else EITHER
         if op == "digit":
             heap = self._digit(most[0])
         else:
@@ -161,7 +156,7 @@ class _Estimator:
         if op in ("index", "terms", "gap"):
             return 0, top + 1
         if op in ("is_digit", "is_tail", "has_term"):
-            return _TRUTH
+            return EITHER
         return 0, 2 * heap if op == "shift" else heap
 
     def _digit(self, index: int) -> int:
@@ -177,59 +172,5 @@ class _Estimator:
         return self.numerals.last_listed
 
 
-def _arithmetic(op: str, args: list[Interval]) -> Interval:
-    sizes = [max(map(abs, ends)) for ends in args]
-    signed = any(low < 0 for low, _ in args)
-    match op, args:
-        case "+", [(a, b), (c, d)]:
-            return a + c, b + d
-        case "-", [(a, b), (c, d)]:
-            return a - d, b - c
-        case "neg", [(a, b)]:
-            return -b, -a
-        case "*", [left, right]:
-            return _hull([multiply(x, y) for x in left for y in right])
-        case "//", [left, (c, d)] if c > 0 or d < 0:
-            return _hull([x // y for x in left for y in (c, d)])
-        case "//", _:
-            return -sizes[0] if signed else 0, sizes[0]
-        case "%", [_, (c, d)]:
-            return min(c + 1, 0), max(d - 1, 0)
-        case "**", [(a, _), (_, d)]:
-            most = max(power(sizes[0], max(d, 0)), 1)
-            return -most if a < 0 else 0, most
-        case "min", [(a, b), (c, d)]:
-            return min(a, c), min(b, d)
-        case "max", [(a, b), (c, d)]:
-            return max(a, c), max(b, d)
-        case "if", [_, then, otherwise]:
-            return _hull([*then, *otherwise])
-        case "floor", [whole]:
-            return whole
-        case "abs", _:
-            return 0, sizes[0]
-        case "isqrt", _:
-            return 0, isqrt(sizes[0])
-        case "<<", [_, (_, d)]:
-            most = shifted_left(sizes[0], max(d, 0))
-            return -most if signed else 0, most
-        case ">>", [(a, b), _]:
-            return min(a, 0), max(b, 0)
-        case "gcd", _:
-            return 0, max(sizes)
-        case "floor_phi", [(a, b)]:
-            return floor_phi(a), floor_phi(b)
-        case "xor" | "&" | "|", _:
-            most = 1 << max(sizes).bit_length()
-            return -most if signed else 0, most - 1
-        case "fib", [(_, b)]:
-            return 0, fibonacci(max(b, 0))
-    return _TRUTH
-
-
 def _bits(*intervals: Interval) -> int:
     return max(end.bit_length() for ends in intervals for end in ends)
-
-
-def _hull(values: list[int]) -> Interval:
-    return min(values), max(values)

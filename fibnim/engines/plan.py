@@ -7,7 +7,8 @@ from math import prod
 
 from fibnim import limits
 from fibnim.engines.circularity import may_use_theorems as may_use_theorems
-from fibnim.engines.estimate import Interval, WorkEstimate, estimate_work, listed_top
+from fibnim.engines.estimate import WorkEstimate, estimate_work, listed_top
+from fibnim.engines.intervals import Interval
 from fibnim.engines.specialise import constant_model, specialise
 from fibnim.errors import LimitExceeded
 from fibnim.games.caps import Rule

@@ -5,7 +5,6 @@ from collections.abc import Callable
 import numpy as np
 
 from fibnim.games.caps import Rule
-from fibnim.games.game import Position
 from fibnim.games.grundy import (
     REFERENCE_HEAP,
     GrundyTable,
@@ -25,7 +24,7 @@ class SumValues:
         self._table: GrundyTable | None = None
         self._replies = np.zeros(0, np.int32)
 
-    def of(self, position: Position) -> list[int]:
+    def of(self, position: tuple[int, ...]) -> list[int]:
         """The value of each (heap, cap)."""
         heaps, caps = position[::2], position[1::2]
         if (last := max(heaps)) > self._last:

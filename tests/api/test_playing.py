@@ -1,12 +1,12 @@
 from itertools import product
 
 import pytest
+from plain_games import built_in_solver
 
 from fibnim.api.inputs import read_rule
 from fibnim.api.playing import Match, play
 from fibnim.api.solving import Move
 from fibnim.errors import InvalidInput, LimitExceeded
-from fibnim.games import nim, wythoff
 from fibnim.games.reference import take_away_solver
 
 
@@ -48,17 +48,17 @@ def test_the_opponent_wins_every_won_take_away_position(factor, misere):
 
 @pytest.mark.parametrize("misere", [False, True])
 def test_the_opponent_wins_every_won_nim_position(misere):
-    solver, beaten = nim.reference_solver(misere=misere), set()
+    solver, beaten = built_in_solver("misere_nim" if misere else "nim", 4), set()
     for heaps in product(range(2), range(4), range(6), range(8)):
         match = play(*heaps, game="nim", misere=misere, first="opponent")
-        assert opponent_beats_every_line(match, beaten) == solver.wins(heaps)
+        assert opponent_beats_every_line(match, beaten) == solver.wins((heaps,))
 
 
 def test_the_opponent_wins_every_won_wythoff_position():
-    solver, beaten = wythoff.reference_solver(), set()
+    solver, beaten = built_in_solver("wythoff"), set()
     for heaps in product(range(21), repeat=2):
         match = play(*heaps, game="wythoff", first="opponent")
-        assert opponent_beats_every_line(match, beaten) == solver.wins(heaps)
+        assert opponent_beats_every_line(match, beaten) == solver.wins((heaps,))
 
 
 def test_the_search_of_every_line_catches_a_weak_opponent(monkeypatch):

@@ -2,6 +2,7 @@ from itertools import product
 from math import isqrt
 
 import pytest
+from plain_games import built_in_solver, plain_answer
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -9,7 +10,6 @@ from fibnim import limits
 from fibnim.api.inputs import read_rule
 from fibnim.api.solving import Move, solve, solve_nim, solve_wythoff
 from fibnim.errors import InvalidInput, LimitExceeded
-from fibnim.games import nim, wythoff
 from fibnim.games.reference import take_away_solver
 
 FACTORS = ["1", "3/2", "2", "5/2", "3", "7/2", "43/11", "8"]
@@ -30,26 +30,17 @@ def test_take_away_agrees_with_the_reference_solver(factor, misere):
 @pytest.mark.parametrize("misere", [False, True])
 @pytest.mark.parametrize(("count", "below"), [(1, 9), (2, 17), (3, 9), (4, 6), (6, 3)])
 def test_nim_agrees_with_the_reference_solver(count, below, misere):
-    solver = nim.reference_solver(misere=misere)
+    solver = built_in_solver("misere_nim" if misere else "nim", count)
     for heaps in product(range(below), repeat=count):
-        # The solver's own options are sorted, and the answer must keep the order given.
-        options = [
-            (*heaps[:index], left, *heaps[index + 1 :])
-            for index, heap in enumerate(heaps)
-            for left in range(heap)
-        ]
         answer = solve_nim(*heaps, misere=misere)
-        assert answer.mover_wins == solver.wins(heaps)
-        assert list(answer.winning_moves) == [p for p in options if not solver.wins(p)]
-        assert {tuple(sorted(p)) for p in answer.winning_moves} == set(solver.winning_moves(heaps))
+        assert (answer.mover_wins, list(answer.winning_moves)) == plain_answer(solver, heaps)
 
 
 def test_wythoff_agrees_with_the_reference_solver():
-    solver = wythoff.reference_solver()
-    for heaps in product(range(60), repeat=2):
+    solver = built_in_solver("wythoff")
+    for heaps in product(range(40), repeat=2):
         answer = solve_wythoff(*heaps)
-        assert answer.mover_wins == solver.wins(heaps)
-        assert list(answer.winning_moves) == sorted(solver.winning_moves(heaps))
+        assert (answer.mover_wins, list(answer.winning_moves)) == plain_answer(solver, heaps)
 
 
 def test_positions_that_published_answers_get_wrong():

@@ -10,7 +10,7 @@ from fibnim import limits
 from fibnim.errors import LimitExceeded
 from fibnim.games import grundy, grundy_steps
 from fibnim.games.caps import Factor
-from fibnim.games.compiled import least_win_table
+from fibnim.games.least_win import LeastWins
 from fibnim.games.grundy import grundy_column, grundy_reach, grundy_table, reference_grundy
 
 TWO = Factor(Fraction(2))
@@ -70,7 +70,7 @@ def test_known_values_and_the_layout():
     assert np.array_equal(np.flatnonzero(table.caps == 0), table.starts[:-1])
     # The value leaves 0 at the least winning take.
     assert np.array_equal(
-        table.caps[table.starts[1:-1] + 1], least_win_table(TWO.value, 17_000)[1:]
+        table.caps[table.starts[1:-1] + 1], list(map(LeastWins(TWO).least, range(1, 17_001)))
     )
     with pytest.raises(IndexError):
         table.value(-1, 1)

@@ -2,6 +2,7 @@
 
 from array import array
 from fractions import Fraction
+from itertools import product
 from random import Random
 
 import pytest
@@ -9,7 +10,12 @@ from kernels import Custom
 
 from fibnim import limits
 from fibnim.errors import LimitExceeded
-from fibnim.games import nim, rules, wythoff
+from fibnim.games import rules
+from fibnim.games.grundy import reference_grundy
+from fibnim.language.games import played_function
+from fibnim.language.interpreter import evaluator
+from fibnim.language.model import Model
+from fibnim.language.tree import Call, Name
 from fibnim.games.caps import Factor
 from fibnim.games.least_win import NO_TAKE, LeastWins
 from fibnim.games.reference import ReferenceSolver, take_away_solver
@@ -100,9 +106,18 @@ def test_each_position_is_opened_once_and_left_at_its_first_winning_move():
     assert opened == list("abdce")
 
 
-def test_the_options_of_the_other_games_come_in_their_stated_order():
-    assert list(nim.options((8, 1)))[:3] == [(0, 1), (1, 1), (1, 2)]
-    assert list(wythoff.Wythoff().options((2, 1))) == [(0, 1), (1, 1), (2, 0), (1, 0)]
+@pytest.mark.parametrize("name", CAPS)
+def test_the_faster_forms_are_the_plain_recursion_over_their_entries(name):
+    rule = CAPS[name]
+    forms = {
+        "wins": lambda *position: take_away_solver(rule).wins(position),
+        "misere_wins": lambda *position: take_away_solver(rule, misere=True).wins(position),
+        "grundy": reference_grundy(rule),
+    }
+    for op, form in forms.items():
+        plain = evaluator(Call(played_function(op), (Name("heap"), Name("cap"))), Model(rule))
+        for heap, cap in product(range(14), repeat=2):
+            assert form(heap, cap) == plain({"heap": heap, "cap": cap}), (op, heap, cap)
 
 
 @pytest.mark.parametrize("misere", [False, True])

@@ -4,26 +4,28 @@ from concurrent.futures import ThreadPoolExecutor
 from itertools import product
 
 import pytest
-from kernels import check_bounds
 
-from fibnim.api.games.choosing import GAMES, choose_game
+from fibnim import Move, play, solve, solve_game, solve_nim
+from fibnim.api.games.choosing import choose_game
+from fibnim.api.games.taking import TAKING_GAMES
 from fibnim.api.inputs import read_rule
-from fibnim.api.playing import play
-from fibnim.api.solving import Move, solve, solve_game, solve_nim
+from fibnim.engines.games import solver
 from fibnim.errors import InvalidInput, LimitExceeded
-from fibnim.games import rules, shared_table
 from fibnim.games.least_win import LeastWins
 from fibnim.games.reference import ReferenceSolver
-from fibnim.games.sums import OwnCaps
 
 TWO = read_rule(2, None)
 
 
 def agrees_with_its_rules(game, positions):
-    reference = ReferenceSolver(game.rules.options, game.rules.already_won)
+    def options(position):
+        for source, most in game.most(position).items():
+            yield from (game.after(position, source, take) for take in range(1, most + 1))
+
+    reference = ReferenceSolver(options, game.has_won)
     for position in positions:
         solution = game.solve(position)
-        lost = sorted(map(game.rules.heaps, reference.winning_moves(position)))
+        lost = sorted(map(game.heaps, reference.winning_moves(position)))
         assert solution.mover_wins == reference.wins(position), position
         assert sorted(solution.winning_moves) == lost, position
 
@@ -36,25 +38,11 @@ def test_shared_heaps_follow_their_rules(rule, misere):
     agrees_with_its_rules(game, product((2, 5), range(3), range(4), range(5)))
 
 
-def test_the_compiled_table_is_the_plain_one(monkeypatch):
-    plain = shared_table.least_shared_wins(TWO, (9, 20, 12))
-    check_bounds(monkeypatch, shared_table)
-    monkeypatch.setattr(shared_table, "_PLAIN_POSITIONS", 0)
-    monkeypatch.setattr(shared_table, "_TRIES_AT_A_TIME", 100)
-    assert (shared_table.least_shared_wins(TWO, (9, 20, 12)) == plain).all()
-
-
 @pytest.mark.parametrize("rule", [{"factor": 2}, {"rule": "(3 * t) % 5"}])
 def test_sums_follow_their_rules(rule):
     game = choose_game("sum", **rule)
     agrees_with_its_rules(game, product(range(8), (0, 2, 9), range(7), (1, 3)))
     agrees_with_its_rules(game, [(82, 9, 1, 1), (81, 3, 2, 2)])
-
-
-def test_a_sum_of_one_heap_is_the_take_away_game():
-    for heap, cap in product(range(12), repeat=2):
-        clamped = {(left, min(left, most)) for left, most in OwnCaps(TWO).options((heap, cap))}
-        assert clamped == set(rules.options((heap, cap), TWO.reply))
 
 
 def test_the_known_positions(cli):
@@ -79,9 +67,10 @@ def test_the_automaton_of_two_heaps_is_the_table(monkeypatch):
     positions = list(product((1, 4, 60), range(1, 60, 7), range(1, 60, 5)))
     tabled = choose_game("shared")
     expected = [tabled.solve(position).moves for position in positions]
-    monkeypatch.setattr(shared_table, "in_reach", lambda heaps: False)
+    monkeypatch.setattr(solver, "_QUICK_TABLE", 1)
     proved = choose_game("shared")
     assert [proved.solve(position).moves for position in positions] == expected
+    assert "automaton" in proved.solve(positions[-1]).reason
 
 
 def test_two_heaps_are_solved_at_a_googol():
@@ -92,11 +81,11 @@ def test_two_heaps_are_solved_at_a_googol():
 
 
 def test_heaps_past_the_table_with_no_automaton_are_refused():
-    with pytest.raises(LimitExceeded, match="30,000,000"):
+    with pytest.raises(LimitExceeded, match="33,554,432 positions"):
         solve_game("shared", 400, 400, 400, 400)
 
 
-@pytest.mark.parametrize("name", GAMES)
+@pytest.mark.parametrize("name", TAKING_GAMES)
 def test_the_opponent_wins_each_game_from_a_won_position(name):
     match = play(game=name)
     if match.hint().mover_wins:
@@ -165,11 +154,3 @@ def test_threads_can_share_a_table_of_least_wins():
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(together.least, heaps)) == list(map(alone.least, heaps))
     assert together.table == alone.table
-
-
-def test_a_rule_with_a_loop_is_compiled_for_a_large_heap():
-    looped, plain = "sum(1 for i in range(300)) + t // 2", "300 + t // 2"
-    expected = solve(50_000, rule=plain).winning_takes
-    assert solve(50_000, rule=looped).winning_takes == expected != ()
-    with pytest.raises(InvalidInput, match="no value at t = 2,500"):
-        solve(3_000, rule="sum(1 for i in range(3)) + t // 2 + 0 // (t - 2500)")

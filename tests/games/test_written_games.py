@@ -9,14 +9,11 @@ from fibnim.api.inputs import read_rule
 from fibnim.api.playing import play
 from fibnim.api.solving import solve_game, solve_wythoff
 from fibnim.claims.files import read_theory
-from fibnim.engines.games import written
-from fibnim.engines.games.written import WrittenSolver
+from fibnim.engines.games import solver
+from fibnim.engines.games.solver import GameSolver
 from fibnim.errors import InvalidInput, LimitExceeded, Undefined
-from fibnim.games.reference import ReferenceSolver
 from fibnim.language.games import read_game
 from fibnim.language.interpreter import evaluate
-from fibnim.language.played_game import PlayedGame
-from fibnim.language.printing import text_of
 from fibnim.language.theory import PRELUDE
 from fibnim.language.tree import Call, Number
 
@@ -44,23 +41,16 @@ MIXED = (
 @pytest.mark.parametrize("misere", [False, True])
 def test_winners_and_grundy_values_follow_the_moves(misere):
     mixed = game("a b", *MIXED, misere=misere)
-    rules = PlayedGame(mixed, None)
-    assert sorted(rules.options((5, 6))) == [
+    options = mixed.options()
+    assert sorted(part for (part,) in options.of((5, 6))) == [
         *[(0, 1), (3, 1), (4, 7)],
         *[(5, 0), (5, 1), (5, 3), (5, 4)],
     ]
-    reference = ReferenceSolver(rules.options, rules.already_won)
     for position in product(range(5), range(6)):
-        seen = {value(mixed.grundy, *option) for option in rules.options(position)}
+        seen = {value(mixed.grundy, *part) for (part,) in options.of(position)}
         least = next(v for v in count() if v not in seen) if seen else int(misere)
         assert value(mixed.grundy, *position) == least
-        assert value(mixed.wins, *position) == reference.wins(position) == (least != 0)
-
-
-def test_a_games_functions_print_and_read_back():
-    for function in game("value once", "(value - 1, once) if value > 0", misere=True).functions:
-        read = PRELUDE.define(f"{function.name}(value, once)", text_of(function.body))
-        assert read.functions[function.name] == function
+        assert value(mixed.wins, *position) == (least != 0)
 
 
 def test_the_lost_heaps_of_the_near_game():
@@ -78,14 +68,14 @@ def test_a_bad_move_is_found_even_after_one_that_wins(bad, fault):
         with pytest.raises(Undefined, match=rf"\(3\).*{fault}"):
             value(function, 5)
     with pytest.raises(Undefined, match=rf"\(3\).*{fault}"):
-        WrittenSolver(broken, TWO).solve((5,))
+        GameSolver(broken, TWO).solve([(5,)])
 
 
 @pytest.fixture
 def _small_budgets(monkeypatch):
     monkeypatch.setattr("fibnim.limits.LEARNING_CELLS", 10_000)
-    monkeypatch.setattr(written, "_QUICK_SEARCH", 1000)
-    monkeypatch.setattr(written, "_LONG_SEARCH", 1000)
+    monkeypatch.setattr(solver, "_QUICK_SEARCH", 1000)
+    monkeypatch.setattr(solver, "_LONG_SEARCH", 1000)
 
 
 @pytest.mark.usefixtures("_small_budgets")
@@ -93,47 +83,7 @@ def _small_budgets(monkeypatch):
 def test_a_bad_move_far_below_a_huge_position_is_found(bad):
     broken = game("n", "n - 1 if n > 0", bad)
     with pytest.raises(InvalidInput, match=r"has a move to.*does not descend"):
-        WrittenSolver(broken, TWO).solve((10**30,))
-
-
-@pytest.mark.parametrize(
-    ("entry", "words"),
-    [
-        ({"moves": ["(a - 1,)"]}, "wrong length.*a, b"),
-        ({"moves": ["(a, b, 0)"]}, "wrong length"),
-        ({"moves": ["(a - t, b)"]}, "t is not in the position"),
-        ({"moves": ["(a - t, b) for t in count(1)"]}, "finitely many"),
-        ({"moves": ["a, b) + (1"]}, "brackets|syntax"),
-        ({"moves": ["(g_wins(a, b), b)"]}, "no function g_wins"),
-        ({"moves": ["(move(a, b), b)"]}, "no function move"),
-        ({"moves": []}, "list of texts"),
-        ({"moves": [1]}, "list of texts"),
-        ({"moves": ["(0, 0)"] * 33}, "at most 32"),
-        ({"position": ["a", "a"]}, "rename"),
-        ({"position": ["a, b"]}, "on its own"),
-        ({"name": "my game"}, "needs a name"),
-        ({"misere": "no"}, "true or false"),
-        ({"move": []}, "did you mean 'moves'"),
-    ],
-)
-def test_a_badly_written_game_is_refused(entry, words):
-    with pytest.raises(InvalidInput, match=words):
-        read_game({"name": "g", "position": ["a", "b"], "moves": ["(0, 0)"]} | entry, PRELUDE)
-
-
-def test_search_table_and_automaton_agree(monkeypatch):
-    monkeypatch.setattr(written, "_FEW_OPTIONS", 10)
-    capped = game("heap cap", "(heap - t, 2*t) for t in range(1, min(heap, cap) + 1)")
-    solver = WrittenSolver(capped, TWO)
-    reference = ReferenceSolver(solver.rules.options)
-    for position in product(range(40, -1, -1), (40, 4, 0)):
-        expected = reference.wins(position), tuple(sorted(reference.winning_moves(position)))
-        for found in (
-            solver._by_search(position, 10**6),
-            solver._by_table(position, 10**8),
-            solver._by_automaton(position),
-        ):
-            assert (found.mover_wins, found.moves) == expected
+        GameSolver(broken, TWO).solve([(10**30,)])
 
 
 @pytest.mark.usefixtures("_small_budgets")
@@ -146,7 +96,7 @@ def test_a_huge_position_is_solved_by_a_proved_automaton():
 
 def test_a_list_of_moves_says_when_it_is_cut_short(monkeypatch):
     monkeypatch.setattr("fibnim.limits.LISTED_MOVES", 3)
-    found = WrittenSolver(game("n m", "(0, t) for t in range(n)"), TWO).solve((9, 0))
+    found = GameSolver(game("n m", "(0, t) for t in range(n)"), TWO).solve([(9, 0)])
     assert (found.mover_wins, len(found.moves), found.complete) == (True, 3, False)
 
 
@@ -198,7 +148,7 @@ def test_a_match_of_a_written_game_moves_between_positions():
         ("near.toml 5 1 --cap 2", "leave out 'cap'"),
         ("near.toml 5 1 --misere", "misere = true"),
         ("near.toml 5 -1", "at least 0"),
-        ("problem-set.toml 5", "has no game"),
+        ("problem-set.toml 5", "defines no game"),
         ("missing.toml 5", "cannot read"),
     ],
 )

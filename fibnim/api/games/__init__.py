@@ -1,1 +1,1 @@
-"""The games that `solve` and `play` know: one module for each, listed in `choosing`."""
+"""How `solve` and `play` read a position of a game, and put its solution into words."""

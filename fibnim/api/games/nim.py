@@ -1,31 +1,33 @@
-"""Nim, by its nim-sum."""
+"""Nim's closed form (Bouton, 1901): the catalogue's nim-xor-rule and misere-nim-rule.
 
-from collections.abc import Iterator
+The mover loses exactly when the nim-sum, the exclusive or of the heaps, is 0. In misère play that
+is reversed once no heap exceeds 1.
+"""
 
-from fibnim.api.games.playable import HeapsGame
-from fibnim.api.reasons import ALREADY_WON, FEW_HEAPS, NOTHING_LEFT, TABLE_PLACES, figure, table
-from fibnim.games.game import Position, Source
-from fibnim.games.nim import Nim
+from collections.abc import Iterable, Iterator
+
+from fibnim.api.games.playable import Position
+from fibnim.api.games.taking import Take, Taking
+from fibnim.api.reasons import FEW_HEAPS, TABLE_PLACES, figure, nim_sum, table
 from fibnim.integers import decimal
-from fibnim.numerals.nim_moves import nim_sum, winning_takes
 
 
-class NimGame(HeapsGame):
-    name = "nim"
-    title = "Nim"
-    start = (1, 3, 5, 7)
-
-    @property
-    def rules(self) -> Nim:
-        return Nim(misere=self.misere)
-
-    def winning_takes(self, position: Position) -> Iterator[tuple[Source, int]]:
-        return (((place,), take) for place, take in winning_takes(position, misere=self.misere))
+class Nim(Taking):
+    def winning_takes(self, position: Position) -> tuple[Iterable[Take], str]:
+        total, large, takes = nim_sum(position), sum(heap > 1 for heap in position), []
+        for place, heap in enumerate(position):
+            left = total ^ heap
+            if self.misere and large - (heap > 1) == 0:
+                # No other heap exceeds 1, so leave an odd number of single counters.
+                left ^= 1
+            if left < heap:
+                takes.append(((place,), heap - left))
+        return takes, _reason(total, large, self.misere)
 
     def introduction(self, position: Position) -> Iterator[str]:
         if not self.misere:
             yield "If you know Nim with the last counter losing, add --misere."
-        yield "A move takes any number of counters from one heap."
+        yield from super().introduction(position)
 
     def working(self, position: Position, full: bool) -> Iterator[str]:
         total, places = nim_sum(position), max(position).bit_length()
@@ -37,23 +39,17 @@ class NimGame(HeapsGame):
     def figures(self, position: Position) -> dict[str, object]:
         return {"nim_sum": decimal(nim_sum(position))}
 
-    def reason(self, position: Position, mover_wins: bool) -> str:
-        heaps, misere = position, self.misere
-        total = nim_sum(heaps)
-        large = sum(heap > 1 for heap in heaps)
-        if not any(heaps):
-            return ALREADY_WON if misere else NOTHING_LEFT
-        if misere and large == 0:
-            parity, loser = ("odd", "mover") if total else ("even", "opponent")
-            return (
-                f"No heap exceeds 1 and the number of counters is {parity}, "
-                f"so the {loser} must take the last."
-            )
-        if misere and large == 1:
-            return (
-                "Just one heap exceeds 1, so the mover can leave an odd number of single counters."
-            )
-        start = "Two or more heaps exceed 1, so normal play's rule holds: the" if misere else "The"
-        if total == 0:
-            return f"{start} nim-sum is 0, and every move makes it something else."
-        return f"{start} nim-sum is {figure(total)}, and each winning move makes it 0."
+
+def _reason(total: int, large: int, misere: bool) -> str:
+    if misere and large == 0:
+        parity, loser = ("odd", "mover") if total else ("even", "opponent")
+        return (
+            f"No heap exceeds 1 and the number of counters is {parity}, "
+            f"so the {loser} must take the last."
+        )
+    if misere and large == 1:
+        return "Just one heap exceeds 1, so the mover can leave an odd number of single counters."
+    start = "Two or more heaps exceed 1, so normal play's rule holds: the" if misere else "The"
+    if total == 0:
+        return f"{start} nim-sum is 0, and every move makes it something else."
+    return f"{start} nim-sum is {figure(total)}, and each winning move makes it 0."

@@ -1,35 +1,21 @@
 """A sum of take-away games, by the exclusive or of its Grundy values (Sprague and Grundy)."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from fibnim.api.games.playable import HeapsGame
+from fibnim.api.games.playable import Position
+from fibnim.api.games.taking import Take, Taking
 from fibnim.api.inputs import SizeLike
 from fibnim.api.position_inputs import read_amount, read_heap
-from fibnim.api.reasons import FEW_HEAPS, NOTHING_LEFT, cap_sentence
-from fibnim.games.game import Position, Source
-from fibnim.games.sums import OwnCaps
+from fibnim.api.reasons import FEW_HEAPS, nim_sum
 from fibnim.integers import decimal
-from fibnim.numerals.nim_moves import nim_sum
 
 if TYPE_CHECKING:
     from fibnim.games.sum_values import SumValues
 
 
-class SumGame(HeapsGame):
-    name = "sum"
-    options = ("factor", "rule")
-    start = ("10:3", "20:19")
-
-    @property
-    def title(self) -> str:
-        return f"Sum of take-away games ({self.rule.title})"
-
-    @property
-    def rules(self) -> OwnCaps:
-        return OwnCaps(self.rule)
-
+class TakeAwaySum(Taking):
     @cached_property
     def _values(self) -> "SumValues":
         from fibnim.games.sum_values import SumValues
@@ -39,7 +25,7 @@ class SumGame(HeapsGame):
     def position(
         self, numbers: Sequence[object], cap: SizeLike | None = None, after: SizeLike | None = None
     ) -> Position:
-        self.require_some(numbers)
+        self.require_count(numbers)
         position: list[int] = []
         for number, part in enumerate(numbers, 1):
             pair = part.split(":", 1) if isinstance(part, str) else part
@@ -53,17 +39,16 @@ class SumGame(HeapsGame):
             return "a misère sum is not decided by Grundy values; leave out the option 'misere'"
         return f"each heap of a sum has its own cap; leave out '{option}', and write 10:3 20:19"
 
-    def winning_takes(self, position: Position) -> Iterator[tuple[Source, int]]:
+    def winning_takes(self, position: Position) -> tuple[Iterable[Take], str]:
         values = self._values.of(position)
         total = nim_sum(values)
-        for place, value in enumerate(values if total else ()):
-            heap, cap = position[2 * place : 2 * place + 2]
-            for take in self._values.takes_to(heap, cap, value ^ total):
-                yield (place,), take
-
-    def introduction(self, position: Position) -> Iterator[str]:
-        yield "A move takes counters from one heap, and sets the cap of that heap only."
-        yield cap_sentence(self.rule)
+        takes = [
+            ((place,), take)
+            for place, value in enumerate(values if total else ())
+            for take in self._values.takes_to(position[2 * place], position[2 * place + 1], value ^ total)
+        ]
+        ending = "each winning move makes it 0" if takes else "no move keeps it so"
+        return takes, f"The exclusive or of the Grundy values is {total}, and {ending}."
 
     def working(self, position: Position, full: bool) -> Iterator[str]:
         values = self._values.of(position)
@@ -71,12 +56,5 @@ class SumGame(HeapsGame):
             yield f"Grundy values: {' '.join(map(str, values))}\n"
 
     def figures(self, position: Position) -> dict[str, object]:
-        caps = [decimal(cap) for cap in self.rules.caps(position)]
+        caps = [decimal(cap) for cap in self.caps(position)]
         return {"caps": caps, "grundy": self._values.of(position), **self.rule_fields()}
-
-    def reason(self, position: Position, mover_wins: bool) -> str:
-        if not any(self.rules.heaps(position)):
-            return NOTHING_LEFT
-        total = nim_sum(self._values.of(position))
-        ending = "each winning move makes it 0" if mover_wins else "no move keeps it so"
-        return f"The exclusive or of the Grundy values is {total}, and {ending}."

@@ -1,34 +1,24 @@
-"""Fibonacci Nim and the other take-away games, by the heap's numeral."""
+"""The closed form of Fibonacci Nim and its kin: the catalogue's all-winning-takes, by the numeral."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
-from fibnim.api.games.playable import Playable
+from fibnim.api.games.playable import Position
+from fibnim.api.games.taking import Take, Taking
 from fibnim.api.inputs import SizeLike, irregularity_note
 from fibnim.api.position_inputs import read_cap, read_heaps
-from fibnim.api.reasons import ALREADY_WON, NOTHING_LEFT, STUCK, cap_sentence, figure
+from fibnim.api.reasons import ALREADY_WON, NOTHING_LEFT, STUCK, by_method, cap_sentence, figure
 from fibnim.api.solutions import Solution
 from fibnim.errors import InvalidInput
 from fibnim.games.caps import Rule
-from fibnim.games.game import Position
 from fibnim.games.rules import opening
-from fibnim.games.sums import OwnCaps
 from fibnim.numerals import moves
 
 
-class TakeAwayGame(Playable):
-    name = "fibonacci"
-    options = ("factor", "rule", "cap", "after", "misere")
-    start = (15,)
-
-    @property
-    def title(self) -> str:
-        if self.rule.factor == 2:
-            return "Fibonacci Nim (factor 2)"
-        return f"Take-away game with {self.rule.title}"
-
-    @property
-    def rules(self) -> OwnCaps:
-        return OwnCaps(self.rule, misere=self.misere)
+class TakeAway(Taking):
+    def __init__(self, name: str, rule: Rule, misere: bool) -> None:
+        super().__init__(name, rule, misere)
+        if rule.factor == 2:
+            self.title = "Fibonacci Nim (factor 2)"
 
     def position(
         self, numbers: Sequence[object], cap: SizeLike | None = None, after: SizeLike | None = None
@@ -49,14 +39,14 @@ class TakeAwayGame(Playable):
                 deciding = tuple(moves.deciding_numeral(rule, heap, misere=True))
             takes = tuple(moves.takes_in_numeral(rule, deciding, cap))
         else:
-            from fibnim.engines.games.replies import quick_to
+            from fibnim.engines.games.replies import takes_by_the_rules
 
-            takes = tuple(moves.winning_takes(quick_to(heap, rule), heap, cap, misere=misere))
+            takes = tuple(takes_by_the_rules(rule, heap, cap, misere))
         return Solution(
             heap=heap,
             cap=cap,
             misere=misere,
-            mover_wins=bool(takes) or self.rules.already_won(position),
+            mover_wins=bool(takes) or self.has_won(position),
             winning_takes=takes,
             numeral=numeral,
             misere_numeral=deciding if misere and heap else None,
@@ -67,10 +57,23 @@ class TakeAwayGame(Playable):
 
     def introduction(self, position: Position) -> Iterator[str]:
         if position == opening(position[0]) and position[0]:
-            yield "The first move takes any number of counters but the whole heap."
+            yield self.move_words
         yield cap_sentence(self.rule)
         if note := irregularity_note(self.rule):
             yield note
+
+
+class SharedCap(Taking):
+    """While one heap alone has counters, it is the take-away game."""
+
+    def winning_takes(self, position: Position) -> tuple[Iterable[Take], str]:
+        cap, *heaps = position
+        if sum(map(bool, heaps)) != 1 or not cap or not self.rule.regular:
+            return super().winning_takes(position)
+        numeral = moves.deciding_numeral(self.rule, max(heaps), misere=self.misere)
+        source = (heaps.index(max(heaps)),)
+        takes = [(source, take) for take in moves.takes_in_numeral(self.rule, numeral, cap)]
+        return takes, by_method("the numeral of the one heap that has counters", bool(takes))
 
 
 def _reason(

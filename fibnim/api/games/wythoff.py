@@ -1,51 +1,38 @@
-"""Wythoff's game, by Zeckendorf numerals."""
+"""The closed form of Wythoff's game (Wythoff, 1907): the catalogue's two claims about it.
 
-from collections.abc import Iterator, Sequence
+Each heap lies in exactly one lost pair, and so does each difference. Apart from (0, 0), the smaller
+heap's Zeckendorf numeral ends in an even number of zeros, and the larger heap's has one more.
+"""
 
-from fibnim.api.games.playable import HeapsGame
-from fibnim.api.inputs import SizeLike
-from fibnim.api.reasons import NOTHING_LEFT, TABLE_PLACES, figure, table
-from fibnim.errors import InvalidInput
-from fibnim.games.game import Position, Source
-from fibnim.games.wythoff import Wythoff
-from fibnim.numerals.wythoff_moves import winning_moves, zeckendorf_word
+from collections.abc import Iterable, Iterator
+from fractions import Fraction
+
+from fibnim.api.games.playable import Position
+from fibnim.api.games.taking import Take, Taking
+from fibnim.api.reasons import TABLE_PLACES, figure, table
+from fibnim.games.caps import Factor
+from fibnim.numerals.system import numerals_of
+
+_ZECKENDORF = numerals_of(Factor(Fraction(2)))
 
 
-class WythoffGame(HeapsGame):
-    name = "wythoff"
-    title = "Wythoff's game"
-    options = ()
-    start = (10, 15)
-    rules = Wythoff()
-
-    def position(
-        self, numbers: Sequence[object], cap: SizeLike | None = None, after: SizeLike | None = None
-    ) -> Position:
-        if len(numbers) != 2:
-            raise InvalidInput(
-                f"Wythoff's game has two heaps, not {len(numbers)}; give two, such as 10 15"
-            )
-        return super().position(numbers)
-
-    def refusal(self, option: str) -> str:
-        if option != "misere":
-            return super().refusal(option)
-        return (
-            "misère Wythoff is not supported, as the strategy here is for normal play only; "
-            "leave out the option 'misere'"
-        )
-
-    def winning_takes(self, position: Position) -> Iterator[tuple[Source, int]]:
-        for left in winning_moves(*position):
-            source = tuple(place for place in (0, 1) if left[place] < position[place])
-            yield source, position[source[0]] - left[source[0]]
-
-    def introduction(self, position: Position) -> Iterator[str]:
-        yield "A move takes any number of counters from one heap, or the same number from both."
+class Wythoff(Taking):
+    def winning_takes(self, position: Position) -> tuple[Iterable[Take], str]:
+        first, second = position
+        # A shift by one place takes n to floor((n + 1) phi) - 1.
+        lost = 0 if first == second else _ZECKENDORF.shift(abs(first - second) - 1) + 1
+        takes = {
+            (0,): first - _partner(second),
+            (1,): second - _partner(first),
+            (0, 1): min(position) - lost,
+        }
+        winning = [(source, take) for source, take in takes.items() if take > 0]
+        winning.sort(key=lambda move: [-move[1] * (place in move[0]) for place in (0, 1)])
+        return winning, _reason(first, second, bool(winning))
 
     def working(self, position: Position, full: bool) -> Iterator[str]:
         yield "Zeckendorf numerals (place values ... 8 5 3 2 1):\n"
-        rows = [(figure(heap), zeckendorf_word(heap)) for heap in position]
+        rows = [(figure(heap), _word(heap)) for heap in position]
         if full or all(len(word) <= TABLE_PLACES for _, word in rows):
             yield from table(rows)
             return
@@ -54,20 +41,33 @@ class WythoffGame(HeapsGame):
         yield "  (`solve --full` prints every place)\n"
 
     def figures(self, position: Position) -> dict[str, object]:
-        return {"zeckendorf": [zeckendorf_word(heap) for heap in position]}
+        return {"zeckendorf": [_word(heap) for heap in position]}
 
-    def reason(self, position: Position, mover_wins: bool) -> str:
-        first, second = position
-        if first == second == 0:
-            return NOTHING_LEFT
-        if not mover_wins:
-            return (
-                "The smaller heap's numeral ends in an even number of zeros and the larger heap's "
-                "is the same with one more, so this is a lost pair, and no move leads to another."
-            )
-        if 0 in (first, second) or first == second:
-            return "One move can take every counter."
+
+def _word(heap: int) -> str:
+    return "".join(map(str, _ZECKENDORF.figures(heap))) or "0"
+
+
+def _partner(heap: int) -> int:
+    """The one heap that makes a lost pair with `heap`.
+
+    >>> [_partner(heap) for heap in range(8)]
+    [0, 2, 1, 5, 7, 3, 10, 4]
+    """
+    places = _ZECKENDORF.indices(heap)
+    step = -1 if places and places[-1] % 2 else 1
+    return sum(_ZECKENDORF.digit(place + step) for place in places)
+
+
+def _reason(first: int, second: int, mover_wins: bool) -> str:
+    if not mover_wins:
         return (
-            "Each winning move leaves a lost pair, in which the smaller heap's numeral ends in an "
-            "even number of zeros and the larger heap's is the same with one more."
+            "The smaller heap's numeral ends in an even number of zeros and the larger heap's "
+            "is the same with one more, so this is a lost pair, and no move leads to another."
         )
+    if 0 in (first, second) or first == second:
+        return "One move can take every counter."
+    return (
+        "Each winning move leaves a lost pair, in which the smaller heap's numeral ends in an "
+        "even number of zeros and the larger heap's is the same with one more."
+    )

@@ -13,17 +13,17 @@ from fibnim.engines.compiler.machine import HEAD, Routine, Stop
 from fibnim.engines.compiler.programs import CONSTANTS, compile_least_wins
 from fibnim.engines.compiler.writer import VALUES
 from fibnim.engines.estimate import listed_top
+from fibnim.engines.faster_forms import LONGEST_REPLY
 from fibnim.errors import InvalidInput
 from fibnim.games.caps import Rule
+from fibnim.games.grundy import GrundyTable, grundy_table
 from fibnim.games.least_win import LeastWins
+from fibnim.games.replies import reply_table
 from fibnim.language.functions import fibonacci
 from fibnim.limits import FIGURES, RULE_DIGITS
+from fibnim.numerals.greedy import GreedyNumerals
 from fibnim.numerals.numeration import Numeration
 from fibnim.numerals.patterns import Pattern
-from fibnim.games.replies import reply_table
-from fibnim.games.grundy import GrundyTable, grundy_table
-from fibnim.engines.faster_forms import LONGEST_REPLY
-from fibnim.numerals.greedy import GreedyNumerals
 from fibnim.numerals.system import numerals_of
 
 Array: TypeAlias = NDArray[Any]

@@ -13,7 +13,7 @@ from fibnim.engines.compiler.boxes import Box, case_at
 from fibnim.engines.compiler.games import MARKS, ORDER, SEEN, SIZES, compile_game
 from fibnim.engines.compiler.machine import HEAD, REFUSED, Stop
 from fibnim.engines.compiler.programs import CONSTANTS, Program, compile_fill
-from fibnim.engines.compiler.writer import NO_VALUE, PENDING, VALUES
+from fibnim.engines.compiler.writer import NO_VALUE, PENDING, VALUES, WANTED
 from fibnim.engines.estimate import MACHINE_RANGE
 from fibnim.engines.periods.shapes import rules_of
 from fibnim.engines.periods.sparse import GrowingTable
@@ -32,6 +32,7 @@ from fibnim.numerals.system import numerals_of
 _CALL_PRICE, _SORTING_PRICE = 2_000, 30
 _FIRST_HEAPS = 256
 _FIRST_CELLS = 256
+_MOST_SIDES = 64
 # Below this heap, trying every split ends before numba has loaded.
 _SPARSE_FROM = 20_000
 
@@ -64,6 +65,7 @@ class Workspace:
         special: dict[Hashable, Array] = {
             CONSTANTS: np.array(program.constants, np.int64),
             REFUSED: np.array(refused, np.int64),
+            WANTED: (wanted := np.zeros(_MOST_SIDES, np.int64)),
             **given,
         }
         tables = [
@@ -71,8 +73,16 @@ class Workspace:
         ]
         stop, state = run(routine, fuel, own, tables)
         self.budget.spend(fuel - state[0] + _CALL_PRICE)
-        if stop is Stop.NEEDS_TABLE and not self._grow(need := routine.needs[state[1]], state[2]):
-            self._refused[need] = state[2]
+        if stop is Stop.NEEDS_TABLE:
+            need, value = routine.needs[state[1]], state[2]
+            match need:
+                case (Function() as function, int(side)):
+                    wanted[side] = value
+                    grown = self._grow_function(function, wanted.tolist())
+                case _:
+                    grown = self._grow(need, value)
+            if not grown:
+                self._refused[need] = value
         return stop, state[HEAD:]
 
     def fill(self, program: Program, box: Box, first: int, values: Array) -> None:
@@ -152,9 +162,6 @@ class Workspace:
         return self._functions.get(function, np.empty([0] * len(function.parameters), np.int64))
 
     def _grow(self, source: Hashable, value: int) -> bool:
-        match source:
-            case (Function() as function, int(side)):
-                return self._grow_function(function, side, value)
         for wanted in (max((2 if source == "grundy" else 4) * value, _FIRST_HEAPS), value):
             # A written rule may have no value at a take that no case needs.
             with suppress(InvalidInput):
@@ -173,20 +180,22 @@ class Workspace:
             return rules_reach(self._rule, min(heap, self._reach, limits.RULES_HEAP))
         return min(heap, limits.IRREGULAR_HEAP if source == "replies" else MACHINE_RANGE - 1)
 
-    def _grow_function(self, function: Function, side: int, value: int) -> bool:
+    def _grow_function(self, function: Function, args: Sequence[int]) -> bool:
         shape = self._values(function).shape
-        sizes = [size or max(int(_FIRST_CELLS ** (1 / len(shape))), 1) for size in shape]
-        others = prod(sizes) // sizes[side]
-        roomy = sizes[side] + sizes[side] // len(sizes) + 1 if value >= sizes[side] else sizes[side]
-        sizes[side] = min(max(roomy, value + 1), TABLE_CELLS // others)
-        if sizes[side] <= value or prod(sizes) > self.budget.steps:
+        least = [max(size, arg + 1) for size, arg in zip(shape, args, strict=False)]
+        sizes, first = list(least), int(_FIRST_CELLS ** (1 / len(shape)))
+        for side, size in enumerate(shape):
+            if least[side] > size:
+                roomy = size + size // len(shape) + 1 if size else first
+                sizes[side] = max(least[side], min(roomy, TABLE_CELLS * least[side] // prod(sizes)))
+        if prod(sizes) > min(TABLE_CELLS, self.budget.steps):
             self.outgrown = True
             return False
         if (sparse := self._sparse_table(function, sizes)) is None:
             self._tabulate(function, sizes)
             return True
         self._functions[function] = sparse
-        if len(sparse) <= value:
+        if len(sparse) < least[0]:
             raise OutOfSteps(self.budget.shortage)
         return True
 

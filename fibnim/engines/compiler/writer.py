@@ -2,15 +2,16 @@
 
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import reduce
 from itertools import count
 
 from fibnim.engines.compiler.arithmetic import ARITHMETIC
 from fibnim.engines.compiler.lookups import Lookups, Peeled
 from fibnim.engines.compiler.machine import BIT, WORD, Code, Machine
 from fibnim.engines.faster_forms import LISTED_REPLY
-from fibnim.language.numeral_functions import Matches, NumeralFunction
 from fibnim.language.definedness import requirement
 from fibnim.language.kinds import kind_of
+from fibnim.language.numeral_functions import Matches, NumeralFunction
 from fibnim.language.tree import (
     COMPARISONS,
     TRUE,
@@ -36,6 +37,8 @@ PENDING = NO_VALUE + 1
 LEAST_VALUE = NO_VALUE + 1024
 
 VALUES = "values"
+WANTED = "wanted"
+"""All the arguments of a call that was outside its table, so that the table grows only once."""
 TAKE = "#take"
 
 
@@ -160,9 +163,13 @@ class Writer:
     def _tabulated(self, function: Hashable, args: list[Code]) -> Code:
         m = self.setting.machine
         sizes = [m.read(("sizes", function), 64, side) for side in range(len(args))]
-        for side, (arg, size) in enumerate(zip(args, sizes, strict=True)):
-            m.require(m.compare(">=", arg, 0))
-            m.need(m.compare("<", arg, size), (function, side), arg)
+        inside = [m.code.icmp_unsigned("<", *pair) for pair in zip(args, sizes, strict=True)]
+        with m.code.if_then(m.code.not_(reduce(m.code.and_, inside)), likely=False):
+            for side, arg in enumerate(args):
+                m.require(m.compare(">=", arg, 0))
+                m.write(WANTED, 64, side, arg)
+            for side, arg in enumerate(args):
+                m.need(inside[side], (function, side), arg)
         value = m.read((VALUES, function), 64, place_of(m, args, sizes))
         with m.code.if_then(m.compare("<", value, LEAST_VALUE), likely=False):
             for side, size in enumerate(sizes):

@@ -11,6 +11,7 @@ from fibnim.engines.estimate import WINNER_TABLES, WorkEstimate, can_estimate
 from fibnim.engines.exhaustive.positions import REFERENCE_HEAP
 from fibnim.engines.exhaustive.scanner import PLAIN_PRICE
 from fibnim.engines.exhaustive.sweep import Sweep, Widening
+from fibnim.engines.faster_forms import LISTED_REPLY
 from fibnim.engines.plan import (
     Plan,
     Reach,
@@ -24,7 +25,6 @@ from fibnim.errors import LimitExceeded
 from fibnim.games.caps import Rule
 from fibnim.integers import brief
 from fibnim.language.kinds import sources
-from fibnim.engines.faster_forms import LISTED_REPLY
 from fibnim.language.numeral_functions import Matches, NumeralFunction
 from fibnim.language.statement import Statement
 from fibnim.language.tree import (

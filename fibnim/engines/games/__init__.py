@@ -1,1 +1,1 @@
-"""Solving positions of games that have no strategy of their own."""
+"""Solving a position of any game, by whichever method reaches it."""

@@ -1,36 +1,93 @@
-"""Reading answers off automata that the kernel has checked, for numbers of any size."""
+"""Positions of any size, read off automata that the kernel has checked."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 
 from fibnim.engines.automata.prover import Prover
 from fibnim.engines.automata.settings import in_some_numerals
-from fibnim.errors import Undecided
+from fibnim.engines.compiler.moves import conditions
+from fibnim.engines.games.listing import leaves_value
+from fibnim.engines.games.methods import Method, require_good_moves
+from fibnim.errors import Undecided, Undefined
 from fibnim.games.caps import Rule
-from fibnim.kernel.automata.automaton import Automaton
-from fibnim.kernel.automata.numeration import Numeration
+from fibnim.kernel.automata.automaton import Automaton, columns, letter_of
 from fibnim.kernel.automata.session import Session
 from fibnim.language.definedness import defined
-from fibnim.language.tree import Tree, free_names
+from fibnim.language.game import GameFunction
+from fibnim.language.interpreter import evaluator
+from fibnim.language.model import Model
+from fibnim.language.moves import For, Move
+from fibnim.language.options import Option, Position
+from fibnim.language.recursion import position_text
+from fibnim.language.tree import (
+    Kind,
+    Name,
+    Number,
+    Tree,
+    all_of,
+    apply,
+    substitute,
+    unused_name,
+)
+from fibnim.numerals.numeration import Numeration
 
 
-class Relations:
-    """Relations in terms of one game's `winners`, whose automaton is learnt and checked once.
+class ByAutomaton(Method):
+    """The function's automaton is learnt and checked once."""
 
-    It raises `Undecided` if that cannot be done.
-    """
+    words = "an automaton that is proved to follow the rules"
 
-    def __init__(self, winners: Tree, rule: Rule) -> None:
+    def __init__(self, function: GameFunction, rule: Rule) -> None:
+        super().__init__(function, rule)
+        names, value = self.game.position, Name(unused_name("value", self.call))
+        self._is_truth = function.kind is Kind.TRUTH
+        self._graph = (
+            (self.call, names)
+            if self._is_truth
+            else (apply("==", self.call, value), (*names, value.name))
+        )
+
         def learnt(prover: Prover) -> Prover:
-            for tree in (winners, defined(winners)):
-                prover.automaton(tree, free_names(winners))
+            prover.automaton(*self._graph)
+            prover.automaton(defined(self.call), names)
             return prover
 
-        self._prover = in_some_numerals(learnt, rule, None, winners)
+        self._prover = in_some_numerals(learnt, rule, None, self._graph[0])
         self._session = Session(rule, self._prover.setting, self._prover.lemmas)
         self._known: dict[Tree, Relation] = {}
 
-    def of(self, tree: Tree, names: Sequence[str]) -> "Relation":
+    def value(self, position: Position) -> int:
+        if not self._relation(defined(self.call), self.game.position).holds(position):
+            require_good_moves(self.function, self.rule, position)
+            raise Undefined(
+                f"position {position_text(position)} of the game {self.game.name} has no winner, "
+                "since a line of play from it has a bad move"
+            )
+        graph = self._relation(*self._graph)
+        return int(graph.holds(position)) if self._is_truth else next(graph.completions(position))[0]
+
+    def options(self, position: Position, wanted: int) -> Iterator[Option]:
+        if (few := self.few_options(position, wanted)) is not None:
+            return few
+        return (o for move in self.game.moves for o in self._listed(move, position, wanted))
+
+    def _listed(self, move: Move, position: Position, wanted: int) -> Iterator[Option]:
+        game, move = self.game, _counted_from_zero(move)
+        loops = [clause.name for clause in move.clauses if isinstance(clause, For)]
+        known = dict(zip(game.position, position, strict=True))
+        value: Tree = Number(0)
+        if not self._is_truth:
+            value = Name(unused_name("value", self.call, *map(Name, loops)))
+            known[value.name] = wanted
+        tree = all_of(*conditions(move), leaves_value(move, game, self.call, value))
+        numbers = [[evaluator(n, Model(self.rule)) for n in part] for part in move.parts]
+        relation = self._relation(tree, (*known, *loops))
+        for steps in relation.completions(list(known.values())):
+            case = known | dict(zip(loops, steps, strict=True))
+            yield tuple(tuple(number(case) for number in part) for part in numbers)
+
+    def _relation(self, tree: Tree, names: Sequence[str]) -> "Relation":
         """It is right wherever `tree` has a value."""
         if tree not in self._known:
             decision = self._prover.automaton(tree, names)[1]
@@ -41,35 +98,47 @@ class Relations:
         return self._known[tree]
 
 
+def _counted_from_zero(move: Move) -> Move:
+    """A track holds no negative number, so a loop that may start below 0 counts from its start."""
+    for place, loop in enumerate(move.clauses):
+        if isinstance(loop, For) and not (isinstance(loop.low, Number) and loop.low.value >= 0):
+            shift = {loop.name: apply("+", loop.low, Name(loop.name))}
+            inside = Move(move.clauses[place + 1 :], move.parts).changed(
+                lambda tree: substitute(tree, shift)  # noqa: B023
+            )
+            counted = For(loop.name, Number(0), apply("-", loop.high, loop.low))
+            before = move.clauses[:place]
+            return _counted_from_zero(Move((*before, counted, *inside.clauses), inside.parts))
+    return move
+
+
 @dataclass(frozen=True)
 class Relation:
-    _automaton: Automaton
-    _numeration: Numeration
+    automaton: Automaton
+    numeration: Numeration
 
     def holds(self, values: Sequence[int]) -> bool:
-        return self._automaton.accepts(self._numeration.word(values))
+        return self.automaton.accepts(self._word(values))
 
     def completions(self, first: Sequence[int]) -> Iterator[tuple[int, ...]]:
         """The values of the remaining names that go with these, of which there are finitely many.
 
         With one name remaining they come in ascending order.
         """
-        moves, width = self._automaton.moves, self._automaton.width
-        known = len(first)
-        mask = (1 << known) - 1
-        steps: list[dict[int, list[tuple[int, int]]]] = [{} for _ in moves]
-        for state, row in enumerate(moves):
-            for letter, following in sorted(row.items()):
-                steps[state].setdefault(letter & mask, []).append((letter >> known, following))
+        automaton, known = self.automaton, self.automaton.radix ** len(first)
+        steps: list[dict[int, list[tuple[int, int]]]] = [{} for _ in automaton.moves]
+        for state, row in enumerate(automaton.moves):
+            for letter, following in row.items():
+                steps[state].setdefault(letter % known, []).append((letter // known, following))
         # A completion may be the longer word, but its extra places pass no state twice.
         leading = {0}
         while more := {to for state in leading for _, to in steps[state].get(0, ())} - leading:
             leading |= more
-        word = [0] * len(leading) + list(self._numeration.word(first))
+        word = [0] * len(leading) + self._word(first)
         reached = [{0}]
         for letter in word:
             reached.append({to for state in reached[-1] for _, to in steps[state].get(letter, ())})
-        reached[-1] &= self._automaton.accepting
+        reached[-1] &= automaton.accepting
         for place in reversed(range(len(word))):
             alive, letter = reached[place + 1], word[place]
             reached[place] = {
@@ -77,14 +146,20 @@ class Relation:
                 for state in reached[place]
                 if any(to in alive for _, to in steps[state].get(letter, ()))
             }
-        path: list[int] = []
-        waiting = [(0, 0, 0)] if reached[0] else []
+        figures = columns(automaton.radix, automaton.width - len(first))
+        waiting = [(0, 0, figures[0])] if reached[0] else []
         while waiting:
-            place, letter, state = waiting.pop()
-            path[max(place - 1, 0) :] = [letter] if place else []
+            place, state, values = waiting.pop()
             if place == len(word):
-                yield tuple(self._numeration.values(path, width - known))
+                yield values
                 continue
             for letter, to in reversed(steps[state].get(word[place], ())):
                 if to in reached[place + 1]:
-                    waiting.append((place + 1, letter, to))
+                    size = self.numeration.place(len(word) - 1 - place) if letter else 0
+                    added = (v + size * f for v, f in zip(values, figures[letter], strict=True))
+                    waiting.append((place + 1, to, tuple(added)))
+
+    def _word(self, values: Sequence[int]) -> list[int]:
+        backwards = (self.numeration.figures(value)[::-1] for value in values)
+        places = zip_longest(*backwards, fillvalue=0)
+        return [letter_of(self.automaton.radix, place) for place in places][::-1]

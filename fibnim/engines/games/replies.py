@@ -1,4 +1,4 @@
-"""A written rule with a loop is slow to interpret, so its replies are listed by compiled code."""
+"""A written rule is slow to interpret, so for a large heap its replies are listed by compiled code."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,12 +7,32 @@ from functools import lru_cache
 from fibnim import limits
 from fibnim.errors import LimitExceeded
 from fibnim.games.caps import Rule
+from fibnim.games.least_win import LeastWins
 from fibnim.integers import brief
 from fibnim.language.tree import has_loop
 from fibnim.language.written_rule import WrittenRule
 
-_INTERPRETED_TAKES = 2_000
+# Up to these takes the interpreter is quicker than loading a compiler: with a loop, and without.
+_LOOPED_TAKES, _PLAIN_TAKES = 2_000, 50_000
 _UNLISTED = -1
+
+
+def takes_by_the_rules(rule: Rule, heap: int, cap: int, misere: bool) -> list[int]:
+    """Every take that wins, ascending, under a rule that has no numerals."""
+    if heap > limits.IRREGULAR_HEAP:
+        raise LimitExceeded(
+            f"the {rule.title} is not proved regular, and such a rule is solved up to heap "
+            f"{brief(limits.IRREGULAR_HEAP)}, not {brief(heap)}; use a smaller heap"
+        )
+    rule = quick_to(heap, rule)
+    table = _least_wins(rule, misere=misere)
+    # Asking for the top heap first refuses a falling rule before any long work.
+    table.least(heap)
+    takes = range(1, min(heap, cap) + 1)
+    return [take for take in takes if not table.wins(heap - take, rule.reply(take))]
+
+
+_least_wins = lru_cache(maxsize=4)(LeastWins)
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,9 +54,9 @@ class _Listed(Rule):
 
 def quick_to(heap: int, rule: Rule) -> Rule:
     """The same rule, for a solver that asks for the reply to every take up to `heap`."""
-    if not isinstance(rule, WrittenRule) or not has_loop(rule.tree):
+    if not isinstance(rule, WrittenRule):
         return rule
-    if not _INTERPRETED_TAKES < heap <= limits.IRREGULAR_HEAP:
+    if not (_LOOPED_TAKES if has_loop(rule.tree) else _PLAIN_TAKES) < heap <= limits.IRREGULAR_HEAP:
         return rule
     # The heaps of one game then share a list.
     return _listed(rule, min(1 << heap.bit_length(), limits.IRREGULAR_HEAP))
