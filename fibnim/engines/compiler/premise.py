@@ -19,7 +19,6 @@ from fibnim.engines.compiler.linear import (
     stated_facts,
     without,
 )
-from fibnim.engines.compiler.linear import linear_form as linear_form
 from fibnim.games.caps import Rule
 from fibnim.language.tree import TRUE, Apply, Name, Tree, all_of, any_of, apply, free_names
 
@@ -62,7 +61,9 @@ def loop_order(given: Tree, holds: Tree, names: list[str]) -> list[str]:
     """An order of loops in which parts of the premise can be tested before the innermost."""
     parts = parts_of(as_implication(given, holds)[0])
     tests = [
-        free_names(part) for part in parts if not all(map(is_plain, stated_facts(part) or [{part: 1}]))
+        free_names(part)
+        for part in parts
+        if not all(map(is_plain, stated_facts(part) or [{part: 1}]))
     ]
     tests = sorted((test for test in tests if len(test) < len(names)), key=len)
     if len(names) < 3 or not tests:

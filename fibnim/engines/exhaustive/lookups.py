@@ -1,3 +1,0 @@
-"""Moved to `engines.compiler`."""
-
-from fibnim.engines.compiler.lookups import Lookups as Lookups

@@ -1,3 +1,0 @@
-"""Moved to `engines.compiler`."""
-
-from fibnim.engines.compiler.premise import linear_form as linear_form

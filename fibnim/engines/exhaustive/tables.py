@@ -1,5 +1,0 @@
-"""Moved to `engines.compiler`."""
-
-from fibnim.engines.compiler.arrays import Array
-
-Table = Array
