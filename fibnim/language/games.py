@@ -175,6 +175,3 @@ def played_function(op: str) -> GameFunction | None:
     """The built-in game's function of which this built-in operator is a faster form."""
     name = _FASTER_FORMS.get(op)
     return None if name is None else BUILT_IN_FUNCTIONS[name].called_with(2)
-
-
-WrittenGame = Game
