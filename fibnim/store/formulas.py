@@ -6,6 +6,8 @@ from fibnim.language.game import Game, GameFunction, games_of
 from fibnim.language.statement import Statement
 from fibnim.language.tree import Apply, Call, Kind, Name, Tree, apply, conjuncts, substitute
 
+_OPPOSITES = {"==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
+
 
 @dataclass(frozen=True)
 class SolvingFormula:
@@ -56,6 +58,6 @@ def negated(tree: Tree) -> Tree:
     match tree:
         case Apply("not", (inner,)):
             return inner
-        case Apply("==" | "!=" as op, args):
-            return Apply("!=" if op == "==" else "==", args)
+        case Apply(op, args) if op in _OPPOSITES:
+            return Apply(_OPPOSITES[op], args)
     return apply("not", tree)

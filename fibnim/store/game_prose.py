@@ -31,9 +31,9 @@ def rules(game: Game) -> Iterator[str]:
     if game.about:
         yield plain(game.about)
     octal = f"It is the octal game {code(game.octal)}. " if game.octal else ""
-    natural = "a natural number" if len(game.position) == 1 else "natural numbers"
+    natural = "a natural number" if len(game.position) == 1 else "of natural numbers"
     given = f" with {code(entry.given)}" if entry.given else ""
-    yield f"{octal}A position is {natural} {position}{given}, and a move goes to:"
+    yield f"{octal}A position is {position}, {natural}{given}. A move goes to:"
     is_as_written = entry.position in ((), game.position)
     yield listing(
         " ".join(m.split()) for m in (game.written_moves if is_as_written else map(str, game.moves))
@@ -62,9 +62,13 @@ def theorem_in_words(formula: SolvingFormula) -> str:
 
 
 def why_play_ends(game: Game) -> str:
-    size = code(*game.measure)
+    parts = [part for move in game.moves for part in move.parts]
+    names = enumerate(map(Name, game.position))
+    kept = [name for at, name in names if all(part[at] == name for part in parts)]
+    measure = [each for each in game.measure if each not in kept] or game.measure
+    size = code(*measure)
     lowers = f"lowers {size}, which is never negative"
-    if len(game.measure) > 1:
+    if len(measure) > 1:
         lowers = f"lowers {size} in dictionary order, and none of those is ever negative"
     if game.splits:
         lowers = f"leaves only parts with a lower {size}, which is never negative"
@@ -85,19 +89,21 @@ def two_halves(theorem: Theorem) -> Iterator[str]:
         return substitute(formula, dict(zip(game.position, part, strict=True)))
 
     def value_of(parts: Sequence[Part]) -> str:
+        if len(parts) == 1:
+            return text_of(at(parts[0]))
         return " ^ ".join(f"({text_of(at(part))})" for part in parts) or str(int(game.misere))
 
     if is_truth:
         stuck = "it has a move, and " * game.misere
         yield f"Call a position P if {code(formula)}. By induction on play, two facts are enough."
-        yield f"{FIRST_HALF} If a position is P, then {stuck}for each move in turn:"
+        yield f"{FIRST_HALF} If a position is P, then {stuck}for each of the moves above:"
         yield listing(text_of(negated(at(part))) for move in game.moves for part in move.parts)
         targets = [code(*(substitute(n, own) for n in part)) for part in certificate.winning]
         how = f"One move that does it goes to {listed(targets, 'or to')}." if targets else ""
         yield f"{SECOND_HALF} {'Or else it has no move, and is won. ' * game.misere}{how}".strip()
     else:
         yield f"Give each position the value {code(formula)}. By induction, two facts are enough."
-        yield "**No move keeps the value.** After each move in turn it is this, which differs:"
+        yield "**No move keeps the value.** After each of the moves above it has become:"
         yield listing(value_of(move.parts) for move in game.moves)
         yield (
             "**Some move reaches each lesser value.** In particular no move from the value 0 "
@@ -124,7 +130,7 @@ def first_positions(formula: SolvingFormula, rule: Rule) -> Iterator[str]:
     with suppress(InvalidInput):
         if len(game.position) > 1:
             lost = filter(is_lost, filter(is_covered, _small_positions(len(game.position))))
-            shown = ", ".join(map(str, islice(lost, _POSITIONS_SHOWN)))
+            shown = ", ".join(f"`{each}`" for each in islice(lost, _POSITIONS_SHOWN))
             yield from [f"The first P-positions are {shown}, and so on."] * bool(shown)
         elif not game.splits:
             heaps = [heap for heap in range(_HEAPS_SHOWN) if is_covered((heap,))]

@@ -90,9 +90,11 @@ class _Referee:
             yield words
         yield from _statement(statement)
         yield "### Proof"
-        yield from map(game_prose.why_play_ends, statement.games)
+        method = shown.certificate.method
+        if method != "substitution":
+            yield from map(game_prose.why_play_ends, statement.games)
         yield from self._argument(shown)
-        if formula is not None and shown.certificate.method != "periods":
+        if formula is not None and method not in ("periods", "substitution"):
             yield from game_prose.first_positions(formula, rule)
 
     def _shown_proof(self, theorem: Theorem) -> Theorem:
