@@ -10,6 +10,7 @@ from typing import ClassVar
 
 from fibnim.kernel.check import check
 from fibnim.kernel.theorem import Accepted, Certificate, Goal, NotProved, Theorem
+from fibnim.language.kinds import kind_of
 from fibnim.language.statement import Statement
 from fibnim.language.tree import (
     Apply,
@@ -46,7 +47,7 @@ class Substitution:
 def equation_of(statement: Statement) -> Equation | None:
     """If it says `f(x, y) == formula`, and those are its variables."""
     match statement.holds:
-        case Apply("==", (Call(function, args), formula)):
+        case Apply("==", (Call(function, args), formula)) if kind_of(formula) is function.kind:
             names = tuple(arg.name for arg in args if isinstance(arg, Name))
             if len(names) == len(args) and sorted(names) == sorted(statement.names):
                 return Equation(

@@ -6,16 +6,14 @@ import msgspec
 
 from fibnim.kernel.induction.arithmetic import Arithmetic
 from fibnim.language.theory import Theory
-from fibnim.store.induction import read_case, stored_case
+from fibnim.store.induction import StoredName, read_case, stored_case
 from fibnim.store.schema import Record
-
-_Name = Annotated[str, msgspec.Meta(pattern=r"\A[A-Za-z_][A-Za-z0-9_]{0,199}\Z")]
 
 
 class _StoredArithmetic(Record):
     example: dict[str, str]
     together: int
-    quotients: Annotated[tuple[_Name, ...], msgspec.Meta(max_length=2)] = ()
+    quotients: Annotated[tuple[StoredName, ...], msgspec.Meta(max_length=2)] = ()
 
 
 def to_document(proof: Arithmetic) -> Record:

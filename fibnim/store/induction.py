@@ -1,11 +1,12 @@
 """A proof by induction as JSON. It carries the lemmas that it rests on, each with its own proof."""
 
+import re
 from collections.abc import Iterator, MutableMapping, Sequence
 from typing import Annotated, Any
 
 import msgspec
 
-from fibnim.errors import InvalidInput, LimitExceeded
+from fibnim.errors import LimitExceeded
 from fibnim.integers import decimal
 from fibnim.kernel.axioms import definitions
 from fibnim.kernel.induction.checker import Certificate, Library
@@ -14,73 +15,65 @@ from fibnim.kernel.theorem import Theorem
 from fibnim.language.interpreter import Case
 from fibnim.language.theory import Theory
 from fibnim.language.tree import TRUE, Kind
-from fibnim.reading import printable, read_integer
+from fibnim.reading import read_integer
 from fibnim.store.induction_prose import LEMMA_FILE, folder_lemmas
-from fibnim.store.induction_prose import explain as explain
-from fibnim.store.induction_trees import NAME, read_tree, tree_text
+from fibnim.store.schema import Record
+from fibnim.store.terms import read_term, term_text
 
 _MOST_LEMMAS, _MOST_PARTS = 150, 1_000
 _MOST_WRITTEN_OUT, _USUAL_FACT = 3_000_000, 300
-_Name = Annotated[str, msgspec.Meta(pattern=rf"\A{NAME.pattern}\Z")]
+StoredName = Annotated[str, msgspec.Meta(pattern=r"\A[A-Za-z_][A-Za-z0-9_]{0,199}\Z")]
 _Few = msgspec.Meta(max_length=_MOST_LEMMAS)
 _Many = msgspec.Meta(max_length=_MOST_PARTS)
-_ALWAYS = tree_text(TRUE)
+_ALWAYS = term_text(TRUE)
 
 
-class _Record(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):
-    pass
-
-
-class _Use(_Record, array_like=True):
-    name: _Name
+class _Use(Record, array_like=True):
+    name: StoredName
     args: Annotated[list[str], _Many]
     when: str = _ALWAYS
 
 
-class _Proof(_Record):
+class _Proof(Record):
     uses: Annotated[list[_Use], _Many]
-    measure: Annotated[list[str], msgspec.Meta(max_length=20)] = []
-    computed: Annotated[list[str], _Many] = []
-    cases: Annotated[list[dict[_Name, str]], _Many] = []
+    measure: Annotated[list[str], msgspec.Meta(max_length=20)] = msgspec.field(default_factory=list)
+    computed: Annotated[list[str], _Many] = msgspec.field(default_factory=list)
+    cases: Annotated[list[dict[StoredName, str]], _Many] = msgspec.field(default_factory=list)
     in_each_case: str = _ALWAYS
+    of_descent: bool = False
 
 
-class _Lemma(_Record):
-    name: _Name
-    names: Annotated[list[_Name], _Many]
+class _Lemma(Record):
+    name: StoredName
+    names: Annotated[list[StoredName], _Many]
     given: str
     holds: str
     proof: _Proof
 
 
-class _Certificate(_Record):
-    example: dict[_Name, str]
+class _Certificate(Record):
+    example: dict[StoredName, str]
     proof: _Proof
-    steps: Annotated[list[_Lemma], _Few] = []
-    library: Annotated[list[_Lemma], _Few] = []
+    steps: Annotated[list[_Lemma], _Few] = msgspec.field(default_factory=list)
+    library: Annotated[list[_Lemma], _Few] = msgspec.field(default_factory=list)
     eager: bool = True
 
 
-def to_document(certificate: Certificate) -> Any:
-    stored = _Certificate(
+def to_document(certificate: Certificate) -> Record:
+    return _Certificate(
         stored_case(certificate.example),
         _stored_proof(certificate.proof),
         list(map(_stored_lemma, certificate.steps)),
         list(map(_stored_lemma, _rests_on(certificate))),
         certificate.eager,
     )
-    return msgspec.json.decode(msgspec.json.encode(stored))
 
 
 def from_document(
     document: object, theory: Theory, shared: MutableMapping[str, Any] | None = None
 ) -> Certificate:
     """With `shared`, which lasts for one folder, the solvers answer each query only once."""
-    try:
-        stored = msgspec.convert(document, _Certificate)
-    except msgspec.ValidationError as error:
-        cause = printable(str(error)[:200])
-        raise InvalidInput(f"a proof by induction is damaged ({cause})") from None
+    stored = msgspec.convert(document, _Certificate)
     _require_modest(stored)
     lemmas = {each.name: _lemma(each, theory) for each in stored.library}
     beside = None if shared is None else shared.setdefault(Certificate.method, Library({}))
@@ -114,7 +107,7 @@ def _require_modest(stored: _Certificate) -> None:
 
 
 def _size(text: str) -> int:
-    return len(text.replace("(", " ").replace(")", " ").split())
+    return len(re.findall(r"\w+|[^\w\s(),]+", text))
 
 
 def _rests_on(certificate: Certificate) -> list[Lemma]:
@@ -140,17 +133,18 @@ def _rests_on(certificate: Certificate) -> list[Lemma]:
 
 def _stored_lemma(lemma: Lemma) -> _Lemma:
     fact = lemma.fact
-    given, holds = tree_text(fact.given), tree_text(fact.holds)
+    given, holds = term_text(fact.given), term_text(fact.holds)
     return _Lemma(fact.name, list(fact.names), given, holds, _stored_proof(lemma.proof))
 
 
 def _stored_proof(proof: Proof) -> _Proof:
     return _Proof(
-        [_Use(use.name, list(map(tree_text, use.args)), tree_text(use.when)) for use in proof.uses],
-        list(map(tree_text, proof.measure)),
-        list(map(tree_text, proof.computed)),
+        [_Use(use.name, list(map(term_text, use.args)), term_text(use.when)) for use in proof.uses],
+        list(map(term_text, proof.measure)),
+        list(map(term_text, proof.computed)),
         list(map(stored_case, proof.cases)),
-        tree_text(proof.in_each_case),
+        term_text(proof.in_each_case),
+        proof.of_descent,
     )
 
 
@@ -159,21 +153,22 @@ def stored_case(case: Case) -> dict[str, str]:
 
 
 def _lemma(stored: _Lemma, theory: Theory) -> Lemma:
-    given, holds = (read_tree(text, theory, Kind.TRUTH) for text in (stored.given, stored.holds))
+    given, holds = (read_term(text, theory, Kind.TRUTH) for text in (stored.given, stored.holds))
     return Lemma(Fact(stored.name, tuple(stored.names), given, holds), _proof(stored.proof, theory))
 
 
 def _proof(stored: _Proof, theory: Theory) -> Proof:
     def use(each: _Use) -> Use:
-        args = tuple(read_tree(arg, theory) for arg in each.args)
-        return Use(each.name, args, read_tree(each.when, theory, Kind.TRUTH))
+        args = tuple(read_term(arg, theory) for arg in each.args)
+        return Use(each.name, args, read_term(each.when, theory, Kind.TRUTH))
 
     return Proof(
         tuple(map(use, stored.uses)),
-        tuple(read_tree(text, theory, Kind.INTEGER) for text in stored.measure),
-        tuple(read_tree(text, theory, Kind.TRUTH) for text in stored.computed),
+        tuple(read_term(text, theory, Kind.INTEGER) for text in stored.measure),
+        tuple(read_term(text, theory, Kind.TRUTH) for text in stored.computed),
         tuple(map(read_case, stored.cases)),
-        read_tree(stored.in_each_case, theory, Kind.TRUTH),
+        read_term(stored.in_each_case, theory, Kind.TRUTH),
+        of_descent=stored.of_descent,
     )
 
 

@@ -57,10 +57,9 @@ def test_arithmetic_has_pythons_meaning(text):
     [
         "fib(3) == 7 and isqrt(4) == 9 and xor(1, 1) == 5 and digit(0) == lag",
         "wins(0, 0) and not is_digit(1)",
-        "nim_wins(0) and nim_wins(0, 0) and not misere_nim_wins(0)",
         "2**n == 7 and 2**17 == 5 and 2**-1 == 3",
         "(1 & 1) == 7 and (1 | 1) == 8 and 1 << 1 == 9 and 1 >> 1 == 10 and gcd(1, 1) == 11",
-        "shared_wins(1, 0) and shared_wins(1, 0, 0) and has_term(0, 0)",
+        "has_term(0, 0)",
         "floor_phi(0) == term(0, 0) == 5",
         "mod + exp == div and 2 * factor == 5",
     ],
@@ -130,8 +129,8 @@ def test_a_script_names_the_narrowest_logic(text, logic):
 
 
 def test_a_script_is_standard_smt_lib_and_says_where_each_assertion_is_from():
-    assert script("the title", [("the origin", parse("nim_wins(min(n, -1))"))]) == (
+    assert script("the title", [("the origin", parse("opener_wins(min(n, -1))"))]) == (
         "; the title\n(set-logic QF_UFLIA)\n"
-        "(declare-fun $n () Int)\n(declare-fun nim_wins_1 (Int) Bool)\n; the origin\n"
-        "(assert (nim_wins_1 (let ((x $n) (y (- 1))) (ite (< x y) x y))))\n(check-sat)\n"
+        "(declare-fun $n () Int)\n(declare-fun opener_wins (Int) Bool)\n; the origin\n"
+        "(assert (opener_wins (let ((x $n) (y (- 1))) (ite (< x y) x y))))\n(check-sat)\n"
     )

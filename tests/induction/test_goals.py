@@ -25,7 +25,6 @@ PARTIAL = [
     "smallest(n - 1) < smallest(4 // n)",
     "wins(n, 4 - n)",
     "is_tail(4 - n, n)",
-    "nim_wins(n, 1, 4 - n)",
     "n > 0 and 1 // n == 0 and 1 // (n - 3) == 0",
     "n <= 0 or 1 // n == 1 or 1 // ((n - 1) * (n - 3)) == 0",
     "1 // n == 0 or n == 0",

@@ -3,6 +3,7 @@
 import json
 from fractions import Fraction
 
+import msgspec
 import pytest
 from induction_proofs import LIBRARY, claim, theory_of
 
@@ -19,7 +20,7 @@ from fibnim.kernel.smt.agreement import BrokeDown
 from fibnim.kernel.theorem import NoAnswer, NotProved
 from fibnim.language.parser import parse
 from fibnim.language.statement import read_statement
-from fibnim.store.induction import explain, from_document, to_document
+from fibnim.store.induction import from_document, to_document
 
 THEORY = theory_of(
     "G(n) = 0 if n == 0 else n - G(G(n - 1))",
@@ -28,6 +29,7 @@ THEORY = theory_of(
     "late(n) = 0 if n == 0 else late(n if n == 10**30 else n - 1)",
     "rare(n) = 0 if n == 0 else rare(n if n > 10**200 else n - 1)",
     "top(n) = n + 1",
+    "takes(n, k) = any(not takes(n - t, k) for t in range(1, min(n, k) + 1))",
 )
 ENGINE = InductionEngine()
 ENGINE.library = LIBRARY
@@ -44,6 +46,8 @@ def outcome(holds, given=None, factor=2, *, lemmas=(), earlier=(), ranges=None, 
     ("holds", "given", "factor", "holds_for"),
     [
         ("G(n) <= n", None, 2, "every rule"),
+        ("takes(1, k) and not takes(0, k)", None, 2, "every rule"),
+        ("nim_wins(n)", None, 2, "every rule"),
         ("choose(n, j) == 0", "j > n", 2, "every rule"),
         ("lucas(k) == fib(k - 1) + fib(k + 1)", "k >= 1", 2, "every rule"),
         ("fib(k - 1)*fib(k + 1) - fib(k)**2 == (-1)**k", "k >= 1", 2, "every rule"),
@@ -85,25 +89,32 @@ def test_it_is_proved_and_the_stored_proof_is_enough_to_prove_it_again(
     found = outcome(holds, given, factor)
     assert (found.verdict, found.scope["holds_for"]) == ("proved", holds_for)
     theorem = found.grounds.theorem
-    document = json.loads(json.dumps(to_document(theorem.certificate)))
+    document = json.loads(msgspec.json.encode(to_document(theorem.certificate)))
     again = check(theorem.goal, from_document(document, THEORY, {"induction": LIBRARY}))
-    assert (again.scope, again.details.obligations) == (theorem.scope, theorem.details.obligations)
-    named = {use.name for use in theorem.certificate.proof.uses} - {"unfold", "each"}
-    assert {name for name in named if f"{name}(" in explain(theorem)} == named
+    assert (again.scope, again.figures) == (theorem.scope, theorem.figures)
 
 
 @pytest.mark.parametrize(
-    "holds",
+    ("true", "false", "verdict"),
     [
-        "late(n) == 0",
-        "G(n) < 10**30",
-        "sum(1 if i == 10**30 else 0 for i in range(n)) == 0",
-        "any(t > 0 and n != 10**30 for t in count())",
-        "max(t for t in range(n)) < 10**30",
+        ("choose(n, 0) == 1", "choose(n, 0) == 1 and late(n) == 0", "unknown"),
+        ("G(n) < n + 10**30", "G(n) < 10**30", "unknown"),
+        (
+            "sum(1 if i == -1 else 0 for i in range(n)) == 0",
+            "sum(1 if i == 10**30 else 0 for i in range(n)) == 0",
+            "unknown",
+        ),
+        (
+            "any(t > 0 and n != -1 for t in count())",
+            "any(t > 0 and n != 10**30 for t in count())",
+            "unknown",
+        ),
+        ("max(t for t in range(n)) < n", "max(t for t in range(n)) < 10**30", "unknown"),
+        ("fib(k) >= 0 and k != -1", "fib(k) >= 0 and k != 300", "refuted"),
     ],
 )
-def test_what_fails_only_far_out_is_not_proved(holds):
-    assert outcome(holds).verdict != "proved"
+def test_what_fails_only_far_out_is_not_proved_and_its_true_twin_is(true, false, verdict):
+    assert (outcome(true).verdict, outcome(false).verdict) == ("proved", verdict)
 
 
 def test_a_recursion_that_may_not_descend_is_named():
@@ -125,8 +136,9 @@ def test_only_a_solver_that_broke_down_is_worth_another_try():
     assert spent.scope() == {"stuck_at": "s", "query": "q"}
 
 
-def test_a_game_with_no_axioms_is_declined():
-    assert "wythoff_wins" in outcome("wythoff_wins(a, b) == wythoff_wins(b, a)").reason
+@pytest.mark.parametrize("holds", ["takes(n, k) or n < 10**30", "nim_wins(n, k) or n < 10**30"])
+def test_a_loop_over_moves_is_not_blamed_for_failing_to_descend(holds):
+    assert outcome(holds).scope["stuck_at"].startswith("the step of an induction")
 
 
 def test_a_theorem_lists_only_the_lemmas_that_it_uses():
@@ -135,7 +147,7 @@ def test_a_theorem_lists_only_the_lemmas_that_it_uses():
     lemmas = [claim("fib(k) == fib(k)"), small, claim("n > 0")]
     found = outcome("fib(k + m) < 101", "k + m <= 11", lemmas=lemmas)
     assert found.grounds.theorem.lemmas == (small,)
-    assert outcome("fib(k + m) < 101", "k + m <= 12", lemmas=lemmas).verdict != "proved"
+    assert outcome("fib(k + m) < 101", "k + m <= 12", lemmas=lemmas).verdict == "refuted"
 
 
 def test_a_named_measure_is_tried():
@@ -160,16 +172,16 @@ def test_a_settled_claim_is_only_widened(monkeypatch):
 @pytest.fixture(scope="module")
 def stored():
     theorem = outcome("G(n) <= n and smallest(n) <= n").grounds.theorem
-    return theorem.goal, json.dumps(to_document(theorem.certificate))
+    return theorem.goal, json.dumps(msgspec.to_builtins(to_document(theorem.certificate)))
 
 
 @pytest.mark.parametrize(
     ("old", "new"),
     [
         ('"name": "smallest_is_a_digit"', '"name": "another"'),
-        ("(> (digit k) k)", "#true"),
-        ("(<= (smallest n) n)", "(< (smallest n) n)"),
-        ('"measure": ["n"]', '"measure": ["(neg n)"]'),
+        ("digit(k) > k", "True"),
+        ("smallest(n) <= n", "smallest(n) < n"),
+        ('"measure": ["n"]', '"measure": ["-n"]'),
         ('"example": {"n": "1"}', '"example": {"n": "0"}'),
     ],
 )
@@ -184,10 +196,9 @@ def test_an_altered_proof_is_rejected(stored, old, new):
 @pytest.mark.parametrize(
     "term",
     [
-        *("", "(", ")", "n n", "(+ n)", "(+ n 1 2)", "(+ n #true)", "(and #true)", "(not n)"),
-        *("(if n 1 2)", "(digit (factor))", "(nothing n)", "(#call nothing n)", "(#call G)"),
-        *("(#call fib n)", "(#over min t 0 n t)", "(#over all t 0 n t)", "(#endless sum t 0 t)"),
-        *("$n", "n;", "é", "(neg " * 500 + "n" + ")" * 500, "(+ " * 100_000),
+        *("", "(", "n n", "n +", "not n", "1 if n else 2", "digit(_factor)", "nothing(n)"),
+        *("_nothing(n)", "_G()", "_fib(n)", "defined_top(n)", "defined(n)", "n.real", "2.5"),
+        *("$n", "n;", "é", "\0", "-(" * 500 + "n" + ")" * 500, "n + " * 40_000 + "n"),
     ],
     ids=lambda term: ascii(term[:25]),
 )
@@ -204,10 +215,10 @@ def test_a_damaged_term_is_bad_input(term):
         {"example": {"n": "x"}, "proof": {"uses": []}},
         {"example": {}, "proof": {"uses": [], "more": 1}},
         {"example": {}, "proof": {"uses": [["a b", []]]}},
-        {"example": {}, "proof": {"uses": [["split", ["(neg " * 90 + "n" + ")" * 90]]] * 1000}},
+        {"example": {}, "proof": {"uses": [["split", ["n" + " + n" * 90]]] * 1000}},
     ],
     ids=range(6),
 )
 def test_a_damaged_or_vast_proof_is_bad_input(document):
-    with pytest.raises(InvalidInput):
+    with pytest.raises((InvalidInput, msgspec.ValidationError)):
         from_document(document, THEORY)

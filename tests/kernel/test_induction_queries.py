@@ -1,7 +1,7 @@
 """What the solvers are told, what they are spared, and what is made of their failures."""
 
 import pytest
-from induction_proofs import TWO, claim, theory_of
+from induction_proofs import claim, theory_of
 
 from fibnim.errors import InternalError
 from fibnim.kernel.induction import checker
@@ -15,8 +15,6 @@ from fibnim.kernel.smt.encoding import script
 from fibnim.kernel.smt.solvers import Answer
 from fibnim.kernel.theorem import NoAnswer, NotProved, Scope
 from fibnim.language.functions import declared
-from fibnim.language.interpreter import evaluate
-from fibnim.language.model import Model
 from fibnim.language.parser import parse
 from fibnim.language.statement import read_statement
 from fibnim.language.tree import Call, Name, apply, implies
@@ -52,13 +50,6 @@ def test_a_refusal_says_whether_a_solver_answered_gave_up_or_broke(monkeypatch, 
     with pytest.raises(NotProved) as raised:
         claim("n > 0", library=Library({}))
     assert raised.type is refusal
-
-
-def test_a_winner_of_the_shared_game_is_not_computed():
-    tree = parse("shared_wins(1, 1)")
-    assert evaluate(tree, Model(TWO), {}) is True
-    with pytest.raises(NotProved, match="does not evaluate"):
-        claim("n > 0", computed=(tree,))
 
 
 @pytest.mark.parametrize(
@@ -120,7 +111,6 @@ def test_a_function_with_no_body_stays_a_call():
         ("n // m < 1", "(let ((x $n) (y $m)) (ite (< y 0) (div (- x) (- y)) (div x y)))"),
         ("n // 0 < 1", "(let ((x $n) (y 0))"),
         ("factor % 2 < m", "(to_real $m)"),
-        ("wythoff_wins(n, m) and wins(n, m)", "(and (wythoff_wins_2 $n $m) (wins $n $m))"),
         ("n < m", "(declare-fun $m () Int)\n(declare-fun $n () Int)"),
         ("sum(t for t in range(n)) < max(t for t in range(n))", "(< ($sum.1 0 $n) ($max.2 0 $n"),
     ],

@@ -147,7 +147,7 @@ def _search(problem: Problem) -> Found | NotFound:
         if isinstance(outcome, Proof):
             return Found(outcome, prover.steps_of(outcome), eager)
         gaps.append(outcome)
-        if sum(bool(gap.gave_up) for gap in gaps) > 1:
+        if sum(bool(gap.gave_up) for gap in gaps) > 1 or prover.allowance.parts <= 0:
             break
     # The checker's budget is larger, and may be enough.
     if doubtful := next((gap.doubtful for gap in gaps if gap.doubtful is not None), None):

@@ -9,7 +9,7 @@ from fibnim.claims.verdicts import Evidence, Verdict
 from fibnim.engines.circularity import may_use_theorems
 from fibnim.engines.engine import Attempt, Declined, Question, Task, example_in, failed
 from fibnim.engines.induction.automatic import Found, NotFound, Problem, search_proof
-from fibnim.engines.induction.library import WrittenProof, new_library, written_proof
+from fibnim.engines.induction.library import WrittenProof, new_library, own_proof, written_proof
 from fibnim.engines.induction.products import is_nonlinear
 from fibnim.engines.induction.proving import REACH, example_of, theorem_from
 from fibnim.engines.induction.samples import fails, is_modest, quick_model
@@ -33,7 +33,6 @@ from fibnim.language.tree import (
 
 ENGINE = "induction"
 _LEMMAS_OFFERED = 8
-_NOT_AXIOMATISED = frozenset(("nim_wins", "misere_nim_wins", "wythoff_wins", "shared_wins"))
 _NO_EXAMPLE = Stuck("not proved: no case is known that meets the premise")
 
 
@@ -59,7 +58,8 @@ class InductionEngine:
 
     def plan(self, question: Question, earlier: Sequence[Evidence]) -> Sequence[Task] | Declined:
         statement, rule = question.statement, question.rule
-        written = written_proof(statement, None if question.every_factor else rule)
+        written = own_proof(question.claim)
+        written = written or written_proof(statement, None if question.every_factor else rule)
         # A written proof is still tried against a surprise: if both stand, fibnim is at fault.
         if failed(earlier) and (written is None or _is_expected_to_fail(question)):
             return []
@@ -124,9 +124,9 @@ def _why_not(question: Question, lemmas: Sequence[Theorem]) -> str:
         return f"{rule.title} is not proved regular, so the theorems do not apply"
     spoken_of = {each for lemma in lemmas for each in _functions(lemma.goal.statement)}
     unknown = sorted(
-        each.name if isinstance(each, Function) else str(each)
+        each.name
         for each in _functions(statement) - spoken_of
-        if each in _NOT_AXIOMATISED or (isinstance(each, Function) and each.body is None)
+        if isinstance(each, Function) and each.body is None
     )
     if unknown and statement.variables:
         return f"induction has no definition of {' or '.join(unknown)}, and no lemma about it"

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from heapq import nsmallest
 from itertools import chain, islice, product
 from typing import TypeAlias
@@ -18,10 +19,13 @@ from fibnim.engines.induction.terms import (
 )
 from fibnim.kernel.induction.proof import EACH, UNFOLD, Fact, Use
 from fibnim.kernel.induction.unfolding import first_deciding
+from fibnim.language.definedness import HasValue
+from fibnim.language.game import GameFunction
 from fibnim.language.tree import (
     Call,
     Endless,
     Extreme,
+    Function,
     Loop,
     Name,
     Number,
@@ -31,6 +35,7 @@ from fibnim.language.tree import (
     inside_of,
     substitute,
     unused_name,
+    walk,
 )
 
 Offer: TypeAlias = tuple[str, tuple[int, ...]]
@@ -38,6 +43,17 @@ Offer: TypeAlias = tuple[str, tuple[int, ...]]
 _TERMS_PER_PATTERN, _LARGEST_TERM, _LOOPS_A_ROUND = 24, 40, 6
 _UNFOLDINGS_A_ROUND, _INSTANCES_A_LEMMA, _LEMMA_INSTANCES_A_ROUND = 24, 8, 40
 _VALUES_PER_NAME, _TUPLES_PER_LEMMA = 10, 64
+_PARTS_A_SEARCH, _LARGEST_BODY = 60_000, 1_000
+
+
+@dataclass
+class Allowance:
+    """How many more parts of formulas one search may write out."""
+
+    parts: int = _PARTS_A_SEARCH
+
+    def spend(self, formula: Tree) -> None:
+        self.parts -= sum(1 for _ in islice(walk(formula), max(self.parts, 0)))
 
 
 @dataclass
@@ -49,6 +65,7 @@ class Instances:
     """
 
     terms: Terms
+    allowance: Allowance
     formula: Callable[[Use], Tree]
     names: Sequence[str]
     library: Sequence[Fact]
@@ -68,6 +85,7 @@ class Instances:
         self.found[use] = None
         self._offered.add((use.name, tuple(map(self.terms.number, use.args))))
         self.meet(self.formula(use))
+        self.allowance.spend(self.formula(use))
         if use.name == UNFOLD or self._is_guessed(use):
             self._unfolded.update(map(self.terms.tidy, applications(self.formula(use))))
         match use:
@@ -103,7 +121,8 @@ class Instances:
             *self._cheapest((o for offers in matched for o in offers), _LEMMA_INSTANCES_A_ROUND),
         ]
         for (name, args), _ in chosen:
-            self.add(Use(name, tuple(self.terms.trees[arg] for arg in args)))
+            if self.allowance.parts > 0:
+                self.add(Use(name, tuple(self.terms.trees[arg] for arg in args)))
 
     def _cheapest(self, offers: Iterable[tuple[Offer, int]], count: int) -> list[tuple[Offer, int]]:
         costs: dict[Offer, int] = {}
@@ -144,9 +163,9 @@ class Instances:
                 continue
             number = self.terms.number(tree)
             if isinstance(tree, Call):
-                yield from [((UNFOLD, (number,)), each.size)] * (tree.function.body is not None)
+                yield from [((UNFOLD, (number,)), each.size)] * _is_worth_unfolding(tree.function)
                 continue
-            if tree.op in ("all", "any", "sum"):
+            if not isinstance(tree, Extreme) and number not in self._witnesses:
                 yield (UNFOLD, (number,)), each.size
             if tree.op != "sum" and number not in self._witnesses and loops < _LOOPS_A_ROUND:
                 loops += 1
@@ -209,6 +228,16 @@ class Instances:
             ]
             if any(known) or not patterns:
                 yield (fact.name, args), sum(sizes[a] for a in args) + 4 * known.count(False)
+
+
+@cache
+def _is_worth_unfolding(function: Function) -> bool:
+    """Where a game has a value is known from its moves, or else not at all."""
+    if function.body is None or (
+        isinstance(function, HasValue) and isinstance(function.of, GameFunction)
+    ):
+        return False
+    return next(islice(walk(function.body), _LARGEST_BODY, None), None) is None
 
 
 def _diagonally(choices: Sequence[Sequence[int]]) -> Iterator[tuple[int, ...]]:

@@ -3,19 +3,37 @@
 import ast
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, partial
+from itertools import chain
 from types import MappingProxyType
 from typing import Any
 
+from fibnim.claims.claim import Claim
 from fibnim.claims.files import catalogue
+from fibnim.errors import InvalidInput
 from fibnim.games.caps import Rule
 from fibnim.kernel.axioms import definitions, read_fact, read_table, read_tree
 from fibnim.kernel.induction.checker import Library
 from fibnim.kernel.induction.proof import THIS_RULE, Fact, Lemma, Proof, Use
 from fibnim.kernel.theorem import Scope
+from fibnim.language.functions import FUNCTIONS
+from fibnim.language.game import GameFunction
 from fibnim.language.model import Model
 from fibnim.language.statement import Statement
-from fibnim.language.tree import Apply, Kind, Name, Number, apply, substitute, walk
+from fibnim.language.syntax import read_syntax
+from fibnim.language.theory import Theory
+from fibnim.language.tree import (
+    Apply,
+    Function,
+    Kind,
+    Name,
+    Number,
+    apply,
+    functions_of,
+    substitute,
+    walk,
+)
+from fibnim.reading import quoted
 
 _LEMMA_FILES = ("numerals", "arithmetic", "play", "factors", "grundy")
 
@@ -37,19 +55,20 @@ def read_lemmas(table: Mapping[str, Any]) -> dict[str, Lemma]:
     return {lemma.fact.name: lemma for lemma in read}
 
 
-def read_proof(entry: Mapping[str, Any]) -> Proof:
-    measure = (read_tree(entry["induct"], entry),) if "induct" in entry else ()
+def read_proof(entry: Mapping[str, Any], theory: Theory | None = None) -> Proof:
+    measure = (read_tree(entry["induct"], entry, theory=theory),) if entry.get("induct") else ()
     why = " ".join(entry.get("why", "").split())
-    return Proof(tuple(_use(text, entry) for text in entry["use"]), measure, why=why)
+    return Proof(tuple(_use(text, entry, theory) for text in entry["use"]), measure, why=why)
 
 
-def _use(text: str, entry: Mapping[str, Any]) -> Use:
+def _use(text: str, entry: Mapping[str, Any], theory: Theory | None) -> Use:
     """`name(arguments)`, perhaps followed by `when condition`."""
     head, _, when = text.partition(" when ")
-    call = ast.parse(head, mode="eval").body
-    assert isinstance(call, ast.Call)
-    args = tuple(read_tree(ast.unparse(arg), entry) for arg in call.args)
-    return Use(ast.unparse(call.func), args, read_tree(when or "True", entry, Kind.TRUTH))
+    match read_syntax(head)[1]:
+        case ast.Call(ast.Name(name), listed, []):
+            args = tuple(read_tree(ast.unparse(arg), entry, theory=theory) for arg in listed)
+            return Use(name, args, read_tree(when or "True", entry, Kind.TRUTH, theory))
+    raise InvalidInput(f"cannot read {quoted(text)}; write a use such as pair_rule(n, q)")
 
 
 @dataclass(frozen=True)
@@ -69,32 +88,34 @@ class WrittenProof:
             takes = dict.fromkeys([(Number(1),), *(reply.args for reply in replies)])
             uses += tuple(Use(THIS_RULE, take) for take in takes)
         names = {old: Name(new) for old, new in statement.names_from(self.statement, rule).items()}
-        uses = tuple(replace(u, args=tuple(substitute(a, names) for a in u.args)) for u in uses)
-        proof = replace(self.proof, uses=uses)
+        renamed = partial(substitute, values=names)
+        uses = tuple(Use(u.name, tuple(map(renamed, u.args)), renamed(u.when)) for u in uses)
+        proof = replace(self.proof, uses=uses, measure=tuple(map(renamed, self.proof.measure)))
         if not self.needs_certificate or rule.factor is None:
             return proof
         recurrence = Model(rule).recurrence()
         return with_certificate(proof, recurrence.lag, recurrence.start)
 
 
-@cache
-def _written_proofs() -> tuple[WrittenProof, ...]:
-    return tuple(
-        WrittenProof(claim.statement, read_proof(claim.proof), "certificate" in claim.proof)
-        for claim in catalogue()
-        if claim.proof is not None
-    )
+def own_proof(claim: Claim) -> WrittenProof | None:
+    """The one under its `proof` key. It may call whatever the claim does."""
+    if claim.proof is None:
+        return None
+    used = functions_of(claim.statement.given, claim.statement.holds)
+    named = {f.name: f for f in used if type(f) in (Function, GameFunction)}
+    try:
+        proof = read_proof(claim.proof, Theory({**FUNCTIONS, **named}) if named else None)
+    except InvalidInput as error:
+        raise type(error)(f"the proof of {quoted(claim.name)}: {error}") from None
+    return WrittenProof(claim.statement, proof, bool(claim.proof.get("certificate")))
 
 
 def written_proof(statement: Statement, rule: Rule | None = None) -> WrittenProof | None:
     """A proof belongs to a meaning, whatever the claim is called and however it is spelt."""
-    alike = [w for w in _written_proofs() if len(w.statement.names) == len(statement.names)]
-    for written in alike:
-        if written.statement.key == statement.key:
-            return written
-    if rule is None:
-        return None
-    return next((w for w in alike if w.statement.key_at(rule) == statement.key_at(rule)), None)
+    alike = [c for c in catalogue() if c.proof and len(c.statement.names) == len(statement.names)]
+    same = (claim for claim in alike if claim.statement.key == statement.key)
+    here = (c for c in alike if rule and c.statement.key_at(rule) == statement.key_at(rule))
+    return next(map(own_proof, chain(same, here)), None)
 
 
 def fact_named(name: str) -> Fact:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import takewhile
 
-from fibnim.engines.induction.instances import Instances
+from fibnim.engines.induction.instances import Allowance, Instances
 from fibnim.engines.induction.library import fact_named, facts_within, scope_of, with_certificate
 from fibnim.engines.induction.products import OpaqueProducts, is_nonlinear, multiplied_out
 from fibnim.engines.induction.samples import Samples, value_of
@@ -108,7 +108,7 @@ class Prover:
         self.statement, self.rule, self.scope, self.others = statement, rule, scope, list(others)
         self.steps: dict[str, Lemma] = {}
         self.sums: list[tuple[str, Over]] = []
-        self.terms = Terms()
+        self.terms, self.allowance = Terms(), Allowance()
         self.recurrence: Recurrence | None = None
         self._model = Model(rule, reach=COMPUTED_REACH)
         self._facts = {fact.name: fact for fact in others}
@@ -168,7 +168,9 @@ class Prover:
         if plan.windows:
             library = [f for f in library if not operations(*f.on[0]) & set(_SEQUENCES)]
         others = [*self.others, *[replace(goal, name=HYPOTHESIS)] * plan.matching]
-        found = Instances(self.terms, formula, goal.names, library, others, samples.witnesses)
+        found = Instances(
+            self.terms, self.allowance, formula, goal.names, library, others, samples.witnesses
+        )
         found.meet(goal.holds, *self._replies(goal))
         assumed = [Use(HYPOTHESIS, args) for args in plan.smaller]
         for use in [*assumed, *hints]:

@@ -37,7 +37,7 @@ _STEPS_A_TRY = 5
 _NEAR_CASES, _GUESS_CASES, _FAR_CASES, _FAR_DRAWS = 40, 20, 5, 200
 _FAR_INDICES, _LOOPS_GUESSED = range(40, 70), 6
 # Compiled code would take longer to load than the whole search.
-_SLOW = frozenset(("grundy", "shared_wins"))
+_SLOW = frozenset(("grundy",))
 _SMALL, _ATOMS, _REPLAYED_BITS = 20, 14, 400
 
 

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
-from itertools import islice
+from itertools import chain, islice
 from random import Random
 
 from fibnim.engines.induction.proving import example_of
-from fibnim.engines.induction.spellings import solutions_in
+from fibnim.engines.induction.spellings import equation, parameters, solutions_in
 from fibnim.engines.induction.terms import is_application
 from fibnim.engines.induction.winning_moves import winning_moves
 from fibnim.engines.landmarks import small_cases
@@ -69,8 +69,8 @@ def _solved(function: GameFunction, goal: Goal, lemmas: Sequence[Theorem]) -> Th
             return theorem
     stated = [goal.statement, *(theorem.goal.statement for theorem in earlier)]
     equations = dict.fromkeys(e for each in stated for e in solutions_in(each, function))
-    name = f"{function.name}_formula"
-    goals = (replace(goal, name=name, statement=e) for e in islice(equations, _FORMULAS_TRIED))
+    offered = chain(islice(equations, _FORMULAS_TRIED), _guessed(function, goal.rule))
+    goals = (replace(goal, name=f"{function.name}_formula", statement=each) for each in offered)
     likely = (each for each in goals if _seems_a_solution(each) and _serves(each.statement, goal))
     failures = []
     for each in islice(likely, _FORMULAS_PROVED):
@@ -85,9 +85,18 @@ def _solved(function: GameFunction, goal: Goal, lemmas: Sequence[Theorem]) -> Th
     return None
 
 
-def _serves(equation: Statement, goal: Goal) -> bool:
+def _guessed(function: GameFunction, rule: Rule) -> Iterator[Statement]:
+    """Only for a family: automata solve any other game that has so simple a formula."""
+    if parameters(function.game) and not function.game.splits:
+        from fibnim.engines.guessing.quick import quick_formulas
+
+        for formula in islice(quick_formulas(function, rule), _FORMULAS_PROVED):
+            yield equation(function, formula)
+
+
+def _serves(solution: Statement, goal: Goal) -> bool:
     """The claim seems to ask only about positions for which the equation gives the value."""
-    found = equation_of(equation)
+    found = equation_of(solution)
     return found is not None and _seems_true(substituted(goal.statement, [found]), goal.rule)
 
 

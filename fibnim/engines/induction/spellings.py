@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
+from fibnim.engines.guessing.formulas import negated
 from fibnim.engines.induction.terms import solved
 from fibnim.kernel.substitution import ranges
 from fibnim.language.game import Game, GameFunction
@@ -28,8 +29,6 @@ from fibnim.language.tree import (
     walk,
     with_children,
 )
-
-_OPPOSITES = {"==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
 
 
 def parameters(game: Game) -> list[int]:
@@ -158,14 +157,3 @@ def _replaced(tree: Tree, call: Call, value: Tree) -> Tree:
         case Apply("if", (Truth(truth), then, otherwise)):
             return then if truth else otherwise
     return tree
-
-
-def negated(tree: Tree) -> Tree:
-    match tree:
-        case Truth(value):
-            return Truth(not value)
-        case Apply("not", (inside,)):
-            return inside
-        case Apply(op, args) if op in _OPPOSITES:
-            return Apply(_OPPOSITES[op], args)
-    return apply("not", tree)

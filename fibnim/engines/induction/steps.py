@@ -8,8 +8,11 @@ from fibnim.engines.induction.prover import Plan, Prover
 from fibnim.engines.induction.samples import quick_model, value_of
 from fibnim.engines.induction.terms import applications, linear, plus, written
 from fibnim.engines.landmarks import small_cases
+from fibnim.kernel.induction.goals import descent_goal
 from fibnim.kernel.induction.proof import UNFOLD, Fact, Lemma, Proof, Use
+from fibnim.kernel.induction.unfolding import inlined
 from fibnim.language.definedness import has_value
+from fibnim.language.game import GameFunction
 from fibnim.language.kinds import sources
 from fibnim.language.statement import Statement, Variable
 from fibnim.language.tree import (
@@ -17,6 +20,7 @@ from fibnim.language.tree import (
     Call,
     Function,
     Kind,
+    Loop,
     Name,
     Number,
     Over,
@@ -42,6 +46,10 @@ def show_total(prover: Prover, function: Function) -> bool:
     """
     names = function.parameters
     call = Call(function, tuple(map(Name, names)))
+    loops = any(isinstance(node, Loop) for node in walk(function.body or TRUE))
+    descends = (loops or isinstance(function, GameFunction)) and _plainly_total(prover, call)
+    if isinstance(function, GameFunction) or (descends and function.kind is Kind.TRUTH):
+        return descends
     model, side = quick_model(prover.rule), max(3, round(_TABLE_ENTRIES ** (1 / len(names))))
     value = value_of(call, model, _TABLE_STEPS)
     for lows in sorted(product((0, 1), repeat=len(names)), key=sum)[: 2 + len(names)]:
@@ -50,7 +58,7 @@ def show_total(prover: Prover, function: Function) -> bool:
         if all(value(case) is not None for case in cases):
             break
     else:
-        return False
+        return descends
     guesses = list(_bounds(call)) if function.kind is Kind.INTEGER else []
     bounds = [each for each in guesses if all(map(value_of(each, model, _TABLE_STEPS), cases))]
     variables = tuple(Variable(n, low, None, False) for n, low in zip(names, lows, strict=True))
@@ -64,7 +72,23 @@ def show_total(prover: Prover, function: Function) -> bool:
         if isinstance(proof, Proof):
             prover.add_step(Lemma(fact, proof))
             return True
-    return False
+    return descends
+
+
+def _plainly_total(prover: Prover, call: Call) -> bool:
+    """Its calls descend whatever its values are, as a game's moves do, in a loop or not."""
+    function, natural = call.function, all_of(*(apply(">=", arg, 0) for arg in call.args))
+    given = function.game.descent.within if isinstance(function, GameFunction) else natural
+    about = f"Every call that {function.name} makes descends, so it has a value."
+    holds = Call(has_value(function), call.args)
+    fact = Fact(f"{function.name}_descends", function.parameters, inlined(given), holds, about)
+    goal = descent_goal(fact)
+    variables = tuple(Variable(name, 0, None, False) for name in goal.names)
+    samples = prover.samples_for(Statement(TRUE, goal.holds, variables), goal, {})
+    proof = prover.attempt(goal, Plan(_ROUNDS[:2]), samples)
+    if isinstance(proof, Proof):
+        prover.add_step(Lemma(fact, replace(proof, of_descent=True)))
+    return isinstance(proof, Proof)
 
 
 def _bounds(call: Call) -> Iterator[Tree]:

@@ -10,7 +10,8 @@ from fibnim.games.caps import Rule
 from fibnim.integers import brief, decimal
 from fibnim.kernel.smt.agreement import BrokeDown
 from fibnim.kernel.theorem import NoAnswer, NotProved
-from fibnim.language.definedness import has_value
+from fibnim.language.definedness import HasValue
+from fibnim.language.game import GameFunction
 from fibnim.language.kinds import kind_of
 from fibnim.language.printing import text_of
 from fibnim.language.statement import Statement
@@ -22,9 +23,9 @@ from fibnim.language.tree import (
     Tree,
     ends_of,
     free_names,
-    functions_of,
     inside_of,
     substitute,
+    walk,
     walk_definitions,
     with_children,
 )
@@ -52,9 +53,11 @@ def refused(failure: NotProved) -> Stuck:
 def not_found(statement: Statement, rule: Rule, outcome: NotFound) -> Stuck:
     """The search ended with no proof to offer."""
     if outcome.partial:
-        name = outcome.partial[0].name
-        step = f"showing that {name} has a value"
-        reason = f"stuck at {step}: each of its recursive calls must be proved to descend"
+        function = outcome.partial[0]
+        step = f"showing that {function.name} has a value"
+        reason = f"stuck at {step}: the solvers did not show that each recursive call descends"
+        if isinstance(function, GameFunction):
+            reason = f"stuck at {step}: the solvers did not show that play ends after every move"
         return Stuck(f"not proved: no proof was found; {reason}", {"stuck_at": step})
     with_case = [gap for gap in outcome.gaps if gap.values and not gap.plan.opaque]
     open_cases = with_case or [gap for gap in outcome.gaps if gap.gave_up] or list(outcome.gaps)
@@ -105,12 +108,12 @@ def plainly_named(tree: Tree) -> Tree:
 def _terms(statement: Statement, rule: Rule, gap: Gap, case: dict[str, int]) -> list[str]:
     """The solver's values, and first those that are not the true ones."""
     model, wrong, right = quick_model(rule), list[str](), list[str]()
-    derived = [has_value(f) for f in functions_of(statement.given, statement.holds) if f.recursive]
     names: dict[str, Tree] = {name: Name(_users_name(name)) for name in case}
     spoken = {*statement.names, *_quantified(statement)}
     for term, number in gap.values.items():
         theirs = substitute(term, names)
-        if isinstance(term, Name) or (isinstance(term, Call) and term.function in derived):
+        calls = (node.function for node in walk(term) if isinstance(node, Call))
+        if isinstance(term, Name) or any(isinstance(each, HasValue) for each in calls):
             continue
         text = text_of(plainly_named(theirs))
         if len(text) > _LONGEST_TERM or not set(free_names(theirs)) <= spoken:

@@ -3,14 +3,14 @@
 import re
 import tomllib
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, partial
 from importlib.resources import files
 from types import MappingProxyType
 from typing import Any
 
 from fibnim.kernel.induction.proof import Definition, Fact
 from fibnim.kernel.theorem import Scope
-from fibnim.language.parser import parse
+from fibnim.language.parser import Vocabulary, parse
 from fibnim.language.tree import Kind, Tree, substitute
 
 
@@ -45,7 +45,9 @@ def read_fact(head: str, entry: Mapping[str, Any]) -> Fact:
     )
 
 
-def read_tree(text: str, entry: Mapping[str, Any], kind: Kind | None = None) -> Tree:
+def read_tree(
+    text: str, entry: Mapping[str, Any], kind: Kind | None = None, theory: Vocabulary | None = None
+) -> Tree:
     """The entry's `let` names some terms."""
-    named = {name: parse(term, helpers=True) for name, term in entry.get("let", {}).items()}
-    return substitute(parse(text, kind, helpers=True), named)
+    read = partial(parse, helpers=True, theory=theory)
+    return substitute(read(text, kind), {name: read(t) for name, t in entry.get("let", {}).items()})

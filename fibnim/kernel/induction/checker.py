@@ -6,13 +6,13 @@ premise and the instances must also have a model, so that nothing follows from n
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from types import MappingProxyType
 from typing import ClassVar
 
 from fibnim.games.caps import Rule
 from fibnim.kernel.axioms import definitions, prerequisites
-from fibnim.kernel.induction.goals import goal_of
+from fibnim.kernel.induction.goals import descent_goal, goal_of
 from fibnim.kernel.induction.obligations import (
     Assertion,
     computed,
@@ -23,7 +23,15 @@ from fibnim.kernel.induction.obligations import (
     require_example,
     rule_definition,
 )
-from fibnim.kernel.induction.proof import EACH, HYPOTHESIS, THIS_RULE, UNFOLD, Fact, Lemma, Proof
+from fibnim.kernel.induction.proof import (
+    EACH,
+    HYPOTHESIS,
+    THIS_RULE,
+    UNFOLD,
+    Fact,
+    Lemma,
+    Proof,
+)
 from fibnim.kernel.smt.agreement import require_agreement
 from fibnim.kernel.smt.encoding import script
 from fibnim.kernel.smt.solvers import SOLVERS, Answer, Query, ask
@@ -147,6 +155,10 @@ class _Checker:
     cited_by: tuple[str, ...] = ()
 
     def check(self, goal: Fact, proof: Proof) -> CheckedProof:
+        if proof.of_descent:
+            return replace(
+                self.check(descent_goal(goal), replace(proof, of_descent=False)), fact=goal
+            )
         rule, scopes, lemmas = self.rule, {widest_scope(goal.given, goal.holds)}, []
         known: list[Assertion] = [("the premise", goal.given)]
         for use in proof.uses:

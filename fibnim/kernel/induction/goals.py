@@ -11,12 +11,16 @@ from fibnim.kernel.induction.proof import Fact
 from fibnim.kernel.induction.unfolding import inlined
 from fibnim.kernel.smt.encoding import within
 from fibnim.kernel.substitution import ranges
-from fibnim.language.definedness import defined
+from fibnim.kernel.theorem import NotProved
+from fibnim.language.definedness import HasValue, defined
+from fibnim.language.definitions import descends, with_calls
+from fibnim.language.game import Game, GameFunction
 from fibnim.language.statement import Statement
 from fibnim.language.tree import (
     FALSE,
     TRUE,
     Apply,
+    Call,
     Endless,
     Loop,
     Name,
@@ -46,6 +50,35 @@ def goal_of(name: str, statement: Statement, *, eager: bool = True) -> Fact:
     goal = _Flattener().flatten(inlined(whole), True)
     names = tuple(dict.fromkeys([*statement.names, *free_names(goal)]))
     return Fact(name, names, ranges(statement), goal)
+
+
+def descent_goal(total: Fact) -> Fact:
+    """`total` says that a recursion has a value. That follows by induction from this goal: from
+    any position, or any natural numbers, every call that the recursion can make descends.
+    """
+    here, claimed = tuple(map(Name, total.names)), total.holds
+    has = claimed.function if isinstance(claimed, Call) and claimed.args == here else None
+    if not isinstance(has, HasValue) or has.parameters != total.names or has.of.body is None:
+        raise NotProved(total.name, "it does not say that a recursion has a value")
+    if isinstance(has.of, GameFunction):
+        domain, ends = has.of.game.descent.within, _every_move_descends(has.of.game)
+        condition = all_of(defined(ends, eager=True), ends)
+    else:
+        domain = all_of(*(apply(">=", name, 0) for name in here))
+        condition = with_calls(defined(has.of.body, eager=True), has.of)
+    whole = all_of(implies(total.given, domain), implies(domain, condition))
+    goal = _Flattener().flatten(inlined(whole), True)
+    return Fact(total.name, tuple(free_names(*here, goal)), TRUE, goal)
+
+
+def _every_move_descends(game: Game) -> Tree:
+    here = tuple(map(Name, game.position))
+    return all_of(
+        *(
+            move.over("all", all_of(*(descends(part, here, game.descent) for part in move.parts)))
+            for move in game.moves
+        )
+    )
 
 
 class _Flattener:

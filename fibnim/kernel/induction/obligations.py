@@ -9,7 +9,15 @@ from typing import TypeAlias
 
 from fibnim.errors import InvalidInput
 from fibnim.games.caps import Rule
-from fibnim.kernel.induction.proof import EACH, HYPOTHESIS, THIS_RULE, UNFOLD, Fact, Proof, Use
+from fibnim.kernel.induction.proof import (
+    EACH,
+    HYPOTHESIS,
+    THIS_RULE,
+    UNFOLD,
+    Fact,
+    Proof,
+    Use,
+)
 from fibnim.kernel.induction.unfolding import at_each, unfolding
 from fibnim.kernel.smt.encoding import script
 from fibnim.kernel.theorem import Goal, NotProved
@@ -33,8 +41,8 @@ from fibnim.language.tree import (
 from fibnim.language.written_rule import reply_tree
 
 COMPUTED_REACH, COMPUTED_STEPS = 100_000, 20_000
-# The lag and the start are about all indices, and the others may come from compiled code.
-NOT_COMPUTED = frozenset({"lag", "start", "grundy", "shared_wins"})
+# The lag and the start are about all indices, and `grundy` may come from compiled code.
+NOT_COMPUTED = frozenset({"lag", "start", "grundy"})
 
 Assertion: TypeAlias = tuple[str, Tree]
 

@@ -44,7 +44,8 @@ class Use:
 class Proof:
     """Strong induction on `measure`, ordered as in a dictionary, if there is one.
 
-    The checker evaluates what is `computed`, and `in_each_case` at each of `cases`.
+    The checker evaluates what is `computed`, and `in_each_case` at each of `cases`. With
+    `of_descent`, the goal is that a recursion has a value, and this proves its `descent_goal`.
     """
 
     uses: tuple[Use, ...]
@@ -53,6 +54,7 @@ class Proof:
     cases: tuple[Mapping[str, int], ...] = ()
     in_each_case: Tree = TRUE
     why: str = ""
+    of_descent: bool = False
 
 
 @dataclass(frozen=True)

@@ -49,7 +49,7 @@ def inlined(tree: Tree) -> Tree:
 
 
 def unfolding(term: Tree) -> Tree | None:
-    """The equation that defines a call, a `sum`, an `all` or an `any`."""
+    """The equation that defines a call, a `sum`, an `all` or an `any`; or where a search starts."""
     match term:
         case Call(function, args) if function.body is not None:
             return apply("==", term, inlined(_founded(body_at(function, args), function)))
@@ -59,6 +59,8 @@ def unfolding(term: Tree) -> Tree | None:
             return apply("==", term, apply("if", apply("<", low, high), total, 0))
         case Over("all" | "any") | Endless("all" | "any"):
             return apply("==", _is_decided(term), decides(term, first_deciding(term)))
+        case Endless("min", _, low, _):
+            return apply(">=", term, low)
     return None
 
 

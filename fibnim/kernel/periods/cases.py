@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from math import prod
+from math import inf, prod
 
 import numpy as np
 
@@ -48,8 +48,8 @@ def _chunks(statement: Statement, spans: Mapping[str, tuple[int, int]]) -> Itera
     axes = tuple(statement.names)
     for variable in statement.variables:
         length, step = spans.get(variable.name, (0, 0))
-        whole = variable.high is not None and variable.low + length > variable.high
-        if not (0 if whole else 1) <= step <= length:
+        width = inf if variable.high is None else variable.high - variable.low + 1
+        if not (0 if length == width else 1) <= step <= length <= width:
             raise Unsteady
     if (total := prod(spans[name][0] for name in axes)) > limits.PERIOD_HEAPS:
         raise LimitExceeded(f"it has more than {limits.PERIOD_HEAPS:,} cases to a period")

@@ -6,11 +6,11 @@ from dataclasses import replace
 from functools import lru_cache, partial, reduce
 
 from fibnim.errors import InvalidInput
-from fibnim.kernel.induction.arithmetic import require_valid
 from fibnim.kernel.induction.goals import goal_of
 from fibnim.kernel.periods.cases import decide
 from fibnim.kernel.periods.certificate import TakeAndBreak
 from fibnim.kernel.periods.progressions import Unsteady
+from fibnim.kernel.smt.agreement import require_valid
 from fibnim.kernel.theorem import NotProved
 from fibnim.language.definitions import descends
 from fibnim.language.game import Game

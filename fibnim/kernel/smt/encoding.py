@@ -202,8 +202,6 @@ def _symbol(call: Apply) -> str:
     if call.op in _UNINTERPRETED:
         return f"int_{_UNINTERPRETED[call.op]}"
     function = FUNCTIONS[call.op]
-    if function.source is Source.OTHER_GAME or any("*" in name for name in function.parameters):
-        return f"{call.op}_{len(call.args)}"
     return f"int_{call.op}" if function.source is Source.ARITHMETIC else call.op
 
 
