@@ -5,49 +5,39 @@ from contextlib import suppress
 from dataclasses import asdict
 
 from fibnim.api.automaton import diagram_of
-from fibnim.api.inputs import DEFAULT_FACTOR
-from fibnim.api.report_claims import ClaimFile, distinct
-from fibnim.claims.files import theory_in
-from fibnim.engines.automata.settings import bases_for
-from fibnim.engines.engine import OneRule
+from fibnim.api.report_claims import ClaimFile, distinct, rule_of
+from fibnim.api.report_solutions import lost_positions
 from fibnim.errors import InvalidInput, Undecided
-from fibnim.games.caps import Factor, Rule
-from fibnim.language.printing import definition_text
-from fibnim.language.theory import PRELUDE
-from fibnim.language.tree import Call, Function, Kind, Name, Tree, apply
+from fibnim.games.caps import Rule
+from fibnim.language.kinds import sources
+from fibnim.language.printing import definition_text, text_of
+from fibnim.language.tree import Call, Function, Kind, Name, Source, Tree, apply
+from fibnim.numerals.numeration import read_numeration
 from fibnim.progress import Progress
 from fibnim.report.written.document import Json
 from fibnim.report.written.theories import MOST_DRAWN, MOST_STATES
 from fibnim.running.rows import Row
 
 _WORKING_STATES = 5_000
+_BINARY = read_numeration("binary")
 
 
 def describe_theories(
-    files: Sequence[ClaimFile], rows: Sequence[Row], progress: Progress
+    files: Sequence[ClaimFile], rows: Sequence[Row], games: Sequence[Json], progress: Progress
 ) -> list[Json]:
-    """One entry for each file that defines anything."""
-    described = (_described(file, _rule_of(file, rows), progress) for file in distinct(files))
+    """One entry for each file that defines anything. `games` are as the report describes them."""
+    described = (_described(file, rule_of(file, rows), games, progress) for file in distinct(files))
     return [each for each in described if each["definitions"] or each["games"]]
 
 
-def _rule_of(file: ClaimFile, rows: Sequence[Row]) -> Rule:
-    subjects = (row.subject for row in rows if row.claim.origin == file.label)
-    rules = [subject.rule for subject in subjects if isinstance(subject, OneRule)]
-    usual = Factor(DEFAULT_FACTOR)
-    return rules[0] if rules and usual not in rules else usual
-
-
-def _described(file: ClaimFile, rule: Rule, progress: Progress) -> Json:
-    theory = theory_in(file.text)
-    games = theory.games.values()
-    of_games = {function.name for game in games for function in game.functions}
-    defined = [
-        function
-        for name, function in theory.functions.items()
-        if function is not PRELUDE.functions.get(name) and name not in of_games
-    ]
-    drawable = [each for each in (*(game.wins for game in games), *defined) if each.parameters]
+def _described(file: ClaimFile, rule: Rule, games: Sequence[Json], progress: Progress) -> Json:
+    theory = file.theory()
+    defined = [function for function in theory.own_functions if type(function) is Function]
+    solved = {game["automaton"] for game in games if game["file"] == file.label}
+    lost = [lost_positions(game) for game in theory.games.values() if not game.many]
+    drawable = [tree for tree in lost if text_of(tree) in solved]
+    drawable += [_predicate(function) for function in defined if function.parameters]
+    needs_rule = bool(sources(*drawable) - {Source.OTHER_GAME})
     return {
         "file": file.label,
         "definitions": [definition_text(function) for function in defined],
@@ -57,28 +47,26 @@ def _described(file: ClaimFile, rule: Rule, progress: Progress) -> Json:
                 "position": game.position,
                 "moves": game.written_moves,
                 "misere": game.misere,
-                "functions": [function.name for function in game.functions],
+                "functions": [f"{game.name}_wins", f"{game.name}_grundy"],
             }
-            for game in games
+            for game in theory.games.values()
         ],
-        "factor": str(rule.factor),
+        "factor": str(rule.factor) if needs_rule else None,
         "automata": list(_small_automata(drawable[:MOST_DRAWN], rule, progress)),
     }
 
 
-def _small_automata(
-    functions: Sequence[Function], rule: Rule, progress: Progress
-) -> Iterator[Json]:
-    for done, function in enumerate(functions):
-        progress(f"finding the automaton of {function.name}", done, len(functions))
-        predicate = _predicate(function)
-        for base in bases_for(rule, predicate):
+def _small_automata(predicates: Sequence[Tree], rule: Rule, progress: Progress) -> Iterator[Json]:
+    for done, predicate in enumerate(predicates):
+        progress("finding automata", done, len(predicates))
+        diagrams = []
+        # Plain arithmetic has no numerals of its own, and is often simplest in binary.
+        for numeration in [None, *[_BINARY] * (not sources(predicate))]:
             # Many a definition has no automaton, and the report is whole without it.
             with suppress(Undecided, InvalidInput):
-                diagram = diagram_of(predicate, rule, _WORKING_STATES, [base])
-                if diagram.states <= MOST_STATES:
-                    yield asdict(diagram)
-                    break
+                diagrams.append(diagram_of(predicate, rule, _WORKING_STATES, numeration))
+        if small := [each for each in diagrams if each.states <= MOST_STATES]:
+            yield asdict(min(small, key=lambda each: each.states))
 
 
 def _predicate(function: Function) -> Tree:

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, replace
+from fractions import Fraction
+from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import TypeAlias, Unpack, cast
@@ -10,19 +12,19 @@ from fibnim import __version__, limits
 from fibnim.answers import NotYesOrNo
 from fibnim.api.checking import VERIFY_HEAP, VERIFY_SAMPLES, Ranges
 from fibnim.api.inputs import SUITE_FACTORS
-from fibnim.api.report_claims import ClaimFile, open_claim_file, report_rows
+from fibnim.api.report_claims import ClaimFile, open_claim_file, report_rows, same_statement
+from fibnim.api.report_games import describe_games
 from fibnim.api.report_refusal import refusal, surprises
-from fibnim.api.report_survey import take_survey
 from fibnim.api.report_theories import describe_theories
 from fibnim.api.run_options import Factors, RunOptions, read_names, read_rules, read_settings
-from fibnim.claims.claim import Claim
 from fibnim.claims.verdicts import Run
 from fibnim.engines.lean import require_lean
 from fibnim.errors import Exit, InvalidInput, LimitExceeded, Refused, ToolMissing
 from fibnim.integers import decimal
 from fibnim.language.statement import read_spans
-from fibnim.reading import printable, read_path, read_progress
-from fibnim.report.written.differences import document_differences, form_differences, ordered_like
+from fibnim.progress import Progress
+from fibnim.reading import printable, read_flag, read_path, read_progress
+from fibnim.report.written.differences import edits, fact_differences
 from fibnim.report.written.document import (
     HTML_FILE,
     JSON_FILE,
@@ -31,9 +33,11 @@ from fibnim.report.written.document import (
     json_text,
     report_document,
 )
+from fibnim.report.written.figures import draw_figures
 from fibnim.report.written.forms import html_page, markdown_page
-from fibnim.report.written.stored import REPORT_FOLDER, damaged, read_report
-from fibnim.running.runner import run_rows
+from fibnim.report.written.stored import REPORT_FOLDER, read_report
+from fibnim.running.rows import Row
+from fibnim.running.runner import Settings, run_rows
 from fibnim.writing import require_replaceable_folder, write_folder
 
 DEFAULT_FOLDER = "reports"
@@ -45,6 +49,7 @@ class ReportOptions(RunOptions, total=False):
     factor: Factors | None
     claims: Iterable[str] | None
     ranges: Ranges | None
+    catalogue: bool | None
 
 
 class ReportRefused(Refused):
@@ -84,25 +89,24 @@ def write_report(
 ) -> Report:
     """Run the catalogue and the claims in `files`, and write the report in the folder `out`.
 
+    With `catalogue=False` it is about the files alone.
     It raises `Refused`, and leaves the folder as it was, if a claim goes against its expectation
     or the census refuses. Undecided results are reported as such, and make `ok` false.
     """
-    from fibnim.report.written.charts import draw_figures
-
     folder, paths = read_path(out, "out"), [read_path(file, "a claim file") for file in files]
     checkpoint = options.get("checkpoint")
     inputs = [*paths, None if checkpoint is None else read_path(checkpoint, "checkpoint")]
     require_replaceable_folder(folder, REPORT_FOLDER, inputs=inputs)
-    run, document, own = _compute([open_claim_file(path) for path in paths], options)
-    if lines := refusal(run, own):
+    plan = _Plan.of([open_claim_file(path) for path in paths], options)
+    run = plan.run(stop_early=True)
+    own = {row.claim.name: row.claim for row in plan.shown if row.claim.origin is not None}
+    if lines := refusal(run, list(own.values())):
         outcome = f"nothing was written to {printable(folder)}, as these go against expectation:"
         raise ReportRefused("\n".join([outcome, *lines]), run)
-    figures = draw_figures(document, read_progress(options.get("progress")))
-    forms = {
-        JSON_FILE: json_text(document),
-        MARKDOWN_FILE: markdown_page(document),
-        HTML_FILE: html_page(document, figures),
-    }
+    document = plan.document(run)
+    figures = draw_figures(document, plan.progress)
+    pages = {MARKDOWN_FILE: markdown_page(document), HTML_FILE: html_page(document, figures)}
+    forms = {JSON_FILE: json_text(document, pages | figures), **pages}
     if max(len(text.encode(errors="replace")) for text in forms.values()) > limits.REPORT_BYTES:
         raise LimitExceeded(
             f"a report's file holds at most {limits.REPORT_BYTES:,} bytes; use fewer claims"
@@ -131,79 +135,118 @@ def check_report(
             ) from None
     notes: list[str] = []
     opened = [open_claim_file(read_path(file, "a claim file")) for file in files]
-    opened = opened or [_reopened(file, notes) for file in stored["settings"]["files"]]
-    run, fresh, _ = _compute(opened, merged)
-    differences = document_differences(stored, fresh)
-    try:
-        differences += form_differences(folder, ordered_like(stored, fresh))
-    except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError, RuntimeError):
-        if not differences:
-            raise damaged(folder, "the other forms cannot be made from it") from None
-        differences.append(f"{MARKDOWN_FILE} and {HTML_FILE} cannot be made from {JSON_FILE}")
-    differences += surprises(run)
+    copies = [ClaimFile(f["name"], f["path"], f["text"]) for f in stored["settings"]["files"]]
+    opened = opened or [_reopened(copy, notes) for copy in copies]
+    plan = _Plan.of(opened, merged)
+    run = plan.run(stop_early=False)
+    fresh = plan.document(run)
+    is_same = partial(same_statement, opened, {row.claim.name: row for row in plan.shown})
+    differences = [*fact_differences(stored, fresh, is_same), *edits(folder, stored)]
+    if [file.meaning() for file in opened] != [copy.meaning() for copy in copies]:
+        differences.append("the claim files say something else than when it was written")
+    if stored["format"] == 1:
+        notes.append("The report has format 1, which cannot show whether its pages were edited.")
     run = replace(run, notes=(*run.notes, *notes))
-    return Report(folder, run, fresh["ok"], tuple(differences))
+    return Report(folder, run, fresh["ok"], (*differences, *surprises(run)))
 
 
-def _compute(files: Sequence[ClaimFile], options: ReportOptions) -> tuple[Run, Json, list[Claim]]:
-    """The run, its document, and the claims that came from `files`."""
-    options = options.copy()
-    rules, claims = read_rules(options.pop("factor", None), None), options.pop("claims", None)
-    spans = read_spans(options.pop("ranges", None) or {})
-    settings = read_settings(options, max_heap=VERIFY_HEAP, samples=VERIFY_SAMPLES)
-    factors = sorted(r.factor for r in rules if r.factor) if rules else list(SUITE_FACTORS)
-    if len(factors) > limits.REPORT_FACTORS:
-        raise LimitExceeded(
-            f"a report takes at most {limits.REPORT_FACTORS} factors; use fewer, or `fibnim verify`"
+@dataclass(frozen=True)
+class _Plan:
+    """`recorded` has the settings as a report stores them. `notes` say what was left out."""
+
+    files: Sequence[ClaimFile]
+    rows: Sequence[Row]
+    notes: Sequence[str]
+    factors: Sequence[Fraction]
+    settings: Settings
+    recorded: Json
+    progress: Progress
+
+    @classmethod
+    def of(cls, files: Sequence[ClaimFile], options: ReportOptions) -> "_Plan":
+        options = options.copy()
+        rules, claims = read_rules(options.pop("factor", None), None), options.pop("claims", None)
+        spans, catalogue = (
+            read_spans(options.pop("ranges", None) or {}),
+            options.pop("catalogue", None),
         )
-    names = None if claims is None else read_names(claims, "claims")
-    rows, notes = report_rows(files, names, rules, spans, settings.engines)
-    if settings.lean:
-        require_lean()
-    progress = read_progress(options.get("progress"))
-    survey = take_survey(factors, settings.max_heap, progress)
-    run = run_rows(rows, settings, progress, notes)
-    recorded = {
-        "factors": None if rules is None else [str(factor) for factor in factors],
-        "claims": names,
-        "files": [asdict(file) for file in files],
-        "ranges": [
-            [name, f"{decimal(low)}..{'' if high is None else decimal(high)}"]
-            for name, (low, high) in sorted(spans.items())
-        ],
-        "max_heap": decimal(settings.max_heap),
-        "samples": settings.samples,
-        "seed": decimal(settings.seed),
-        "engines": list(settings.engines),
-        "lean": settings.lean,
-        "require": None if settings.require is None else settings.require.value,
-    }
-    if not settings.named:
-        # Naming every engine is not the same: each then runs even on a settled claim.
-        recorded["default_engines"] = True
-    if settings.max_states is not None:
-        recorded["max_states"] = decimal(settings.max_states)
-    # The run's own notes may name a checkpoint, which is no part of what was established.
-    lasting = replace(run, notes=tuple(notes))
-    shown = [row for row in rows if row.shown]
-    own = {row.claim.name: row.claim for row in shown if row.claim.origin is not None}
-    theories = describe_theories(files, shown, progress)
-    document = report_document(recorded, shown, lasting, survey, theories, __version__)
-    return run, document, list(own.values())
+        catalogue = catalogue is None or read_flag(catalogue, "catalogue")
+        settings = read_settings(options, max_heap=VERIFY_HEAP, samples=VERIFY_SAMPLES)
+        factors = sorted(r.factor for r in rules if r.factor) if rules else list(SUITE_FACTORS)
+        if len(factors) > limits.REPORT_FACTORS:
+            raise LimitExceeded(
+                f"a report takes at most {limits.REPORT_FACTORS} factors; use fewer, or "
+                "`fibnim verify`"
+            )
+        names = None if claims is None else read_names(claims, "claims")
+        rows, notes = report_rows(files, names, rules, spans, settings.engines, catalogue)
+        if settings.lean:
+            require_lean()
+        recorded = {
+            "catalogue": catalogue,
+            "factors": None if rules is None else [str(factor) for factor in factors],
+            "claims": names,
+            "files": [asdict(file) for file in files],
+            "ranges": [
+                [name, f"{decimal(low)}..{'' if high is None else decimal(high)}"]
+                for name, (low, high) in sorted(spans.items())
+            ],
+            "max_heap": decimal(settings.max_heap),
+            "max_states": None if settings.max_states is None else decimal(settings.max_states),
+            "samples": settings.samples,
+            "seed": decimal(settings.seed),
+            "engines": list(settings.engines),
+            # Naming every engine is not the same: each then runs even on a settled claim.
+            "default_engines": not settings.named,
+            "lean": settings.lean,
+            "require": None if settings.require is None else settings.require.value,
+        }
+        progress = read_progress(options.get("progress"))
+        return cls(files, rows, notes, factors, settings, recorded, progress)
+
+    @property
+    def shown(self) -> list[Row]:
+        return [row for row in self.rows if row.shown]
+
+    def run(self, *, stop_early: bool) -> Run:
+        """The caller's claims go first, so that a surprise there need not wait for the rest."""
+        own = [row for row in self.rows if row.claim.origin is not None]
+        rest = [row for row in self.rows if row.claim.origin is None]
+        if not self.rows:
+            return Run(())
+        # A checkpoint belongs to one run.
+        if not (own and rest) or self.settings.checkpoint is not None:
+            return run_rows(self.rows, self.settings, self.progress, self.notes)
+        first = run_rows(own, self.settings, self.progress)
+        if stop_early and surprises(first):
+            return first
+        run = run_rows(rest, self.settings, self.progress, self.notes)
+        return Run((*run.results, *first.results), (*run.notes, *first.notes))
+
+    def document(self, run: Run) -> Json:
+        survey = None
+        if self.recorded["catalogue"]:
+            from fibnim.api.report_survey import take_survey
+
+            survey = take_survey(self.factors, self.settings.max_heap, self.progress)
+        # The run's own notes may name a checkpoint, which is no part of what was established.
+        lasting, shown = replace(run, notes=tuple(self.notes)), self.shown
+        results = list(zip(shown, run.results, strict=True))
+        games = describe_games(self.files, results, self.recorded, self.progress)
+        theories = describe_theories(self.files, shown, games, self.progress)
+        return report_document(self.recorded, shown, lasting, survey, theories, games, __version__)
 
 
 def _stored_options(settings: Json) -> dict[str, object]:
-    same = ("claims", "max_heap", "samples", "seed", "engines", "lean", "require")
-    options = {name: settings[name] for name in same}
-    options["max_states"] = settings.get("max_states")
-    if settings.get("default_engines"):
+    same = ("catalogue", "claims", "max_heap", "max_states", "samples", "seed", "engines")
+    options = {name: settings[name] for name in (*same, "lean", "require")}
+    if settings["default_engines"]:
         del options["engines"]
     return {**options, "factor": settings["factors"], "ranges": dict(settings["ranges"])}
 
 
-def _reopened(stored: Json, notes: list[str]) -> ClaimFile:
+def _reopened(copy: ClaimFile, notes: list[str]) -> ClaimFile:
     """The file as it is now, so that a report cannot outlive an edit; or else the stored copy."""
-    copy = ClaimFile(stored["name"], stored["path"], stored["text"])
     if copy.path is not None and Path(copy.path).is_file():
         return open_claim_file(copy.path)
     notes.append(

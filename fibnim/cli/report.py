@@ -8,6 +8,7 @@ from fibnim.cli.arguments import Parameter
 from fibnim.cli.options import Factors, Json
 from fibnim.cli.output import progress_bar, say, say_json
 from fibnim.cli.runs import USUAL_EFFORT, Effort, Junit, read_ranges
+from fibnim.errors import Exit
 
 if TYPE_CHECKING:
     from fibnim.api.reporting import Report
@@ -21,6 +22,7 @@ def report(
         bool,
         Parameter(help="Write nothing, and fail if the stored report differs from a fresh run."),
     ] = False,
+    no_catalogue: Annotated[bool, Parameter(help="Report on the files alone.")] = False,
     factor: Factors = None,
     claim: Annotated[
         list[str] | None,
@@ -45,6 +47,7 @@ def report(
 
     For example:
       fibnim report
+      fibnim report game.toml --no-catalogue --out site
       fibnim report mine.toml --factor 2 --factor 5/2 --out site
       fibnim report --check --out site
     """
@@ -72,6 +75,7 @@ def report(
                 **effort.options(progress),
                 "factor": factor,
                 "claims": claim,
+                "catalogue": False if no_catalogue else None,
                 "ranges": read_ranges(range) if range else None,
             }
             if not effort.lean:
@@ -89,7 +93,6 @@ def report(
 
 
 def _lines(made: "Report", *, checked: bool) -> Iterator[str]:
-    from fibnim.errors import Exit
     from fibnim.report.wording import headline, summary
 
     run, folder = made.run, made.folder
@@ -97,7 +100,8 @@ def _lines(made: "Report", *, checked: bool) -> Iterator[str]:
         if result.exit_code == Exit.UNDECIDED:
             yield f"{headline(result)}: {result.decisive.summary}"
     yield from run.notes
-    yield summary(run.results)
+    if run.results:
+        yield summary(run.results)
     if made.differences:
         yield f"The report in {folder} differs from this run:"
         yield from (f"  {difference}" for difference in made.differences)

@@ -15,6 +15,7 @@ QUIET = [
     "--disable-background-networking",
     "--disable-component-update",
     "--disable-sync",
+    "--disable-features=BackForwardCache",
     "--remote-debugging-pipe",
 ]
 
@@ -62,8 +63,18 @@ class Tab:
         )
         features = [{"name": "prefers-color-scheme", "value": scheme}]
         self.call("Emulation.setEmulatedMedia", media=media, features=features)
+        self._go("Page.navigate", url=path.as_uri())
+
+    def back(self):
+        history = self.call("Page.getNavigationHistory")
+        entry = history["entries"][history["currentIndex"] - 1]
+        self._go("Page.navigateToHistoryEntry", entryId=entry["id"])
+        timer = "new Promise(done => setTimeout(() => setTimeout(done)))"
+        self.call("Runtime.evaluate", expression=timer, awaitPromise=True)
+
+    def _go(self, method, **params):
         self.events.clear()
-        self.call("Page.navigate", url=path.as_uri())
+        self.call(method, **params)
         while not any(event["method"] == "Page.loadEventFired" for event in self.events):
             self._receive()
 
@@ -85,15 +96,17 @@ class Tab:
             self.call("Input.dispatchKeyEvent", type="keyDown", text=text, **event)
             self.call("Input.dispatchKeyEvent", type="keyUp", **event)
 
-    def tap(self, selector):
+    def tap(self, selector, times=1):
         x, y = self.value(
             f"""{{ const target = document.querySelector({json.dumps(selector)});
             target.scrollIntoView({{block: "center"}});
             const box = target.getBoundingClientRect();
             [box.x + box.width / 2, box.y + box.height / 2] }}"""
         )
-        for kind in ("mousePressed", "mouseReleased"):
-            self.call("Input.dispatchMouseEvent", type=kind, x=x, y=y, button="left", clickCount=1)
+        for count in range(1, times + 1):
+            for kind in ("mousePressed", "mouseReleased"):
+                event = {"type": kind, "x": x, "y": y, "button": "left", "clickCount": count}
+                self.call("Input.dispatchMouseEvent", **event)
 
     def pdf(self):
         printed = self.call("Page.printToPDF", paperWidth=8.27, paperHeight=11.69)

@@ -2,12 +2,13 @@ import json
 import os
 import runpy
 import shutil
+from collections import defaultdict
 from pathlib import Path
 
 import pytest
 
 from fibnim.api.reporting import write_report
-from fibnim.report.written.charts import draw_figures
+from fibnim.report.written.figures import draw_figures
 from fibnim.report.written.forms import html_page
 
 AWKWARD = {
@@ -68,7 +69,11 @@ def document(written):
 
 
 def _committed():
-    return json.loads((Path(__file__).parents[2] / "reports" / "report.json").read_text())
+    document = json.loads((Path(__file__).parents[2] / "reports" / "report.json").read_text())
+    document = {"games": [], "theories": [], **document}
+    document["settings"] |= {"catalogue": True, "max_states": None}
+    document["results"] = [{"file": None, "indices": [], **r} for r in document["results"]]
+    return document
 
 
 @pytest.fixture
@@ -83,6 +88,18 @@ def full_page(tmp_path_factory):
     page, document = tmp_path_factory.mktemp("full") / "index.html", _committed()
     page.write_text(html_page(document, draw_figures(document)), encoding="utf-8")
     return page
+
+
+@pytest.fixture
+def page_of(tmp_path):
+    """The web page of a document, with its figures left blank."""
+
+    def write(document):
+        page = html_page(document, defaultdict(str))
+        (tmp_path / "index.html").write_text(page, encoding="utf-8")
+        return tmp_path / "index.html"
+
+    return write
 
 
 @pytest.fixture(scope="session")

@@ -1,14 +1,19 @@
 """`report --check`: what it notices, what it lets pass, and what it cannot open."""
 
 import json
+import shutil
 from copy import deepcopy
 from pathlib import Path
 
 import pytest
 
-from fibnim.report.written.differences import document_differences, form_differences
-from fibnim.report.written.forms import markdown_page
+from fibnim import check_report
+from fibnim.report.written.differences import edits, fact_differences
 from fibnim.report.written.stored import read_report
+
+
+def differences(stored, fresh):
+    return fact_differences(stored, fresh, lambda one, other: False)
 
 
 def edit(path, old, new):
@@ -48,46 +53,48 @@ def test_each_difference_is_named(cli, copy):
     assert (ran.code, ran.json["ok"], ran.json["written"]) == (1, False, False)
     assert "census > rows > factor 3 > least_gap_count: stored 380, now 379" in found
     assert 'gap-equals-lag at factor 3 > witness: stored null, now {"heap": "5"}' in found
-    assert 'pair-rule at factor 2 > evidence > exhaustive > scope > max_heap: stored "60"' in found
-    assert "README.md and index.html cannot be made from report.json" in found
-
-
-def test_every_lasting_value_is_compared(document):
-    stored, unnoticed = deepcopy(document), set()
-    for place in leaves(document):
-        if place[:2] == ("cutoffs", "steps") and place[2] > 2:
-            continue
-        holder = stored
-        for key in place[:-1]:
-            holder = holder[key]
-        was, holder[place[-1]] = holder[place[-1]], "other"
-        noticed = document_differences(stored, document)
-        holder[place[-1]] = was
-        if noticed:
-            continue
-        if place[0] == "results" and place[2] == "evidence":
-            engine = document["results"][place[1]]["evidence"][place[3]]["engine"]
-            unnoticed.add(f"{engine} {place[4]}")
-        else:
-            unnoticed.add(place[1] if place[0] == "settings" else place[0])
-    assert unnoticed == {"versions", "files", "search summary", "search scope", "search witness"}
+    assert 'pair-rule at factor 2 > bounds > exhaustive > max_heap: stored "60"' in found
+    assert "report.json was changed after it was written" in found
 
 
 def test_a_lost_or_repeated_result_is_a_difference(document):
     stored = deepcopy(document)
     stored["results"][1] = stored["results"][0]
-    assert document_differences(stored, document) == [
+    assert differences(stored, document) == [
         "report.json: results > pair-rule at factor 3: not stored, but this run has it",
         "report.json: results > pair-rule at factor 2 (2): stored, but this run does not have it",
     ]
 
 
-def test_a_report_is_not_faulted_for_lacking_later_keys(document):
+def test_wording_is_no_difference(document):
     stored = deepcopy(document)
-    for row in (*stored["results"], *stored["recurrences"]):
-        row.pop("file" if "claim" in row else "digits", None)
-    assert stored != document
-    assert document_differences(stored, document) == []
+    stored["results"][0]["about"] = evidence(stored, 0, "induction")["summary"] = "In other words."
+    assert differences(stored, document) == []
+
+
+def of_another_version(document, verdict, bound):
+    """Of a claim that this version only checks, to 40."""
+    document["results"][4]["verdict"] = "checked"
+    stored = deepcopy(document) | {"versions": {"fibnim": "0.0.1"}}
+    stored["results"] = [stored["results"][4]]
+    stored["results"][0]["verdict"] = verdict
+    evidence(stored, 0, "exhaustive")["scope"]["ranges"]["n"][1] = bound
+    return stored
+
+
+@pytest.mark.parametrize(
+    ("verdict", "bound", "differs"),
+    [
+        ("checked", "40", False),
+        ("checked", "30", False),
+        ("sampled", "40", False),
+        ("checked", "50", True),
+        ("proved", "40", True),
+        ("refuted", "40", True),
+    ],
+)
+def test_another_version_may_say_less_but_not_more(document, verdict, bound, differs):
+    assert bool(differences(of_another_version(document, verdict, bound), document)) == differs
 
 
 def test_other_versions_and_other_draws_pass(document):
@@ -97,40 +104,33 @@ def test_other_versions_and_other_draws_pass(document):
     evidence(stored, 0, "induction")["scope"]["obligations"] += 1
     evidence(stored, 0, "search")["scope"] |= {"samples": "3", "largest": "9"}
     evidence(stored, 3, "search")["witness"] = {"heap": "999"}
-    assert document_differences(stored, document) == []
+    assert differences(stored, document) == []
 
 
 def test_a_witness_that_only_the_search_found_may_differ(document):
     result = document["results"][3]
     result["evidence"] = [evidence(document, 3, "search")]
+    result["counterexample"]["smallest"] = False
     stored = deepcopy(document)
     stored["results"][3]["witness"] = {"heap": "999"}
-    assert document_differences(stored, document) == []
+    assert differences(stored, document) == []
     stored["results"][3]["verdict"] = "sampled"
-    assert 'verdict: stored "sampled", now "refuted"' in document_differences(stored, document)[0]
+    assert 'verdict: stored "sampled", now "refuted"' in differences(stored, document)[0]
 
 
-@pytest.mark.parametrize("name", ["README.md", "index.html"])
-def test_an_edited_or_missing_form_is_a_difference(copy, document, name):
-    edit(copy / name, "swept to 60", "swept to 90")
-    (difference,) = form_differences(copy, document)
-    assert difference.startswith(f"{name}, line ")
-    assert "to 90" in difference
+@pytest.mark.parametrize("name", ["README.md", "index.html", "figures/positions.svg"])
+def test_an_edited_or_missing_file_is_a_difference(copy, document, name):
+    edit(copy / name, "factor 2", "factor 9")
+    assert list(edits(copy, document)) == [f"{name} was changed after it was written"]
     (copy / name).unlink()
-    (copy / "figures" / "positions.svg").unlink()
-    assert form_differences(copy, document) == [
-        "figures/positions.svg is missing",
-        f"{name} is missing",
-    ]
+    assert list(edits(copy, document)) == [f"{name} is missing"]
 
 
-def test_line_ends_and_the_figures_bytes_do_not_matter(copy):
-    edit(copy / "index.html", ";base64,", ";base64,AAAA")
-    (copy / "figures" / "positions.svg").write_text("<svg/>")
+def test_line_ends_do_not_matter(copy):
     for name in ("README.md", "index.html", "report.json"):
         data = (copy / name).read_bytes()
         (copy / name).write_bytes(b"\xef\xbb\xbf" + data.replace(b"\n", b"\r\n"))
-    assert form_differences(copy, read_report(copy)) == []
+    assert list(edits(copy, read_report(copy))) == []
 
 
 @pytest.mark.parametrize(
@@ -141,9 +141,9 @@ def test_line_ends_and_the_figures_bytes_do_not_matter(copy):
         (lambda text: "[" * 100_000, "nests too deep"),
         (lambda text: "[]", "not a fibnim report"),
         (lambda text: '{"format": 1, "results": []}', "not a fibnim report"),
-        (lambda text: text.replace('"format": 1', '"format": 2'), "upgrade fibnim"),
+        (lambda text: text.replace('"format": 2', '"format": 3'), "upgrade fibnim"),
         (lambda text: text.replace('"ok": true', '"ok": false, "ok": true'), "appears twice"),
-        (lambda text: text.replace('"census"', '"other"'), "census"),
+        (lambda text: text.replace('"results"', '"other"'), "results"),
         (lambda text: text.replace('"lean": false', '"lean": "no"'), "settings.lean"),
         (lambda text: text.replace('"ranges": []', '"ranges": [["n"]]'), "settings.ranges[0]"),
     ],
@@ -171,13 +171,15 @@ def test_a_report_made_with_lean_needs_lean(cli, copy, monkeypatch):
     assert "install it with" in ran.err
 
 
-def test_a_report_of_the_first_release_still_opens():
-    """Never regenerate this fixture: it stands for the reports that people have kept."""
-    folder = Path(__file__).with_name("release-0.1")
+@pytest.mark.parametrize("name", ["release-0.1", "format-1"])
+def test_a_true_report_of_format_1_passes_and_a_false_one_does_not(name, tmp_path):
+    """Never regenerate these fixtures: they stand for the reports that people have kept."""
+    folder = shutil.copytree(Path(__file__).with_name(name), tmp_path / "report")
+    assert check_report(out=folder, jobs=1).differences == ()
     stored = read_report(folder)
-    assert stored == json.loads((folder / "report.json").read_text())
-    assert "| **refuted** at heap=5 |" in markdown_page(stored)
-    assert document_differences(stored, stored) == []
+    fresh = deepcopy(stored) | {"format": 2}
+    stored["results"][-1]["verdict"] = "proved"
+    assert 'verdict: stored "proved", now "refuted"' in differences(stored, fresh)[0]
 
 
 def test_a_new_report_has_every_key_of_the_released_one(document):
@@ -189,6 +191,6 @@ def test_a_new_report_has_every_key_of_the_released_one(document):
     assert keys(read_report(Path(__file__).with_name("release-0.1"))) <= keys(document)
 
 
-def test_the_committed_forms_are_what_the_committed_document_gives():
+def test_the_committed_files_are_as_they_were_written():
     folder = Path(__file__).parents[2] / "reports"
-    assert form_differences(folder, read_report(folder)) == []
+    assert list(edits(folder, read_report(folder))) == []

@@ -2,7 +2,11 @@
 
 import errno
 import json
+import os
+import re
 import shlex
+import subprocess
+import sys
 from fractions import Fraction
 from functools import cache
 from pathlib import Path
@@ -19,11 +23,16 @@ from fibnim.claims.files import read_claims
 from fibnim.errors import InvalidInput, Refused
 from fibnim.games.caps import Factor
 from fibnim.report.written import charts
-from fibnim.report.written.charts import draw_figures
 from fibnim.report.written.pictures import pictures
 
 QUICK = ("--factor", 2, "--max-heap", 30, "--engine", "exhaustive", "--jobs", 1)
 CERTIFIED = cache(report_survey.certify)
+
+
+def blank_charts(document, _):
+    named = pictures(document)
+    every = [named.positions, *named.gaps, named.lengths, named.staircases, named.grundy]
+    return {each.path: "<svg/>" for each in every}
 
 
 @pytest.fixture(autouse=True)
@@ -32,11 +41,7 @@ def quick(monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(report_survey, "_CUTOFFS_UP_TO", 2)
     monkeypatch.setattr(report_survey, "certify", lambda found, library: CERTIFIED(found))
-    monkeypatch.setattr(
-        charts,
-        "draw_figures",
-        lambda document, _: {each.path: "<svg/>" for each in pictures(document).every},
-    )
+    monkeypatch.setattr(charts, "draw_charts", blank_charts)
 
 
 def claims(**holds):
@@ -128,14 +133,13 @@ expect = "refuted"
 """
 
 
-def test_definitions_are_shown_and_drawn_and_their_commands_replay(cli, monkeypatch):
-    monkeypatch.setattr(charts, "draw_figures", draw_figures)
+def test_definitions_are_shown_and_drawn_and_their_commands_replay(cli):
     Path("mine.toml").write_text(WITH_A_THEORY)
     command = ("report", "mine.toml", "--claim", "odd-squares", "--claim", "few-wins", *QUICK)
     assert cli(*command, "--factor", 3, "--max-states", 9000).code == 0
     (theory,) = json.loads(Path("reports/report.json").read_text())["theories"]
     drawn = {each["expression"]: each["states"] for each in theory["automata"]}
-    assert drawn == {"few_wins(heap)": 3, "odd(n)": 2, "twice(value) == value_": 2}
+    assert drawn == {"not few_wins(heap)": 2, "odd(n)": 2, "twice(value) == value_": 2}
     lines = Path("reports/README.md").read_text(encoding="utf-8").splitlines()
     assert lines.count("square(n) = n * n") == 2
     assert "heap - t for t in (1, 2) if t <= heap" in lines
@@ -143,7 +147,7 @@ def test_definitions_are_shown_and_drawn_and_their_commands_replay(cli, monkeypa
     *checks, again = (shlex.split(line)[1:] for line in lines if line.startswith("fibnim "))
     replays = [cli(*check, "--jobs", 1, "--json").json["results"][0] for check in checks]
     found = [(each["factor"], each["witness"]["n"]) for each in replays]
-    assert found == [("2", "4"), ("3", "4"), ("2", "3"), ("3", "3")]
+    assert found == [("2", "4"), ("3", "4"), (None, "3")]
     assert cli(*again, "--check", "--jobs", 1).code == 0
     assert report_on(cli, "n >= 1").code == 0
     assert not list(Path("reports/figures").glob("automaton-*"))
@@ -276,3 +280,50 @@ def test_a_range_leaves_the_unnamed_catalogue_alone():
     rows, _ = report_rows([file], None, None, {"heap": (5, 9)})
     assert rows[0].claim.statement.domain == "heap >= 1, cap >= 1"
     assert rows[-1].claim.statement.domain == "heap in 5..9"
+
+
+@pytest.mark.parametrize("name", ["README.md", "index.html", "report.json", "figures/gaps-3.svg"])
+def test_an_edited_file_is_refused_before_the_work(cli, copy, monkeypatch, name):
+    (copy / name).write_text((copy / name).read_text("utf-8").replace("factor", "Factor"), "utf-8")
+    before = contents(copy)
+    monkeypatch.setattr("fibnim.api.reporting.run_rows", None)
+    ran = report_on(cli, "n >= 1", "--out", copy)
+    assert (ran.code, contents(copy)) == (2, before)
+    assert f"{Path(name).name} was changed" in ran.err
+
+
+def test_a_false_claim_is_told_before_the_catalogue_is_run(cli, monkeypatch):
+    monkeypatch.setattr(report_survey, "take_survey", None)
+    Path("mine.toml").write_text(claims(mine="n < 7"))
+    ran = cli("report", "mine.toml", "--factor", 2, "--jobs", 1, "--json")
+    assert (ran.code, [result["claim"] for result in ran.json["results"]]) == (1, ["mine"])
+
+
+@pytest.mark.parametrize(
+    ("holds", "has_factor"), [("n * n >= n", False), ("n % 7 < 6", False), ("terms(n) > 0", True)]
+)
+def test_the_files_alone_speak_of_factors_only_if_they_have_them(cli, holds, has_factor):
+    Path("mine.toml").write_text(claims(mine=holds) + 'expect = "refuted"' * ("%" in holds))
+    command = ("report", "mine.toml", "--no-catalogue", "--max-heap", 30, "--factor", 2)
+    assert cli(*command, "--jobs", 1).code == 0
+    for name in ("README.md", "index.html"):
+        page = Path("reports", name).read_text("utf-8").replace(" --factor 2 --max-heap", "")
+        assert bool(re.search("factor|Fibonacci", page)) == has_factor
+        assert "census" not in page
+    assert cli("report", "--check", "--jobs", 1).code == 0
+
+
+def test_no_catalogue_needs_a_file(cli):
+    ran = cli("report", "--no-catalogue")
+    assert (ran.code, "name a claim file" in ran.err) == (2, True)
+
+
+@pytest.mark.parametrize("backend", ["module://matplotlib_inline.backend_inline", "inline"])
+def test_the_figures_need_no_backend(written, backend):
+    code = (
+        "import json, sys; from fibnim.report.written.figures import draw_figures; "
+        "print(len(draw_figures(json.load(open(sys.argv[1])))))"
+    )
+    command = [sys.executable, "-c", code, written / "report.json"]
+    ran = subprocess.run(command, env=os.environ | {"MPLBACKEND": backend}, capture_output=True)
+    assert ran.stdout.strip() == b"6", ran.stderr

@@ -5,7 +5,7 @@ import pytest
 from fibnim.claims.files import catalogue_claim
 from fibnim.language.statement import read_statement
 from fibnim.report.written import markdown
-from fibnim.report.written.blocks import Bullets, Listing, Matrix, Paragraph, Table
+from fibnim.report.written.blocks import Bullets, Listing, Matrix, Paragraph, TextTable
 from fibnim.report.written.claim_results import claims_of
 from fibnim.report.written.claim_sections import claim_section
 from fibnim.report.written.findings import GAP_IS_FACTOR, GAP_IS_FLOOR, findings
@@ -111,7 +111,10 @@ def test_own_claims_come_first_and_name_their_file(committed):
     ("name", "cell"),
     [
         ("misere-shift", ("proved", "for every regular rule")),
-        ("gap-equals-lag", ("refuted", "at factor 5/2")),
+        (
+            "gap-equals-lag",
+            ("false at some factors", "at factors 5/2, 3, 7/2, 43/11, 4, 5, 6, 7, 8"),
+        ),
     ],
 )
 def test_the_column_for_all_factors_shows_what_follows(committed, name, cell):
@@ -119,7 +122,7 @@ def test_the_column_for_all_factors_shows_what_follows(committed, name, cell):
     make_own(committed, "pair-rule")
     own = next(block for block in outline(committed) if isinstance(block, Matrix))
     last = own.rows[1][1][-1]
-    assert (last.columns, last.verdict, last.bound) == (("all factors",), *cell)
+    assert (last.columns, last.word, last.bound) == (("all factors",), *cell)
 
 
 def test_a_proof_at_one_factor_fills_no_other_cell(committed):
@@ -149,7 +152,7 @@ def test_no_evidence_is_given_twice(committed):
     for result in committed["results"]:
         result["evidence"] *= 2
     for claim in claims_of(committed):
-        brief, *folded = (b for b in claim_section(committed, claim) if isinstance(b, Table))
+        brief, *folded = (b for b in claim_section(committed, claim) if isinstance(b, TextTable))
         assert len({tuple(row[:2]) for row in brief.rows}) == len(brief.rows)
         rows = [tuple(row) for table in (brief, *folded) for row in table.rows]
         assert len(set(rows)) == len(rows)
@@ -165,7 +168,7 @@ def test_a_counterexample_with_only_constants_has_no_empty_parts(committed):
 
 def test_the_recurrences_show_how_far_they_were_swept(committed):
     def swept():
-        tables = (block for block in outline(committed) if isinstance(block, Table))
+        tables = (block for block in outline(committed) if isinstance(block, TextTable))
         table = next(each for each in tables if "Swept" in each.headings)
         return table.rows[2][table.headings.index("Swept")]
 

@@ -12,8 +12,8 @@ from markdown_it import MarkdownIt
 
 from fibnim.report.written import markdown
 from fibnim.report.written.blocks import code, link
-from fibnim.report.written.charts import draw_figures
 from fibnim.report.written.claim_results import bound, reach
+from fibnim.report.written.figures import draw_figures
 from fibnim.report.written.forms import html_page, markdown_page
 from fibnim.running.lineup import ENGINES
 
@@ -54,7 +54,7 @@ def page(request, written):
 
 
 def test_the_document_holds_the_known_values(document):
-    assert (document["format"], document["ok"]) == (1, True)
+    assert (document["format"], document["ok"]) == (2, True)
     row, recurrence = document["census"]["rows"][1], document["recurrences"][1]
     assert (row["least_gap"], row["least_gap_count"], row["commonest_gap"]) == (3, 379, 4)
     assert (recurrence["lag"], recurrence["start"], recurrence["interval"]) == (4, 5, ["3", "7/2"])
@@ -169,11 +169,12 @@ def test_an_uncertified_recurrence_is_flagged_on_the_first_screen(document):
         ),
         ({"max_heap": "10", "ranges": {"n": ["500", "509"]}}, "for n in 500..509"),
         ({"ranges": {"n": ["-5", "5"]}}, "for n in -5..5"),
+        ({"max_heap": "54", "ranges": {"k": ["0", "54"]}}, "for index k ≤ 54"),
         ({"ranges": {}}, "in its one case"),
     ],
 )
 def test_a_bound_says_no_more_than_was_swept(scope, words):
-    assert reach(scope) == words
+    assert reach(scope, ["k"]) == words
 
 
 def test_a_sampled_cell_shows_no_bound():

@@ -1,6 +1,7 @@
 """The game on the web page, played in a real browser and compared with the solver."""
 
 import json
+import re
 from fractions import Fraction
 from functools import cache
 from math import floor
@@ -8,8 +9,6 @@ from math import floor
 import pytest
 
 from fibnim import solve
-from fibnim.report.written.forms import html_page
-from fibnim.report.written.pictures import pictures
 
 # Plays through the page's own forms, and lists each position that the reader is left with.
 PLAY = """(games => games.map(({heap, factor, ending, opener, turns}) => {
@@ -81,12 +80,6 @@ def text(tab, name):
     return tab.value(f"document.getElementById('{name}').textContent")
 
 
-def opened(tab, document, folder):
-    figures = {picture.path: "" for picture in pictures(document).every}
-    (folder / "index.html").write_text(html_page(document, figures), encoding="utf-8")
-    tab.open(folder / "index.html", width=800)
-
-
 def test_whole_games_follow_the_solver_at_every_factor(tab, full_page, committed):
     tab.open(full_page, width=1280)
     factors = [each["factor"] for each in committed["recurrences"]]
@@ -96,20 +89,20 @@ def test_whole_games_follow_the_solver_at_every_factor(tab, full_page, committed
 
 
 @pytest.mark.parametrize("listed", ["digits", "first_digits"])
-def test_huge_heaps_follow_the_solver(tab, committed, tmp_path, listed):
-    """A report of the earlier kind lists ten digits, which stop short of most starts."""
+def test_huge_heaps_follow_the_solver(tab, committed, page_of, listed):
+    """At a very large factor the listed digits stop short of the start, as ten do here."""
     for each in committed["recurrences"]:
-        each["digits"] = each.get(listed, each["first_digits"])
-    opened(tab, committed, tmp_path)
+        each["digits"] = each[listed]
+    tab.open(page_of(committed), width=800)
     factors = [each["factor"] for each in committed["recurrences"]]
     for game, seen in played(tab, factors, [2**53 + 1, 3**150], turns=3):
         compare(game, seen)
 
 
-def test_the_digits_are_the_documents(tab, document, tmp_path):
+def test_the_digits_are_the_documents(tab, document, page_of):
     assert document["recurrences"][1]["digits"][:7] == ["1", "2", "3", "4", "6", "8", "11"]
     document["recurrences"][0]["digits"][5] = "14"
-    opened(tab, document, tmp_path)
+    tab.open(page_of(document), width=800)
     assert "14 + 5 + 1" in text(tab, "hint")
 
 
@@ -150,17 +143,79 @@ def test_a_game_on_a_phone_with_no_network(tab, full_page):
     [
         *(("heap", typed) for typed in ("", "1", "-5", "2.5", "1,5", "<b>", "10^20001", "9^9^9")),
         ("heap", "2^" + "9" * 400),
-        *(("take", typed) for typed in ("", "0", "20", "two")),
+        *(("take", typed) for typed in ("", "0", "20", "two", "1 2", "1_2", "1e-1")),
     ],
 )
 def test_bad_input_is_explained_and_changes_nothing(tab, written, field, typed):
-    tab.open(written / "index.html", width=800)
+    tab.open(written / "index.html", width=375)
     tab.value(f"{{ const f = part('{field}'); f.value = '{typed}'; f.form.requestSubmit() }}")
-    assert (state(tab), len(text(tab, "problem")) > 10) == (["20", "19"], True)
+    assert state(tab) == ["20", "19"]
+    box = f"part('{field}')"
+    problem = f"part({box}.getAttribute('aria-describedby'))"
+    assert len(tab.value(f"{problem}.textContent")) > 10
+    gap = f"{problem}.getBoundingClientRect().top - {box}.getBoundingClientRect().bottom"
+    assert 0 <= tab.value(gap) < 30
 
 
-@pytest.mark.parametrize(("typed", "heap"), [("10^30", 10**30), (" 1,000 ", 1000), ("2**7", 128)])
+@pytest.mark.parametrize(
+    ("typed", "heap"),
+    [
+        *((typed, 10**30) for typed in ("10^30", "1e30", "10³⁰")),
+        (" 1,000 ", 1000),
+        ("1 000", 1000),
+        ("2**7", 128),
+        ("2.5E3", 2500),
+    ],
+)
 def test_a_heap_is_read_as_people_write_it(tab, written, typed, heap):
     tab.open(written / "index.html", width=800)
     tab.value(f"part('heap').value = '{typed}'; part('setup').requestSubmit()")
     assert state(tab) == [str(heap), str(heap - 1)]
+
+
+def test_the_board_opens_with_its_rule_and_no_hint(tab, written):
+    tab.open(written / "index.html", width=800)
+    assert not tab.value("part('hints').open")
+    assert "at most 2 times what was just taken" in text(tab, "rule")
+
+
+def test_a_box_for_a_number_asks_for_a_keyboard_that_has_a_caret(written):
+    boxes = re.findall("<input[^>]*>", (written / "index.html").read_text(encoding="utf-8"))
+    assert len(boxes) == 2
+    assert all('type="text"' in box and "inputmode" not in box for box in boxes)
+
+
+def test_a_typed_heap_is_played_with_no_new_game(tab, written):
+    tab.open(written / "index.html", width=800)
+    tab.value("part('heap').select()")
+    tab.press(*"17")
+    assert state(tab) == ["17", "16"]
+    tab.tap("#takes button:nth-child(2)")
+    assert state(tab) == ["13", "4"]
+
+
+CHOOSE = """for (const [id, value] of [['factor', '3'], ['ending', 'misere']]) {
+    part(id).value = value;
+    part(id).dispatchEvent(new Event('change'));
+}"""
+
+
+def test_the_menus_take_effect_with_the_heap_box_empty(tab, written):
+    tab.open(written / "index.html", width=800)
+    tab.value(f"part('heap').value = ''; {CHOOSE}")
+    assert text(tab, "status").startswith("Misère play at factor 3. The heap is 20,")
+
+
+def test_the_board_plays_what_the_menus_show_after_going_back(tab, written):
+    tab.open(written / "index.html", width=800)
+    tab.value(CHOOSE)
+    tab.open(written / "figures" / "lengths.svg", width=800)
+    tab.back()
+    assert tab.value("[part('factor').value, part('ending').value]") == ["3", "misere"]
+    assert text(tab, "status").startswith("Misère play at factor 3.")
+
+
+def test_a_double_tap_is_one_move(tab, written):
+    tab.open(written / "index.html", width=800)
+    tab.tap("#takes button", times=2)
+    assert state(tab) == ["18", "2"]

@@ -5,9 +5,6 @@ import subprocess
 
 import pytest
 
-from fibnim.report.written.forms import html_page
-from fibnim.report.written.pictures import pictures
-
 OVERFLOWING = """[document.documentElement, ...document.querySelectorAll('.scroll, .fit, pre, td')]
     .filter(each => each.scrollWidth > each.clientWidth + 1).map(each => each.tagName)"""
 # A word is broken if its letters lie on two lines.
@@ -23,7 +20,8 @@ BROKEN_WORDS = """[...document.querySelectorAll('th, td')].flatMap(cell => {
 })"""
 # A cell must lie exactly under its own headings, or else name its factors itself.
 MISPLACED = """[...document.querySelectorAll('.matrix tbody td:not(.untried)')].filter(cell => {
-    if (getComputedStyle(cell, '::before').content === JSON.stringify(cell.dataset.label)) return;
+    const label = cell.dataset.label;
+    if (!label || getComputedStyle(cell, '::before').content === JSON.stringify(label)) return;
     const before = [...cell.parentNode.cells].slice(0, cell.cellIndex);
     const at = before.reduce((sum, each) => sum + each.colSpan, 0);
     const [box, first, last] = [cell, ...[at, at + cell.colSpan - 1]
@@ -76,16 +74,13 @@ def test_a_broken_word_and_a_lost_border_would_be_seen(tab, full_page):
     assert tab.value(MISPLACED) != []
 
 
-def test_a_hundred_factors_are_not_cut_off(tab, committed, tmp_path):
+def test_a_hundred_factors_are_not_cut_off(tab, committed, page_of):
     lag = next(r for r in committed["results"] if r["verdict"] == "refuted" and r["factor"])
     committed["results"] = [
         {**lag, "factor": str(factor), "witness": {"heap": str(7**factor)}}
         for factor in range(1, 101)
     ]
-    page = tmp_path / "index.html"
-    figures = {picture.path: "" for picture in pictures(committed).every}
-    page.write_text(html_page(committed, figures), encoding="utf-8")
-    tab.open(page, width=1000)
+    tab.open(page_of(committed), width=1000)
     assert [tab.value(fault) for fault in (OVERFLOWING, BROKEN_WORDS, MISPLACED)] == [[], [], []]
 
 

@@ -67,7 +67,7 @@ class Heading:
 class Paragraph:
     kind: ClassVar[str] = "paragraph"
     line: Line
-    role: Literal["body", "answer", "warning", "aside", "label"] = "body"
+    role: Literal["body", "answer", "warning", "aside", "label", "rules"] = "body"
 
 
 @dataclass(frozen=True)
@@ -83,7 +83,7 @@ class Listing:
 
 
 @dataclass(frozen=True)
-class Table:
+class TextTable:
     """With `folded`, it is detail that the web page keeps under that title and Markdown omits."""
 
     kind: ClassVar[str] = "table"
@@ -101,6 +101,10 @@ class Cell:
     bound: str
     columns: tuple[str, ...]
     label: str = ""
+
+    @property
+    def word(self) -> str:
+        return "false at some factors" if self.verdict == "mixed" else self.verdict
 
 
 @dataclass(frozen=True)
@@ -125,12 +129,12 @@ class Figure:
     kind: ClassVar[str] = "figure"
     pictures: Sequence[Picture]
     caption: Line
-    layout: Literal["single", "panels", "diagram"] = "single"
+    layout: Literal["single", "panels", "diagram", "pair"] = "single"
 
 
 @dataclass(frozen=True)
 class Board:
-    """The game that the web page lets its reader play. Markdown has the line `instead`."""
+    """Fibonacci Nim, which the web page lets its reader play. Markdown has the line `instead`."""
 
     kind: ClassVar[str] = "board"
     recurrences: Sequence[Mapping[str, object]]
@@ -140,4 +144,18 @@ class Board:
     instead: Line
 
 
-Block: TypeAlias = Heading | Paragraph | Bullets | Listing | Table | Matrix | Figure | Board
+@dataclass(frozen=True)
+class GameBoard:
+    """A board for one of the reader's games, whose `rules` the page's script evaluates."""
+
+    kind: ClassVar[str] = "game"
+    number: int
+    rules: Mapping[str, object]
+    label: str
+    start: str
+    instead: Line
+
+
+Block: TypeAlias = (
+    Heading | Paragraph | Bullets | Listing | TextTable | Matrix | Figure | Board | GameBoard
+)

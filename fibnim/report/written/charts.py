@@ -1,4 +1,4 @@
-"""Drawing the figures as SVG, from the document alone. Shape or a label backs up every colour."""
+"""The catalogue's figures, from the document alone. Shape or a label backs up every colour."""
 
 import io
 import re
@@ -6,7 +6,6 @@ from collections.abc import Callable
 from fractions import Fraction
 from functools import partial
 from html import escape
-from itertools import chain
 from typing import Any
 
 from matplotlib import style
@@ -14,20 +13,12 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator, NullLocator
 
-from fibnim.progress import Progress, silent
+from fibnim.progress import Progress
 from fibnim.report.written.blocks import Picture
+from fibnim.report.written.colours import BLUE, INK, ORANGE, PALE, in_the_dark
 from fibnim.report.written.document import Json
-from fibnim.report.written.pictures import FIGURE_MARK, lost_openings, pictures
+from fibnim.report.written.pictures import lost_openings, pictures
 
-_PAPER, _INK, _BLUE, _PALE, _ORANGE = "#ffffff", "#1f2328", "#1f5fa8", "#d6e4f5", "#b84d00"
-_IN_THE_DARK = {
-    _PAPER: "#0d1117",
-    _INK: "#e6edf3",
-    _BLUE: "#79b8ff",
-    _PALE: "#22364f",
-    _ORANGE: "#ffa657",
-}
-_INVERTED = FIGURE_MARK + "svg{filter:invert(.92) hue-rotate(180deg)}}</style>"
 _STYLE: dict[str, Any] = {
     "svg.hashsalt": "fibnim",
     "svg.fonttype": "none",
@@ -40,7 +31,7 @@ _STYLE: dict[str, Any] = {
     "axes.facecolor": "none",
     "legend.frameon": False,
     **dict.fromkeys(
-        ("text.color", "axes.labelcolor", "axes.edgecolor", "xtick.color", "ytick.color"), _INK
+        ("text.color", "axes.labelcolor", "axes.edgecolor", "xtick.color", "ytick.color"), INK
     ),
 }
 _WIDE, _PANEL = (5.8, 3.8), (2.3, 1.75)
@@ -49,7 +40,7 @@ _LONGEST_LABEL, _LONGEST_PAIR = 12, 7
 _GROUPED = FuncFormatter(lambda value, _: f"{value:,.0f}")
 
 
-def draw_figures(document: Json, progress: Progress = silent) -> dict[str, str]:
+def draw_charts(document: Json, progress: Progress) -> dict[str, str]:
     """The SVG text for each picture's path."""
     named, census = pictures(document), document["census"]
     plans: list[tuple[Picture, tuple[float, float], Callable[[Axes], None]]] = [
@@ -68,8 +59,6 @@ def draw_figures(document: Json, progress: Progress = silent) -> dict[str, str]:
             figure = Figure(inches, layout="constrained")
             draw(figure.subplots())
             drawn[picture.path] = _svg(figure, picture.alt)
-    for picture, diagram in chain.from_iterable(named.automata):
-        drawn[picture.path] = diagram.svg().replace("</title>", f"</title>{_INVERTED}", 1)
     return drawn
 
 
@@ -80,13 +69,7 @@ def _svg(figure: Figure, title: str) -> str:
     svg = buffer.getvalue()
     svg = re.sub(r"(\.\d\d)\d+(?=[ \")])(?![^<]*</text>)", r"\1", svg[svg.index("<svg") :])
     opening, body = re.sub(r" *\n *", "\n", svg).split(">", 1)
-    # Matching on the light colours leaves the file as it is for tools that know no media queries.
-    dark = "".join(
-        f'[style*="{paint}: {light}"]{{{paint}:{colour}!important}}'
-        for light, colour in _IN_THE_DARK.items()
-        for paint in ("fill", "stroke")
-    )
-    return f"{opening}>\n<title>{escape(title)}</title>\n{FIGURE_MARK}{dark}}}</style>{body}"
+    return f"{opening}>\n<title>{escape(title)}</title>\n{in_the_dark()}{body}"
 
 
 def _label(factor: str) -> str:
@@ -98,11 +81,11 @@ def _positions(positions: Json, axes: Axes) -> None:
     heaps = range(1, len(least) + 1)
     edges = [heap - 0.5 for heap in (*heaps, len(least) + 1)]
     solid: dict[str, Any] = {"baseline": 0.5, "fill": True, "linewidth": 0}
-    axes.stairs([h + 0.5 for h in heaps], edges, color=_PALE, label="the mover wins", **solid)
-    axes.stairs([t - 0.5 for t in least], edges, color=_BLUE, label="the mover loses", **solid)
+    axes.stairs([h + 0.5 for h in heaps], edges, color=PALE, label="the mover wins", **solid)
+    axes.stairs([t - 0.5 for t in least], edges, color=BLUE, label="the mover loses", **solid)
     lost = lost_openings(positions)
     label = "a heap that the opener loses"
-    axes.plot(lost, [heap + 1.5 for heap in lost], "v", color=_ORANGE, markersize=4, label=label)
+    axes.plot(lost, [heap + 1.5 for heap in lost], "v", color=ORANGE, markersize=4, label=label)
     if len(lost) <= _MOST_LABELS:
         # The first digits are neighbours, and their labels would run together.
         for heap in (heap for heap in lost if heap + 1 not in lost):
@@ -119,9 +102,9 @@ def _gaps(row: Json, axes: Axes) -> None:
     # One outline for all the bars keeps the file small.
     edges = [gap + side for gap in sorted(counts) for side in (-0.42, 0.42)]
     heights = [height for gap in sorted(counts) for height in (counts[gap], 0)][:-1]
-    axes.stairs(heights, edges, fill=True, facecolor=_PALE, edgecolor=_BLUE, linewidth=0.6)
-    axes.axvline(factor, color=_ORANGE, linestyle="--", label=f"factor {_label(row['factor'])}")
-    axes.axvline(lag, color=_INK, linestyle=":", label=f"lag {lag:,}")
+    axes.stairs(heights, edges, fill=True, facecolor=PALE, edgecolor=BLUE, linewidth=0.6)
+    axes.axvline(factor, color=ORANGE, linestyle="--", label=f"factor {_label(row['factor'])}")
+    axes.axvline(lag, color=INK, linestyle=":", label=f"lag {lag:,}")
     axes.set(xlabel="gap", ylabel="times seen", xlim=(0, 1.04 * max(*counts, lag) + 1))
     axes.xaxis.set_major_locator(MaxNLocator(4, integer=True, steps=[1, 2, 5, 10]))
     axes.yaxis.set_major_locator(MaxNLocator(4, integer=True, steps=[1, 2, 5, 10]))
@@ -151,9 +134,9 @@ def _lengths(census: Json, axes: Axes) -> None:
     places, terms, heaps = zip(*points, strict=True)
     widest = min(19, 300 / len(rows))
     areas = [widest**2 * count / max(heaps) for count in heaps]
-    axes.scatter(places, terms, areas, facecolor=_PALE, edgecolor=_BLUE, label="heaps")
+    axes.scatter(places, terms, areas, facecolor=PALE, edgecolor=BLUE, label="heaps")
     means = [row["mean_terms"] for row in rows]
-    axes.plot(means, "D-", color=_ORANGE, markersize=4, linewidth=1, label="mean")
+    axes.plot(means, "D-", color=ORANGE, markersize=4, linewidth=1, label="mean")
     labelled = range(0, len(rows), -(-len(rows) // _MOST_LABELS))
     labels = [_label(rows[place]["factor"]) for place in labelled]
     crowded = sum(map(len, labels)) > 30
@@ -169,9 +152,9 @@ def _staircases(cutoffs: Json, axes: Axes) -> None:
     steps = cutoffs["steps"]
     factors = [float(Fraction(step["cutoff"])) for step in steps]
     lags, gaps = ([step[key] for step in steps] for key in ("lag", "least_gap"))
-    axes.step(factors, lags, where="post", color=_BLUE, label="lag")
-    axes.step(factors, gaps, "--", where="post", color=_ORANGE, label="least gap")
-    axes.plot(factors, [0] * len(steps), "|", color=_INK, markeredgewidth=0.6, label="cutoff")
+    axes.step(factors, lags, where="post", color=BLUE, label="lag")
+    axes.step(factors, gaps, "--", where="post", color=ORANGE, label="least gap")
+    axes.plot(factors, [0] * len(steps), "|", color=INK, markeredgewidth=0.6, label="cutoff")
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
     axes.yaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
     axes.set(xlabel="factor", ylabel="difference of indices")
@@ -181,7 +164,7 @@ def _staircases(cutoffs: Json, axes: Axes) -> None:
 
 def _grundy(grundy: Json, axes: Axes) -> None:
     heaps, values = zip(*grundy["records"][1:], strict=True)
-    axes.step([*heaps, int(grundy["max_heap"])], [*values, values[-1]], where="post", color=_BLUE)
+    axes.step([*heaps, int(grundy["max_heap"])], [*values, values[-1]], where="post", color=BLUE)
     axes.set(xscale="log", xlabel="heap (logarithmic scale)", ylabel="largest Grundy value so far")
     axes.set_ylim(bottom=0)
     axes.xaxis.set_major_formatter(_GROUPED)

@@ -1,6 +1,6 @@
 """Reading the stored results: claim by claim, and each one's verdict and bound in a few words."""
 
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import TypeVar
@@ -32,12 +32,16 @@ class ClaimResults:
     @property
     def file(self) -> str | None:
         """The claim file that it came from. The catalogue's claims have none."""
-        name: str | None = self.results[0].get("file")
+        name: str | None = self.results[0]["file"]
         return name
 
     @property
     def has_factors(self) -> bool:
         return column(self.results[0]) != NO_FACTOR
+
+    @property
+    def holds_at_some_factor(self) -> bool:
+        return any(r["factor"] and r["verdict"] != "refuted" for r in self.results)
 
     @property
     def title(self) -> str:
@@ -75,12 +79,18 @@ class ClaimResults:
 
 def claims_of(document: Json) -> list[ClaimResults]:
     """The reader's own claims come first."""
-    in_order = sorted(document["results"], key=lambda result: "file" not in result)
+    in_order = sorted(document["results"], key=lambda result: result["file"] is None)
     claims = grouped(in_order, lambda result: str(result["claim"]))
     return [
         ClaimResults(number, name, sorted(results, key=lambda result: column_order(column(result))))
         for number, (name, results) in enumerate(claims.items(), 1)
     ]
+
+
+def uncertified(document: Json) -> list[str]:
+    """The factors whose recurrences were found, but not proved."""
+    found = document["recurrences"] if document["settings"]["catalogue"] else []
+    return [each["factor"] for each in found if each["verdict"] != "proved"]
 
 
 def general_scope(evidence: Json) -> str | None:
@@ -158,15 +168,19 @@ def is_sweep(check: Json) -> bool:
     return "solver" not in check["scope"]
 
 
-def reach(scope: Json) -> str:
+def reach(scope: Json, indices: Collection[str]) -> str:
     """How far a bounded check went, to follow the word "checked" or "swept"."""
     ranges = scope.get("ranges")
     if ranges is None:
         return f"to {size(scope['max_heap'])}" if "max_heap" in scope else "to its own bound"
     if not ranges:
         return "in its one case"
-    if all(low in ("0", "1") and high == scope.get("max_heap") for low, high in ranges.values()):
+    are_alike = (
+        low in ("0", "1") and high == scope.get("max_heap") for low, high in ranges.values()
+    )
+    if all(are_alike) and not any(name in indices for name in ranges):
         return f"to {size(scope['max_heap'])}"
+    ranges = {"index " * (name in indices) + name: span for name, span in ranges.items()}
     return "for " + ", ".join(
         f"{name} ≤ {exact(high)}" if low in ("0", "1") else f"{name} in {exact(low)}..{exact(high)}"
         for name, (low, high) in ranges.items()
@@ -190,7 +204,9 @@ def bound(result: Json) -> str:
         return "no case met the premise" if verdict == "vacuous" else "not decided"
     if (check := bounded_check(result)) is None:
         return "not swept"
-    how_far = reach(check["scope"]) + ", by theorem" * bool(check["scope"].get("by_theorem"))
+    how_far = reach(check["scope"], result["indices"]) + ", by theorem" * bool(
+        check["scope"].get("by_theorem")
+    )
     if verdict == "checked":
         return how_far
     return f"{'swept' if is_sweep(check) else 'stepped'} {how_far}"

@@ -10,7 +10,7 @@ from fibnim.report.written.blocks import (
     Line,
     Listing,
     Paragraph,
-    Table,
+    TextTable,
     badge,
     code,
     link,
@@ -29,7 +29,6 @@ from fibnim.report.written.claim_results import (
 )
 from fibnim.report.written.document import Json
 from fibnim.report.written.findings import outcome
-from fibnim.report.written.theories import TITLE as THEORIES
 
 _HEADINGS = ("Engine", "Verdict", "Factors", "Evidence")
 _NAMED_FACTORS = 3
@@ -55,15 +54,15 @@ def claim_section(document: Json, claim: ClaimResults) -> Iterator[Block]:
 
 
 def _definitions(document: Json, claim: ClaimResults) -> Iterator[Block]:
-    used = claim.results[0].get("definitions", [])
-    own = [each for each in document.get("theories", ()) if each["file"] == claim.file]
-    # A game's functions are written out by the program, and its moves say the same more plainly.
-    written = [text for text in used if not own or any(text in t["definitions"] for t in own)]
-    if written:
+    first = claim.results[0]
+    if first.get("definitions"):
         yield Paragraph("It uses these definitions:", "aside")
-        yield Listing("\n".join(written))
-    if written != used:
-        yield Paragraph(["It uses a game from ", link(THEORIES, THEORIES.lower()), "."], "aside")
+        yield Listing("\n".join(first["definitions"]))
+    if games := [game["title"] for game in document["games"] if claim.name in game["claims"]]:
+        links = [link(title, title[0].lower() + title[1:]) for title in games]
+        yield Paragraph(["It is about ", listed(links), "."], "aside")
+    if first.get("numeration"):
+        yield Paragraph(["Its numeration is ", code(first["numeration"]), "."], "aside")
 
 
 def _evidence(claim: ClaimResults) -> Iterator[Block]:
@@ -82,9 +81,13 @@ def _evidence(claim: ClaimResults) -> Iterator[Block]:
                 sentences[f"{_at(example)}{summary}" if partial else summary] = None
                 folded += [[engine, badge(verdict), _factors(g, columns), s] for s, g in others]
             rows.append([engine, badge(verdict), _factors(group, columns), "; ".join(sentences)])
-    yield Table(_HEADINGS, rows, "evidence")
+    if not claim.has_factors:
+        brief = [[engine, verdict, summary] for engine, verdict, _, summary in rows]
+        yield TextTable(("Engine", "Verdict", "Evidence"), brief, "evidence")
+        return
+    yield TextTable(_HEADINGS, rows, "evidence")
     if folded:
-        yield Table(_HEADINGS, folded, "evidence", folded="The evidence at the other factors")
+        yield TextTable(_HEADINGS, folded, "evidence", folded="The evidence at the other factors")
 
 
 def _kind(pair: Placed) -> tuple[object, ...]:
@@ -134,7 +137,13 @@ def _counterexample(claim: ClaimResults, results: Sequence[Json]) -> Iterator[Bl
             [" So it fails: ", _sides(found["sides"]), "."] if found["sides"] else "",
         ]
     )
-    yield Listing("\n".join(dict.fromkeys(r["counterexample"]["command"] for r in results)))
+    commands = dict.fromkeys(result["counterexample"]["command"] for result in results)
+    yield Listing("\n".join(commands if claim.has_factors else map(_without_factor, commands)))
+
+
+def _without_factor(command: str) -> str:
+    """One that makes no difference to a claim of plain arithmetic."""
+    return re.sub(r" --factor \d+(?= --range |$)", "", command)
 
 
 def _sides(sides: Sequence[Sequence[str]]) -> Line:

@@ -1,94 +1,77 @@
-"""How a stored report differs from a fresh one, in whatever two honest runs must share."""
+"""How a stored report differs from a fresh one. Only facts are compared, never wording.
+
+Another version of fibnim may know more, so its report differs only where it said more than holds.
+"""
 
 import json
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from itertools import zip_longest
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from fibnim import limits
-from fibnim.errors import InvalidInput
-from fibnim.reading import read_text
-from fibnim.report.written.document import HTML_FILE, JSON_FILE, MARKDOWN_FILE, Json
-from fibnim.report.written.forms import html_page, markdown_page, without_figures
-from fibnim.report.written.pictures import pictures
+from fibnim.claims.verdicts import SUPPORT
+from fibnim.integers import from_decimal
+from fibnim.report.written.claim_results import UNDECIDED
+from fibnim.report.written.document import JSON_FILE, Json, sum_of
+from fibnim.writing import listed_in
 
-_SOLVERS = ("z3-solver", "cvc5")
-_SOLVERS_CHOICES = ("obligations", "stuck_at", "query")
-_VERSION = re.compile(r" \d[\w.+-]*")
-_DRAWN_VERDICTS = ("sampled", "refuted", "vacuous", "unknown")
-# A report may be older than these keys, and no less true for lacking them.
-_LATER_KEYS = (("recurrences", "digits"), ("results", "file"))
+_SURVEY = ("census", "recurrences", "cutoffs", "positions", "grundy")
+_ROW_NAMES = ("factor", "cutoff", "name")
+_GAME_FACTS = ("name", "about", "moves", "misere", "given", "solution", "table")
+_INTEGER = re.compile(r"-?[0-9]{1,20000}")
 _ABSENT = object()
 _SHOWN = 70
 
 
-def document_differences(stored: Json, fresh: Json) -> list[str]:
-    same_solvers = all(stored["versions"].get(s) == fresh["versions"][s] for s in _SOLVERS)
-    for part, key in _LATER_KEYS:
-        if not any(key in row for row in stored[part]):
-            fresh = {**fresh, part: [{k: v for k, v in r.items() if k != key} for r in fresh[part]]}
-    before, now = (_lasting(document, same_solvers) for document in (stored, fresh))
-    return [f"{JSON_FILE}: {line}" for line in _compared(before, now, ())]
+def edits(folder: Path, stored: Json) -> Iterator[str]:
+    if stored["format"] > 1 and stored["sum"] != sum_of(stored):
+        yield f"{JSON_FILE} was changed after it was written"
+    for name, is_intact in listed_in(json.dumps({"files": stored["files"]}), folder).items():
+        if not is_intact:
+            exists = (folder / name).exists()
+            yield f"{name} {'was changed after it was written' if exists else 'is missing'}"
 
 
-def form_differences(folder: Path, stored: Json) -> list[str]:
-    """The other forms must be what the stored document renders to, but for the figures' bytes."""
-    figures = [picture.path for picture in pictures(stored).every]
-    rendered = {
-        MARKDOWN_FILE: markdown_page(stored),
-        HTML_FILE: html_page(stored, dict.fromkeys(figures, "")),
-    }
-    found = [f"{name} is missing" for name in figures if not (folder / name).is_file()]
-    for name, wanted in rendered.items():
-        try:
-            text = without_figures(read_text(folder / name, limit=limits.REPORT_BYTES))
-        except InvalidInput as error:
-            found.append(str(error) if (folder / name).exists() else f"{name} is missing")
-        else:
-            found += _line_differences(name, text, wanted)
-    return found
+def fact_differences(
+    stored: Json, fresh: Json, is_same_statement: Callable[[Json, Json], bool]
+) -> list[str]:
+    """`is_same_statement` takes a stored result and a fresh one, which may be printed otherwise."""
+    is_ours = stored["format"] == fresh["format"]
+    is_ours &= stored["versions"].get("fibnim") == fresh["versions"]["fibnim"]
+    before, now = _facts(stored, is_ours), _facts(fresh, is_ours)
+    results, fresh_results = _results(stored), _results(fresh)
+    before["results"] = {name: _result_facts(result) for name, result in results.items()}
+    now["results"] = {name: _result_facts(r) for name, r in fresh_results.items() if is_ours}
+    for name, result in results.items():
+        # A claim that follows no factor was once run at each.
+        if (match := fresh_results.get(name, fresh_results.get(result["claim"]))) is None:
+            continue
+        found, said = _result_facts(match), before["results"][name]
+        if is_same_statement(result, match):
+            found["statement"] = said["statement"]
+        if not (_is_least(result) and _is_least(match)):
+            found["witness"] = said["witness"]
+        if not is_ours:
+            now["results"][name] = _granted(said, found, from_decimal(now["settings"]["max_heap"]))
+        elif name in fresh_results:
+            now["results"][name] = found
+    return [f"{JSON_FILE}: {line}" for line in _compared(before, now, (), is_ours)]
 
 
-def ordered_like(stored: Any, fresh: object) -> Any:
-    """`stored`, with its keys back in the order that a formatter may have changed."""
-    if isinstance(stored, dict) and isinstance(fresh, dict):
-        keys = [key for key in {**fresh, **stored} if key in stored]
-        return {key: ordered_like(stored[key], fresh.get(key)) for key in keys}
-    if isinstance(stored, list) and isinstance(fresh, list) and len(stored) == len(fresh):
-        return [ordered_like(*pair) for pair in zip(stored, fresh, strict=True)]
-    return stored
+def _facts(document: Json, is_ours: bool) -> dict[str, Any]:
+    settings = {**document["settings"], "files": None}
+    if settings["default_engines"]:
+        settings["engines"] = None
+    facts = {"settings": settings, **{key: document.get(key) for key in _SURVEY}}
+    if is_ours and isinstance(games := document.get("games"), list):
+        tables = (game for game in games if isinstance(game, dict))
+        facts["games"] = [{key: game.get(key) for key in _GAME_FACTS} for game in tables]
+    return facts
 
 
-def _line_differences(name: str, text: str, wanted: str) -> Iterator[str]:
-    ours, theirs = (each.rstrip("\n").split("\n") for each in (text, wanted))
-    for number, (has, should) in enumerate(zip_longest(ours, theirs, fillvalue=""), 1):
-        if has != should:
-            pairs = enumerate(zip_longest(has, should))
-            start = max(next(at for at, (a, b) in pairs if a != b) - _SHOWN // 3, 0)
-            has, should = (line[start : start + _SHOWN] for line in (has, should))
-            yield f"{name}, line {number}: it has {has!r} where {JSON_FILE} gives {should!r}"
-            if len(ours) != len(theirs):
-                # Every later line is out of step, and listing them would say nothing more.
-                return
-
-
-def _lasting(document: Json, same_solvers: bool) -> Json:
-    """The document less what may vary, with each list of rows keyed by what a row is about."""
-    census, cutoffs = document["census"], document["cutoffs"]
-    lasting = {key: value for key, value in document.items() if key != "versions"}
-    # The results show whether a claim changed; a file may move, and its comments may change.
-    lasting["settings"] = {**document["settings"], "files": None}
-    lasting["results"] = _keyed(
-        (_result_name(result), _lasting_result(result, same_solvers))
-        for result in document["results"]
-    )
-    lasting["census"] = {**census, "rows": _by("factor", census["rows"])}
-    lasting["cutoffs"] = {**cutoffs, "steps": _by("cutoff", cutoffs["steps"])}
-    lasting["recurrences"] = _by("factor", document["recurrences"])
-    return lasting
+def _results(document: Json) -> Json:
+    return _keyed((_result_name(result), result) for result in document["results"])
 
 
 def _result_name(result: Json) -> str:
@@ -97,55 +80,61 @@ def _result_name(result: Json) -> str:
     return str(result["claim"]) + " at all factors" * bool(result["over_factors"])
 
 
-def _lasting_result(result: Json, same_solvers: bool) -> Json:
-    evidence = result["evidence"]
-    lasting = dict(result)
-    lasting["evidence"] = _keyed(
-        (each["engine"], _lasting_evidence(each, same_solvers)) for each in evidence
+def _result_facts(result: Json) -> dict[str, Any]:
+    checks = (each for each in result["evidence"] if each["verdict"] == "checked")
+    bounds = (
+        (each["engine"], {key: each["scope"].get(key) for key in ("max_heap", "ranges")})
+        for each in checks
     )
-    if result["verdict"] == "refuted" and _witness_may_vary(evidence, same_solvers):
-        lasting["witness"] = lasting["counterexample"] = None
-    return lasting
+    proofs = (each["scope"] for each in result["evidence"] if each["verdict"] == "proved")
+    return {
+        **{key: result[key] for key in ("statement", "domain", "verdict", "witness")},
+        "about": result["about"] if result.get("file") else None,
+        "bounds": _keyed(bounds) if result["verdict"] != "refuted" else {},
+        "in Lean": any("axioms" in scope for scope in proofs),
+    }
 
 
-def _witness_may_vary(evidence: Iterable[Json], same_solvers: bool) -> bool:
-    """The witness is the earliest engine's, so it is fixed if no draw could have come first."""
-    for each in evidence:
-        if _is_drawn(each):
-            return True
-        if each["verdict"] == "refuted":
-            return not same_solvers and _is_by_solver(each)
-    return False
+def _is_least(result: Json) -> bool:
+    """Any other witness depends on what the search drew, or on the solver."""
+    return not result["counterexample"] or bool(result["counterexample"]["smallest"])
 
 
-def _is_drawn(evidence: Json) -> bool:
-    return "seed" in evidence["scope"]
+def _granted(said: Json, found: Json, asked: int) -> Json:
+    """What was `found`, with what was `said` in place of each fact that bears it out."""
+    granted, verdicts = dict(found), [*UNDECIDED, *SUPPORT]
+    if (
+        said["verdict"] in verdicts
+        and found["verdict"] in verdicts[verdicts.index(said["verdict"]) :]
+    ):
+        granted["verdict"] = said["verdict"]
+    if said["domain"].replace(">= 1", ">= 0") == found["domain"].replace(">= 1", ">= 0"):
+        granted["domain"] = max(said["domain"], found["domain"])
+    if said["about"] is None:
+        granted["about"] = None
+    granted["in Lean"] &= said["in Lean"]
+    reaches = list(found["bounds"].values())
+    granted["bounds"] = {
+        engine: bound
+        if (found["verdict"] == "proved" and _is_within(bound, {"max_heap": str(asked)}))
+        or any(_is_within(bound, reach) for reach in reaches)
+        else found["bounds"].get(engine)
+        for engine, bound in said["bounds"].items()
+    }
+    return granted
 
 
-def _is_by_solver(evidence: Json) -> bool:
-    return any(key in evidence["scope"] for key in ("solver", *_SOLVERS_CHOICES))
+def _is_within(bound: Json, reach: Json) -> bool:
+    """Each upper end that both give is no further in `bound`."""
+    ends, limits = _upper_ends(bound), _upper_ends(reach)
+    return all(end <= limits.get(name, end) for name, end in ends.items())
 
 
-def _lasting_evidence(evidence: Json, same_solvers: bool) -> Json:
-    verdict, summary, scope = evidence["verdict"], evidence["summary"], dict(evidence["scope"])
-    if _is_drawn(evidence):
-        # What the samples show depends on the draw. The result's own verdict is still compared.
-        verdict = "as drawn" if verdict in _DRAWN_VERDICTS else verdict
-        return {"verdict": verdict, "seed": scope["seed"]}
-    if isinstance(checkers := scope.get("checkers"), list):
-        scope["checkers"] = [_VERSION.sub("", str(checker)) for checker in checkers]
-        for checker, unversioned in zip(checkers, scope["checkers"], strict=True):
-            summary = summary.replace(str(checker), unversioned)
-    if _is_by_solver(evidence) and not same_solvers:
-        # Another version of a solver may find another proof, or another model.
-        for key in (*_SOLVERS_CHOICES, "undefined_at"):
-            scope.pop(key, None)
-        return {"verdict": verdict, "scope": scope}
-    return {**evidence, "scope": scope, "summary": summary}
-
-
-def _by(key: str, rows: Iterable[Json]) -> Json:
-    return _keyed((f"{key} {row[key]}", row) for row in rows)
+def _upper_ends(bound: Json) -> dict[str, int]:
+    ranges = bound.get("ranges") if isinstance(bound.get("ranges"), dict) else {}
+    ends = {name: span[-1] for name, span in ranges.items() if isinstance(span, list) and span}
+    ends[""] = bound["max_heap"]
+    return {name: from_decimal(end) for name, end in ends.items() if _INTEGER.fullmatch(str(end))}
 
 
 def _keyed(pairs: Iterable[tuple[str, Json]]) -> Json:
@@ -157,13 +146,25 @@ def _keyed(pairs: Iterable[tuple[str, Json]]) -> Json:
     return table
 
 
-def _compared(stored: object, fresh: object, place: tuple[str, ...]) -> Iterator[str]:
+def _by_name(value: object) -> object:
+    """A list of rows, keyed by what each is about."""
+    for key in _ROW_NAMES if isinstance(value, list) and value else ():
+        if isinstance(value, list) and all(isinstance(row, dict) and key in row for row in value):
+            return _keyed((f"{key} {row[key]}", row) for row in value)
+    return value
+
+
+def _compared(
+    stored: object, fresh: object, place: tuple[str, ...], is_ours: bool
+) -> Iterator[str]:
+    stored, fresh = _by_name(stored), _by_name(fresh)
     if isinstance(stored, dict) and isinstance(fresh, dict):
-        for key in {**fresh, **stored}:
-            yield from _compared(stored.get(key, _ABSENT), fresh.get(key, _ABSENT), (*place, key))
+        for key in {**fresh, **stored} if is_ours else stored:
+            parts = stored.get(key, _ABSENT), fresh.get(key, _ABSENT)
+            yield from _compared(*parts, (*place, key), is_ours)
     elif isinstance(stored, list) and isinstance(fresh, list) and len(stored) == len(fresh):
         for at, pair in enumerate(zip(stored, fresh, strict=True)):
-            yield from _compared(*pair, (*place, f"item {at + 1}"))
+            yield from _compared(*pair, (*place, f"item {at + 1}"), is_ours)
     elif stored != fresh or isinstance(stored, bool) != isinstance(fresh, bool):
         where = " > ".join(part if part.isprintable() else ascii(part) for part in place)
         if stored is _ABSENT:

@@ -10,6 +10,7 @@ from typing import Any, TypeAlias
 
 from fibnim import limits
 from fibnim.claims.verdicts import Run, Verdict
+from fibnim.digests import digest
 from fibnim.games.caps import Factor
 from fibnim.integers import decimal
 from fibnim.kernel.smt.solvers import EFFORT
@@ -23,7 +24,7 @@ from fibnim.running.rows import Row
 
 Json: TypeAlias = Mapping[str, Any]
 
-FORMAT, KIND = 1, "fibnim report"
+FORMAT, KIND = 2, "fibnim report"
 JSON_FILE, MARKDOWN_FILE, HTML_FILE = "report.json", "README.md", "index.html"
 
 _PACKAGES = ("z3-solver", "cvc5", "hypothesis", "numba", "numpy", "mpmath", "matplotlib")
@@ -52,24 +53,42 @@ def report_document(
     settings: Json,
     rows: Sequence[Row],
     run: Run,
-    survey: Survey,
+    survey: Survey | None,
     theories: Sequence[Json],
+    games: Sequence[Json],
     release: str,
 ) -> Json:
+    """With no `survey` it is a report on the caller's files alone."""
     results = [
         {"claim": result.claim, "over_factors": row.over_factors, **result_document(result)}
-        | ({} if row.claim.origin is None else {"file": row.claim.origin})
+        | {
+            "file": row.claim.origin,
+            "indices": [each.name for each in row.claim.statement.variables if each.is_index],
+        }
         for row, result in zip(rows, run.results, strict=True)
     ]
     document = {
         "format": FORMAT,
         "kind": KIND,
-        "ok": run.ok and all(each.complete for each in survey.certifications),
+        "ok": all(result.ok for result in run.results)
+        and (survey is None or all(each.complete for each in survey.certifications)),
         "counts": verdict_counts(run.results),
         "settings": settings,
         "notes": list(run.notes),
         "results": results,
-        **({"theories": theories} if theories else {}),
+        "theories": theories,
+        "games": games,
+        **({} if survey is None else _surveyed(survey)),
+        "budgets": {"solver_resources": dict(EFFORT), "solver_seconds": limits.SOLVER_SECONDS},
+        "versions": _versions(release),
+    }
+    # The other forms must see exactly what a later reader of the file will.
+    as_read: Json = json.loads(json.dumps(document))
+    return as_read
+
+
+def _surveyed(survey: Survey) -> Json:
+    return {
         "census": {
             "max_heap": decimal(survey.census[0].max_heap),
             "rows": [census_document(row) for row in survey.census],
@@ -88,17 +107,22 @@ def report_document(
             "max_heap": decimal(len(survey.grundy) - 1),
             "records": _records(survey.grundy),
         },
-        "budgets": {"solver_resources": dict(EFFORT), "solver_seconds": limits.SOLVER_SECONDS},
-        "versions": _versions(release),
     }
-    # The other forms must see exactly what a later reader of the file will.
-    as_read: Json = json.loads(json.dumps(document))
-    return as_read
 
 
-def json_text(document: Json) -> str:
-    """Short parts stay on one line, which keeps the file small and its diffs readable."""
-    return _laid_out(document, "") + "\n"
+def json_text(document: Json, others: Mapping[str, str]) -> str:
+    """With the digests of the report's other files, and its own.
+
+    Short parts stay on one line, which keeps the file small and its diffs readable.
+    """
+    files = {name: digest(text) for name, text in sorted(others.items())}
+    whole = {"format": FORMAT, "kind": KIND, "sum": "", "files": files, **document}
+    return _laid_out({**whole, "sum": sum_of(whole)}, "") + "\n"
+
+
+def sum_of(document: Json) -> str:
+    """It shows an edit, however the file is laid out."""
+    return digest(json.dumps({**document, "sum": None}, sort_keys=True))
 
 
 def _laid_out(value: object, indent: str) -> str:
@@ -106,7 +130,7 @@ def _laid_out(value: object, indent: str) -> str:
     if len(flat) > _LINE and isinstance(value, dict):
         parts = (f"{inner}{json.dumps(key)}: {_laid_out(v, inner)}" for key, v in value.items())
         return "{\n" + ",\n".join(parts) + f"\n{indent}}}"
-    if len(flat) > _LINE and isinstance(value, list):
+    if len(flat) > _LINE and isinstance(value, list) and not isinstance(value[0], int):
         return "[\n" + ",\n".join(inner + _laid_out(v, inner) for v in value) + f"\n{indent}]"
     return flat
 

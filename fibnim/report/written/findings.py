@@ -38,7 +38,7 @@ def findings(document: Json, claims: Sequence[ClaimResults]) -> Iterator[Block]:
     by_file = grouped(claims, lambda claim: claim.file)
     for file, group in by_file.items():
         as_written = file is None and not narrowed
-        lines = [_sentence(claim, as_written) for claim in group]
+        lines = [sentence(claim, as_written) for claim in group]
         if file is not None:
             yield Paragraph([strong("Your claims"), ", from ", code(file)], "label")
         elif len(by_file) > 1:
@@ -48,7 +48,7 @@ def findings(document: Json, claims: Sequence[ClaimResults]) -> Iterator[Block]:
         yield Bullets(lines)
 
 
-def _sentence(claim: ClaimResults, as_written: bool) -> Line:
+def sentence(claim: ClaimResults, as_written: bool) -> Line:
     first = claim.results[0]
     source: Line = [" (", claim.link, ")."]
     about, general = first["about"], claim.proved_for
@@ -64,8 +64,10 @@ def _sentence(claim: ClaimResults, as_written: bool) -> Line:
 
 def outcome(claim: ClaimResults) -> Line:
     """Every verdict of a claim, with where it was reached, to follow the word "is"."""
+    zero = next(filter(None, (result.get("false_at_zero") for result in claim.results)), None)
+    but = f", though it is false at {case_text(zero)}" if zero else ""
     if general := claim.proved_for:
-        return [strong("proved"), f" for {general}"]
+        return [strong("proved"), f" for {general}", but]
     parts: list[Line] = []
     for verdict, words in _OUTCOMES.items():
         if results := claim.having(verdict):
@@ -74,7 +76,7 @@ def outcome(claim: ClaimResults) -> Line:
             parts += ["; " * bool(parts), strong(words), _how(results), claim.where(results)]
             if verdict == "refuted" and len(results) == 1 and results[0]["witness"]:
                 parts.append(f", where {case_text(results[0]['witness'])}")
-    return parts
+    return [*parts, but]
 
 
 def _how(results: Sequence[Json]) -> str:

@@ -14,7 +14,7 @@ from fibnim.report.written.blocks import (
     listed,
     strong,
 )
-from fibnim.report.written.claim_results import ALL, ClaimResults, grouped, places
+from fibnim.report.written.claim_results import ALL, ClaimResults, grouped, places, uncertified
 from fibnim.report.written.document import Json
 from fibnim.report.written.findings import findings
 from fibnim.report.written.matrix import matrices
@@ -39,32 +39,41 @@ _MEANINGS = {
 }
 
 
-def first_screen(document: Json, claims: Sequence[ClaimResults]) -> Iterator[Block]:
+def answer(document: Json, claims: Sequence[ClaimResults]) -> Iterator[Block]:
     if undecided := _undecided(document, claims):
         warning = strong("This report is incomplete.")
         yield Paragraph([warning, " Not decided: ", listed(undecided), "."], "warning")
-    yield Paragraph(_answer(claims), "answer")
-    yield from findings(document, claims)
+    if claims:
+        yield Paragraph(_answer(claims), "answer")
+    if not document["games"]:
+        yield from findings(document, claims)
+
+
+def verdicts(document: Json, claims: Sequence[ClaimResults]) -> Iterator[Block]:
+    if not claims:
+        return
     yield Heading(2, "The verdicts")
+    if told := document["games"]:
+        with_games = {name for game in told for name in game["claims"]}
+        yield from findings(document, [each for each in claims if each.name not in with_games])
     tables = list(matrices(claims))
     yield from tables
     present = {result["verdict"] for result in document["results"]}
     yield Bullets([[badge(v), " ", meaning] for v, meaning in _MEANINGS.items() if v in present])
-    yield Paragraph(
-        [
-            "Each number at the head of a column is a factor c: after a take of t, the reply may "
-            "take up to c times t. Factor 2 is Fibonacci Nim. A dash marks what was not tried.",
-            " The column for all factors is one statement, which a single exception refutes."
-            * any(ALL in table.columns for table in tables),
-            *(f" {note}" for note in document["notes"]),
-        ],
-        "aside",
-    )
+    remarks = [
+        "Each number at the head of a column is a factor c: after a take of t, the reply may take "
+        "up to c times t. Factor 2 is Fibonacci Nim. A dash marks what was not tried."
+    ] * any(claim.has_factors for claim in claims)
+    remarks += [
+        "The column for all factors is one statement, which a single exception refutes."
+    ] * any(ALL in table.columns for table in tables)
+    if remarks := [*remarks, *document["notes"]]:
+        yield Paragraph(" ".join(remarks), "aside")
 
 
 def _undecided(document: Json, claims: Sequence[ClaimResults]) -> list[Line]:
     names: list[Line] = [claim.link for claim in claims if claim.standing == "undecided"]
-    if stuck := [each["factor"] for each in document["recurrences"] if each["verdict"] != "proved"]:
+    if stuck := uncertified(document):
         names.append(f"the recurrence at {places(stuck)}")
     return names
 
@@ -86,5 +95,4 @@ def _answer(claims: Sequence[ClaimResults]) -> Line:
 def _standing(claim: ClaimResults) -> str:
     if claim.standing != "refuted" or not claim.has_factors:
         return claim.standing
-    holds_somewhere = any(r["factor"] and r["verdict"] != "refuted" for r in claim.results)
-    return "refuted in part" if holds_somewhere else "refuted throughout"
+    return "refuted in part" if claim.holds_at_some_factor else "refuted throughout"

@@ -1,6 +1,5 @@
 """The Markdown file and the web page. In both, every value is escaped."""
 
-import re
 from base64 import b64encode
 from collections.abc import Mapping
 from functools import cache
@@ -10,11 +9,16 @@ from importlib.resources import files
 from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 
 from fibnim.report.written import markdown
-from fibnim.report.written.blocks import Styled, anchor
+from fibnim.report.written.blocks import Figure, Styled, anchor
 from fibnim.report.written.document import KIND, Json
-from fibnim.report.written.outline import TITLE, outline
+from fibnim.report.written.outline import outline, title
 
 _INLINE = "data:image/svg+xml;base64,"
+_SCRIPTS = {
+    "page": {"board", "game"},
+    "board": {"board"},
+    **{name: {"game"} for name in ("trees", "moves", "strategy", "game")},
+}
 
 
 def markdown_page(document: Json) -> str:
@@ -23,22 +27,22 @@ def markdown_page(document: Json) -> str:
 
 def html_page(document: Json, figures: Mapping[str, str]) -> str:
     """`figures` has the SVG text for each picture's path."""
-    sources = {path: _INLINE + b64encode(svg.encode()).decode() for path, svg in figures.items()}
+    blocks = list(outline(document))
+    paths = (each.path for block in blocks if isinstance(block, Figure) for each in block.pictures)
+    sources = {path: _INLINE + b64encode(figures[path].encode()).decode() for path in paths}
+    kinds = {block.kind for block in blocks}
+    names = [name for name, needed_by in _SCRIPTS.items() if kinds & needed_by]
+    folder = files("fibnim.report.written") / "templates"
     # The page's policy lets this one script run, by its hash, and no other.
-    script = (files("fibnim.report.written") / "templates/board.js").read_text(encoding="utf-8")
+    script = "\n".join((folder / f"{name}.js").read_text(encoding="utf-8") for name in names)
     return _template("report.html.jinja").render(
-        blocks=list(outline(document)),
+        blocks=blocks,
         sources=sources,
-        title=TITLE,
+        title=title(document),
         generator=KIND,
         script=script,
         script_hash=b64encode(sha256(script.encode()).digest()).decode(),
     )
-
-
-def without_figures(page: str) -> str:
-    """The page as it would be with every figure empty."""
-    return re.sub(rf'(<img src="{re.escape(_INLINE)})[A-Za-z0-9+/=]*"', r'\1"', page)
 
 
 @cache

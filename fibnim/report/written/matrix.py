@@ -27,7 +27,8 @@ def matrices(claims: Sequence[ClaimResults]) -> Iterator[Matrix]:
         if group := [claim for claim in own if claim.has_factors]:
             yield _matrix(f"Claim{source}, by factor", group)
         if group := [claim for claim in own if not claim.has_factors]:
-            yield _matrix(f"Claim{source} about another game", group)
+            about = " about another game" * (file is None)
+            yield _matrix(f"Claim{source}{about}", group)
 
 
 def _matrix(corner: str, claims: Sequence[ClaimResults]) -> Matrix:
@@ -39,12 +40,17 @@ def _matrix(corner: str, claims: Sequence[ClaimResults]) -> Matrix:
     roomy = _COLUMNS_LEAST / len(columns)
     widths = {label: max(_longest_word(label) * _BOLD_LETTER, roomy) for label in columns}
     for cell in (cell for _, cells in rows for cell in cells):
-        words = max(len(cell.verdict) * _BOLD_LETTER, _longest_word(cell.bound) * _SMALL_LETTER)
+        words = max(
+            _longest_word(cell.word) * _BOLD_LETTER, _longest_word(cell.bound) * _SMALL_LETTER
+        )
         for label in cell.columns:
             widths[label] = max(widths[label], words / len(cell.columns))
     names = max(_longest_word(claim.name) for claim in claims)
     first = min(max(names * _LETTER, _NAMES_LEAST), _NAMES_MOST)
-    return Matrix(corner, columns, rows, [round(w + _MARGIN, 1) for w in (first, *widths.values())])
+    headings = ["Verdict" if label == NO_FACTOR else label for label in columns]
+    return Matrix(
+        corner, headings, rows, [round(w + _MARGIN, 1) for w in (first, *widths.values())]
+    )
 
 
 def _longest_word(text: str) -> int:
@@ -58,6 +64,10 @@ def _cells(claim: ClaimResults, columns: Sequence[str]) -> Iterator[Cell]:
     if general := claim.proved_for:
         untried = ("proved", f"for {general}")
         found[ALL] = untried
+    elif (
+        refuted := [r for r in claim.having("refuted") if r["factor"]]
+    ) and claim.holds_at_some_factor:
+        found[ALL] = "mixed", at_places(refuted).strip()
     elif refuted := claim.having("refuted"):
         found.setdefault(ALL, ("refuted", at_places(refuted[:1]).strip()))
 
@@ -66,4 +76,6 @@ def _cells(claim: ClaimResults, columns: Sequence[str]) -> Iterator[Cell]:
 
     for (verdict, how_far, _), group in groupby(columns, key):
         labels = tuple(group)
-        yield Cell(verdict, how_far, labels, ALL if labels == (ALL,) else places(labels))
+        yield Cell(
+            verdict, how_far, labels, {(ALL,): ALL, (NO_FACTOR,): ""}.get(labels, places(labels))
+        )

@@ -10,50 +10,63 @@ from fibnim.report.written.blocks import (
     Bullets,
     Figure,
     Heading,
+    Line,
     Paragraph,
     Styled,
-    Table,
+    TextTable,
     badge,
     code,
 )
 from fibnim.report.written.claim_results import ClaimResults, bounded_check, claims_of, size
 from fibnim.report.written.claim_sections import claim_section
 from fibnim.report.written.document import HTML_FILE, JSON_FILE, Json
-from fibnim.report.written.first_screen import first_screen
-from fibnim.report.written.pictures import Pictures, pictures
+from fibnim.report.written.first_screen import answer, verdicts
+from fibnim.report.written.games import game_section
+from fibnim.report.written.pictures import Pictures, automaton_pictures, games_of_report, pictures
 from fibnim.report.written.provenance import reproducing, trusted
 from fibnim.report.written.theories import theories
 from fibnim.report.written.unestablished import TITLE as UNESTABLISHED
 from fibnim.report.written.unestablished import unestablished
 
-TITLE = "Fibonacci Nim and its kin: what is known, and how far"
 _ROOT_PLACES = 12
 _HEAPS_TO_PLAY = (10, 15, 20)
 _RECURRENCE_CLAIM = "lag-recurrence"
 
 
+def title(document: Json) -> str:
+    games, settings = document["games"], document["settings"]
+    names = ", ".join(dict.fromkeys(file["name"] for file in settings["files"]))
+    subject = f"The {'games' if games else 'claims'} in {names}"
+    subject = f"The game {games[0]['name']}" if len(games) == 1 else subject
+    if settings["catalogue"]:
+        subject = f"{subject}, and Fibonacci Nim" if games else "Fibonacci Nim and its kin"
+    return f"{subject}: what is known, and how far"
+
+
 def outline(document: Json) -> Iterator[Block]:
-    claims, figures = claims_of(document), pictures(document)
-    yield Heading(1, TITLE)
-    yield from first_screen(document, claims)
-    yield from _game(document, figures)
-    yield from _play(document)
-    yield from theories(document, figures)
-    yield Heading(2, "The claims")
-    yield Paragraph(
-        [
-            "Each is given in words, and then exactly as it was checked. Its variables stand for "
-            "all the integers in its domain. Where the evidence depends on the factor, the table "
-            "gives one example, and ",
-            Styled("link", JSON_FILE, JSON_FILE),
-            " has each one.",
-        ]
-    )
-    for claim in claims:
-        yield from claim_section(document, claim)
-    yield from _census(document, figures)
-    yield from _recurrences(document, claims, figures)
-    yield from _grundy(document, figures)
+    """The reader's own games come first."""
+    claims, automata = claims_of(document), automaton_pictures(document)
+    catalogue, has_games = document["settings"]["catalogue"], bool(document["games"])
+    yield Heading(1, title(document))
+    yield from answer(document, claims)
+    for number, game in games_of_report(document):
+        drawn = zip(document["theories"], automata, strict=True)
+        own = (each for theory, some in drawn for each in some if theory["file"] == game["file"])
+        automaton = next((each for each in own if each[1].expression == game["automaton"]), None)
+        yield from game_section(number, game, claims, automaton)
+    yield from verdicts(document, claims)
+    if catalogue or any(claim.has_factors for claim in claims):
+        yield from _cap_rule("Fibonacci Nim and its kin" if has_games else "The game")
+    if catalogue:
+        yield from _positions(document, pictures(document))
+        yield from _play(document, "Play Fibonacci Nim" if has_games else "Play it")
+    yield from theories(document, automata)
+    yield from _claims(document, claims)
+    if catalogue:
+        figures = pictures(document)
+        yield from _census(document, figures)
+        yield from _recurrences(document, claims, figures)
+        yield from _grundy(document, figures)
     yield Heading(2, "What was trusted")
     yield Bullets(list(trusted(document)))
     yield Heading(2, UNESTABLISHED)
@@ -61,8 +74,28 @@ def outline(document: Json) -> Iterator[Block]:
     yield from reproducing(document["settings"])
 
 
-def _game(document: Json, figures: Pictures) -> Iterator[Block]:
-    yield Heading(2, "The game")
+def _claims(document: Json, claims: Sequence[ClaimResults]) -> Iterator[Block]:
+    if not claims:
+        return
+    yield Heading(2, "The claims")
+    by_factor: Line = [
+        " Where the evidence depends on the factor, the table gives one example, and ",
+        Styled("link", JSON_FILE, JSON_FILE),
+        " has each one.",
+    ]
+    yield Paragraph(
+        [
+            "Each is given in words, and then exactly as it was checked. Its variables stand for "
+            "all the integers in its domain.",
+            by_factor if any(claim.has_factors for claim in claims) else "",
+        ]
+    )
+    for claim in claims:
+        yield from claim_section(document, claim)
+
+
+def _cap_rule(heading: str) -> Iterator[Block]:
+    yield Heading(2, heading)
     yield Paragraph(
         "Two players take counters from one heap, and whoever cannot move loses. The opener may "
         "take any number but all. After that the cap, the most that may be taken, is the factor "
@@ -71,6 +104,9 @@ def _game(document: Json, figures: Pictures) -> Iterator[Block]:
         "indices of neighbouring terms in a numeral. A regular rule is any cap that is at least "
         "the last take and never falls as that grows; every factor gives one."
     )
+
+
+def _positions(document: Json, figures: Pictures) -> Iterator[Block]:
     yield Figure(
         [figures.positions],
         f"Who wins at factor {document['positions']['factor']}, computed from the rules alone. "
@@ -78,15 +114,15 @@ def _game(document: Json, figures: Pictures) -> Iterator[Block]:
     )
 
 
-def _play(document: Json) -> Iterator[Block]:
-    yield Heading(2, "Play it")
+def _play(document: Json, heading: str) -> Iterator[Block]:
+    yield Heading(2, heading)
     yield Board(
         [
             {
                 "factor": each["factor"],
                 "lag": each["lag"],
                 "start": each["start"],
-                "digits": each.get("digits", each["first_digits"]),
+                "digits": each["digits"],
             }
             for each in document["recurrences"]
         ],
@@ -109,7 +145,7 @@ def _census(document: Json, figures: Pictures) -> Iterator[Block]:
         f"The numerals of heaps 1 to {size(census['max_heap'])}. Before they were counted, the "
         f"reference solver and the move rule agreed on {counted(compared, 'position')}."
     )
-    yield Table(
+    yield TextTable(
         (
             *("Factor", "Digits", "Least gap", "Times seen"),
             *("Commonest gap", "Mean terms", "Most terms", "Lag"),
@@ -153,7 +189,7 @@ def _recurrences(
             "digits were listed and compared with the recurrence as far as the sweep shows.",
         ]
     )
-    yield Table(
+    yield TextTable(
         (
             *("Factor", "Verdict", "a(k) =", "Start", "Swept"),
             *("Growth root", "Interval", "First digits"),

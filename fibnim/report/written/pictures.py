@@ -1,5 +1,6 @@
-"""Which figures a report has, and what each shows in words. `charts` draws them."""
+"""Which figures a report has, and what each shows in words. `figures` draws them."""
 
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import count
 from typing import TypeAlias
@@ -8,30 +9,26 @@ import msgspec
 
 from fibnim.integers import counted
 from fibnim.report.automaton_text import Diagram
+from fibnim.report.written import game_charts
 from fibnim.report.written.blocks import Picture
 from fibnim.report.written.claim_results import size
 from fibnim.report.written.document import Json
 
-# Every figure has had this in it, so it shows that a file is fibnim's to replace.
-FIGURE_MARK = "<style>@media (prefers-color-scheme:dark){"
+DrawnAutomaton: TypeAlias = tuple[Picture, Diagram]
+Drawer: TypeAlias = Callable[[Json, str], str]
 
-Automaton: TypeAlias = tuple[Picture, Diagram]
+_NAMED_HEAPS = 20
 
 
 @dataclass(frozen=True)
 class Pictures:
+    """Those of the catalogue's game."""
+
     positions: Picture
     gaps: tuple[Picture, ...]
     lengths: Picture
     staircases: Picture
     grundy: Picture
-    automata: tuple[tuple[Automaton, ...], ...]
-    """Those of each of the document's theories."""
-
-    @property
-    def every(self) -> list[Picture]:
-        drawn = (picture for own in self.automata for picture, _ in own)
-        return [self.positions, *self.gaps, self.lengths, self.staircases, self.grundy, *drawn]
 
 
 def pictures(document: Json) -> Pictures:
@@ -39,7 +36,6 @@ def pictures(document: Json) -> Pictures:
         document[key] for key in ("positions", "census", "cutoffs", "grundy")
     )
     first, last, step = census["rows"][0], census["rows"][-1], cutoffs["steps"][-1]
-    numbers = count(1)
     means = dict.fromkeys(
         f"{row['mean_terms']:.2f} at factor {row['factor']}" for row in (first, last)
     )
@@ -66,11 +62,46 @@ def pictures(document: Json) -> Pictures:
             f"The largest Grundy value so far against the heap, at factor {grundy['factor']}. It "
             f"reaches {grundy['records'][-1][1]:,} by heap {size(grundy['max_heap'])}.",
         ),
-        automata=tuple(
-            tuple(_automaton(next(numbers), each) for each in theory["automata"])
-            for theory in document.get("theories", ())
-        ),
     )
+
+
+def automaton_pictures(document: Json) -> list[list[DrawnAutomaton]]:
+    """Those of each of the document's theories."""
+    numbers = count(1)
+    return [
+        [_automaton(next(numbers), each) for each in theory["automata"]]
+        for theory in document["theories"]
+    ]
+
+
+def games_of_report(document: Json) -> Iterator[tuple[int, Json]]:
+    return enumerate(document["games"], 1)
+
+
+def game_pictures(number: int, game: Json) -> Iterator[tuple[Picture, Drawer]]:
+    if (table := game["table"]) is None:
+        return
+    name, path = game["name"], f"figures/game-{number}"
+    if len(game["position"]) > 1:
+        across, up = game["position"][:2]
+        alt = f"Map of the P-positions of {name}, by {across} and {up}{fixed_text(game)}."
+        yield Picture(f"{path}.svg", alt), game_charts.position_map
+        return
+    outcomes = table["outcomes"][0][: game_charts.strip_length(game)]
+    lost = [str(heap) for heap, outcome in enumerate(outcomes) if outcome == "P"]
+    named = ", ".join(lost[:_NAMED_HEAPS] + ["..."] * (len(lost) > _NAMED_HEAPS)) or "none"
+    alt = f"The P-positions of {name} below {len(outcomes)}: {named}."
+    yield Picture(f"{path}.svg", alt), game_charts.strip
+    if table["grundy"]:
+        values = ", ".join("none" if v is None else str(v) for v in table["grundy"][:_NAMED_HEAPS])
+        alt = f"The Grundy values of {name}, from heap 0: {values}, ..."
+        yield Picture(f"{path}-grundy.svg", alt), game_charts.grundy
+
+
+def fixed_text(game: Json) -> str:
+    fixed = zip(game["position"][2:], game["table"]["fixed"], strict=True)
+    values = ", ".join(f"{name} = {value}" for name, value in fixed)
+    return f", at {values}" * bool(values)
 
 
 def lost_openings(positions: Json) -> list[int]:
@@ -78,7 +109,7 @@ def lost_openings(positions: Json) -> list[int]:
     return [heap for heap, least in enumerate(positions["least_wins"], 1) if least == heap]
 
 
-def _automaton(number: int, stored: Json) -> Automaton:
+def _automaton(number: int, stored: Json) -> DrawnAutomaton:
     diagram = msgspec.convert(stored, Diagram)
     alt = (
         f"The automaton of {diagram.expression}, with {counted(diagram.states, 'state')}. "

@@ -87,9 +87,9 @@ def _command(settings: Json) -> Iterator[str]:
         "--claim": settings["claims"] or [],
         "--factor": settings["factors"] or [],
         "--range": ["=".join(pair) for pair in settings["ranges"]],
-        "--engine": [] if settings.get("default_engines") else settings["engines"],
+        "--engine": [] if settings["default_engines"] else settings["engines"],
         "--max-heap": [settings["max_heap"]],
-        "--max-states": [settings["max_states"]] if "max_states" in settings else [],
+        "--max-states": [settings["max_states"]] if settings["max_states"] else [],
         "--samples": [str(settings["samples"])],
         "--seed": [settings["seed"]],
         "--require": [settings["require"]] if settings["require"] else [],
@@ -97,5 +97,7 @@ def _command(settings: Json) -> Iterator[str]:
     for option, values in repeated.items():
         for value in values:
             yield from [f"{option}={value}"] if value.startswith("-") else [option, value]
+    if not settings["catalogue"]:
+        yield "--no-catalogue"
     if settings["lean"]:
         yield "--lean"

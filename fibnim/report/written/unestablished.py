@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
-from fibnim.report.written.blocks import Line, code, listed, strong
+from fibnim.report.written.blocks import Line, code, link, listed, strong
 from fibnim.report.written.claim_results import (
     UNDECIDED,
     ClaimResults,
@@ -15,6 +15,7 @@ from fibnim.report.written.claim_results import (
     places,
     reach,
     size,
+    uncertified,
 )
 from fibnim.report.written.document import Json
 from fibnim.report.written.findings import GAP_IS_FACTOR, GAP_IS_FLOOR
@@ -56,7 +57,19 @@ def unestablished(document: Json, claims: Sequence[ClaimResults]) -> Iterator[Li
             listed(loose),
             ".",
         ]
+    if unsolved := [link(g["title"], g["name"]) for g in document["games"] if not g["solution"]]:
+        yield [
+            strong("Larger positions."),
+            " A picture and a board say nothing past their own tables for ",
+            listed(unsolved),
+            ".",
+        ]
     yield from _engines_not_run(document, claims)
+    if settings["catalogue"]:
+        yield from _only_surveyed(document)
+
+
+def _only_surveyed(document: Json) -> Iterator[Line]:
     yield [
         strong("The census"),
         f" counts heaps 1 to {size(document['census']['max_heap'])}. Its commonest gaps and its "
@@ -74,7 +87,7 @@ def _undecided(document: Json, claims: Sequence[ClaimResults]) -> Iterator[Line]
         for reason, results in grouped(claim.having(*UNDECIDED), _reason).items():
             verdict = results[0]["verdict"]
             yield [claim.link, " is ", strong(verdict), f"{at_places(results)}: {reason}."]
-    if stuck := [each["factor"] for each in document["recurrences"] if each["verdict"] != "proved"]:
+    if stuck := uncertified(document):
         yield [
             strong("The recurrence"),
             f" at {places(stuck)} was found, but not certified. ",
@@ -110,8 +123,9 @@ def _lowered(claims: Sequence[ClaimResults], asked: int) -> Iterator[Line]:
         checks = filter(None, map(bounded_check, claim.results))
         scopes = [each["scope"] for each in checks if is_sweep(each)]
         if short := [scope for scope in scopes if int(scope.get("max_heap", asked)) < asked]:
-            least = reach(min(short, key=lambda scope: int(scope["max_heap"])))
-            varies = len({reach(scope) for scope in scopes}) > 1
+            indices = claim.results[0]["indices"]
+            least = reach(min(short, key=lambda scope: int(scope["max_heap"])), indices)
+            varies = len({reach(scope, indices) for scope in scopes}) > 1
             yield [claim.link, f" ({least}{' at the least' * varies})"]
 
 
@@ -149,11 +163,16 @@ def _engines_not_run(document: Json, claims: Sequence[ClaimResults]) -> Iterator
             " adds proofs from the rules, checked by Lean's kernel.",
         ]
         return
-    yield [
-        strong("Not checked in Lean."),
-        " These proofs rest on their checkers and on fibnim's encoding of the game: ",
-        listed([*_where(claims, _lacks_lean), "each factor's lag, start and interval"]),
-        ". ",
-        code(f"fibnim prove {document['positions']['factor']} --lean"),
-        " checks one factor's certificate in Lean.",
-    ]
+    lacking = _where(claims, _lacks_lean)
+    advice: list[Line] = []
+    lacking += [f"the solution of {game['name']}" for game in document["games"] if game["solution"]]
+    if settings["catalogue"]:
+        lacking.append("each factor's lag, start and interval")
+        command = code(f"fibnim prove {document['positions']['factor']} --lean")
+        advice = [" ", command, " checks one factor's certificate in Lean."]
+    if lacking:
+        yield [
+            strong("Not checked in Lean."),
+            " These proofs rest on their checkers and on fibnim's encoding of the game: ",
+            [listed(lacking), ".", *advice],
+        ]

@@ -1,12 +1,7 @@
-"use strict";
-// The game on the page. Every number is a BigInt, and the digits come from the report's recurrences.
-const part = (id) => document.getElementById(id);
+// Fibonacci Nim at each of the report's factors. The digits come from the report's recurrences.
 const RECURRENCES = JSON.parse(part("board").dataset.recurrences);
 const MOST_PLACES = Number(part("board").dataset.mostPlaces);
 const MOST_WORK = 1e10, MOST_COUNTERS = 100n, MOST_BUTTONS = 20n, MOST_TERMS = 8;
-const smaller = (a, b) => (a < b ? a : b);
-
-class Refusal extends Error {}
 
 function rulesOf({ factor, lag, start, digits }, misere) {
   const [p, q = 1n] = factor.split("/").map(BigInt);
@@ -52,24 +47,6 @@ function rulesOf({ factor, lag, start, digits }, misere) {
   return { misere, position, after: (from, take) => position(from.heap - take, reply(take)) };
 }
 
-function shown(value) {
-  const text = String(value);
-  if (text.length <= 40) return value.toLocaleString("en-GB");
-  return `${text.slice(0, 10)}…${text.slice(-10)} (${text.length.toLocaleString("en-GB")} places)`;
-}
-
-function readNumber(text, what) {
-  const found = /^(\d+(?:,\d{3})*)(?:(?:\^|\*\*)(\d+))?$/.exec(text.replace(/[\s_]/g, ""));
-  if (!found) throw new Refusal(`Write ${what} as a whole number, such as 7 or 10^30.`);
-  const base = found[1].replaceAll(",", ""), power = found[2] ?? "1";
-  const lead = base.replace(/^0+/, "");
-  const places = (Math.log10(Number(`0.${lead.slice(0, 15)}`)) + lead.length) * Number(power);
-  if (!(places <= MOST_PLACES + 0.5) || !Number.isSafeInteger(Number(power))) {
-    throw new Refusal(`Keep ${what} within ${shown(BigInt(MOST_PLACES))} places.`);
-  }
-  return BigInt(base) ** BigInt(power);
-}
-
 // Each turn is a position with the reader to move, or the end, and what led to it.
 let rules, turns;
 
@@ -81,21 +58,24 @@ function answer(from, story) {
 }
 
 function newGame() {
-  const heap = readNumber(part("heap").value, "the heap");
+  const heap = readNumber(part("heap").value, "the heap", MOST_PLACES);
   if (heap < 2n) throw new Refusal("The opener may not take everything, so start from 2 or more.");
   const recurrence = RECURRENCES[part("factor").selectedIndex];
   const chosen = rulesOf(recurrence, part("ending").value === "misere");
   const opening = chosen.position(heap, heap - 1n);
   const story = `${chosen.misere ? "Misère" : "Normal"} play at factor ${recurrence.factor}.`;
+  const times = recurrence.factor === "1" ? "" : `${recurrence.factor} times `;
+  part("rule").textContent = "The opener may take any number but all. After that, take at most "
+    + `${times}what was just taken. Whoever takes the last counter ${chosen.misere ? "loses" : "wins"}.`;
   rules = chosen;
   turns = [part("opener").value === "you" ? { ...opening, story } : answer(opening, story)];
 }
 
 function play(take) {
   const now = turns.at(-1);
+  if (now.heap === 0n) throw new Refusal("The game is over.");
   if (take < 1n || take > now.cap) throw new Refusal(`Take ${span(now.cap)}.`);
   turns.push(answer(rules.after(now, take), `You took ${shown(take)}.`));
-  part("take").value = "";
 }
 
 const span = (cap) => (cap === 1n ? "1" : `from 1 to ${shown(cap)}`);
@@ -113,11 +93,7 @@ function hint({ heap, terms, winning }) {
     : `${numeral} Its smallest term, ${least}, is more than you may take, so no move wins.`;
 }
 
-function element(tag, properties) {
-  return Object.assign(document.createElement(tag), properties);
-}
-
-function draw() {
+function draw(button) {
   const now = turns.at(-1), over = now.heap === 0n;
   const upTo = (count) => Array.from({ length: Number(count) }, (_, at) => BigInt(at + 1));
   Object.assign(part("board").dataset, { heap: now.heap, cap: now.cap });
@@ -133,45 +109,15 @@ function draw() {
   // Nobody could type a long winning take, so the open hint offers it.
   if (part("hints").open && now.winning[0] > MOST_BUTTONS) takes.push(now.winning[0]);
   part("takes").replaceChildren(
-    ...takes.map((take) => element("button", {
-      type: "button", textContent: shown(take), ariaLabel: `Take ${shown(take)}`,
-      onclick: handler(() => play(take)),
-    })),
+    ...takes.map((take) => button(shown(take), `Take ${shown(take)}`, () => play(take))),
   );
   part("take").disabled = part("play").disabled = over;
   part("undo").disabled = turns.length === 1;
 }
 
-function handler(action) {
-  return (event) => {
-    event?.preventDefault();
-    const focused = document.activeElement;
-    try {
-      action(event);
-      part("problem").textContent = "";
-    } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
-      part("problem").textContent = error.message;
-      return;
-    }
-    draw();
-    // The keyboard must not lose its place when the control that it was on goes away.
-    if (!focused.isConnected || focused.disabled) {
-      const next = focused === part("undo") ? part("take") : part("takes").firstChild;
-      (next ?? part("setup").lastElementChild).focus({ preventScroll: true });
-    }
-  };
-}
-
-part("setup").onsubmit = handler(newGame);
-for (const choice of part("setup").querySelectorAll("select")) choice.onchange = handler(newGame);
-for (const button of part("setup").querySelectorAll("[data-heap]")) {
-  button.onclick = handler(() => { part("heap").value = button.dataset.heap; newGame(); });
-}
-part("move").onsubmit = handler(() => play(readNumber(part("take").value, "your take")));
-part("undo").onclick = handler(() => turns.pop());
-part("hints").ontoggle = () => turns && draw();
-handler(newGame)();
-part("board").hidden = false;
-part("unplayable").classList.add("on-paper");
-part("unplayable").textContent = "The web page of this report has a game here.";
+connect(part("board"), {
+  start: newGame,
+  play: (text) => play(readNumber(text, "your take", MOST_PLACES)),
+  undo: () => turns.length > 1 && turns.pop(),
+  draw,
+});
