@@ -222,7 +222,7 @@ def _discovery(search: FormulaSearch, diagram: Diagram | None) -> Discovery:
     elif diagram is not None:
         size = counted(diagram.states, "state")
         what = "each position with its Grundy value" if search.tables.grundy else "the P-positions"
-        words = f"an automaton with {size} accepts exactly {what}, in {diagram.numerals}."
+        words = f"an automaton with {size} accepts exactly {what}."
         found = replace(
             found,
             verdict=Verdict.PROVED,
@@ -249,7 +249,7 @@ def _with_formula(found: Discovery, search: FormulaSearch, best: Answer) -> Disc
     return replace(
         found,
         verdict=Verdict.PROVED if best.is_proved else Verdict.CHECKED,
-        words=f"{words}.",
+        words=words if words.endswith("...") else f"{words}.",
         lost=None if tables.grundy else text,
         grundy=text if tables.grundy else None,
         numeration=numeration and numeration.spec,

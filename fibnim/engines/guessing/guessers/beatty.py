@@ -12,7 +12,7 @@ from fibnim.engines.guessing.formulas import Candidate, both, divided, linear, p
 from fibnim.engines.guessing.positions import OPERATIONS, Array, Positions
 from fibnim.engines.guessing.quantities import coefficients, form, ordered
 from fibnim.language.printing import text_of
-from fibnim.language.tree import Name, Tree, apply
+from fibnim.language.tree import Name, Tree, apply, operations
 
 ABOUT = "Beatty sequences"
 
@@ -59,7 +59,9 @@ def guess(table: Positions) -> Iterator[Candidate]:
     atoms = [*phrases, *(_borders(table, lost, heaps) if len(heaps) == 2 else ())]
     if atoms and (formula := condition(table, atoms)):
         yield Candidate(
-            formula, {atom: words for atom, words in phrases.items() if words}, plain=True
+            formula,
+            {atom: words for atom, words in phrases.items() if words},
+            plain=bool(operations(formula) & {"isqrt", "floor_phi"}),
         )
 
 
@@ -89,14 +91,12 @@ def _sequences(lost: Array, heaps: list[Tree], any_order: bool) -> Iterator[tupl
             parts += [
                 apply("==", heaps[i], each.at(k)) for i, each in zip(others, found, strict=True)
             ]
-            if any_order and factors == (-1, 1) and sign > 0:
-                larger = text_of(linear([(1, Name(str(found[0]))), (step, Name("k"))], start))
+            parts = [apply(">=", total, start)] * (start >= step) + parts
+            words = ""
+            if any_order and factors == (-1, 1) and sign > 0 and start >= 0:
+                larger = text_of(plus(Name(f"{found[0]} + {step if step > 1 else ''}k"), start))
                 words = f"the position is ({found[0]}, {larger}), in either order, for some k >= 0"
-                if 0 <= start < step:
-                    yield both(*parts), words
-                elif start > 0:
-                    yield both(apply(">=", total, start), *parts), words
-            yield both(*parts), ""
+            yield both(*parts), words
             return
 
 

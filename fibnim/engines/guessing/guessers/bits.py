@@ -35,8 +35,10 @@ def guess(table: Positions) -> Iterator[Candidate]:
     atoms += [apply("==", one, other) for one, other in combinations(heaps, 2)]
     if formula := condition(table, atoms):
         listed = ", ".join(map(text_of, heaps))
-        words = f"in binary, each place has a 1 in a multiple of {{}} of the numbers {listed}"
-        yield Candidate(formula, {atom: words.format(m) for atom, m in columns.items()})
+        words = f"the count of ones in each binary place of {listed} is a multiple of {{}}"
+        yield Candidate(
+            formula, {atom: words.format(m) for atom, m in columns.items()}, plain=formula in atoms
+        )
 
 
 def _terms(table: Positions) -> Iterator[list[Tree]]:
@@ -66,9 +68,10 @@ def _constant_xors(lost: Positions, terms: Sequence[Tree]) -> Iterator[Tree]:
             basis.append((vector, used))
         elif used - {index}:
             whole = fold("xor", (terms[each] for each in sorted(used)))
-            # Of one heap it would be a residue in disguise.
-            if free_names(whole)[1:]:
-                yield apply("==", whole, int(lost.of(whole)[0]))
+            constant = int(lost.of(whole)[0])
+            # Any other would be a residue or an equation in disguise.
+            if free_names(whole)[1:] and (constant or len(used) > 2):
+                yield apply("==", whole, constant)
 
 
 def _columns(heaps: Sequence[Tree], modulus: int) -> Tree:
