@@ -70,8 +70,8 @@ def _checked(opened: OpenedFolder, progress: Progress) -> tuple[Sequence[Result]
     if opened.recurrence is not None:
         results, notes = _checked_factor(opened, opened.recurrence, present, progress)
     elif stored.results or stored.unsettled or schema.CLAIM_FILE in stored.files:
-        results = replayed(stored, progress)
         notes = list(_notes_on_claims(opened))
+        results = replayed(stored, progress)
     else:
         raise InvalidInput("it holds no result; write it again with `--out DIR`")
     if missing := [n for n in stored.files if n not in present and n != schema.CLAIM_FILE]:
@@ -80,6 +80,7 @@ def _checked(opened: OpenedFolder, progress: Progress) -> tuple[Sequence[Result]
 
 
 def _notes_on_claims(opened: OpenedFolder) -> Iterator[str]:
+    """Raises `Refused` for a Lean project that is not fibnim's own."""
     stored = opened.stored
     yield "The statements listed here were checked. proof.md was only compared with its digest."
     if stored.unsettled:
@@ -94,6 +95,12 @@ def _notes_on_claims(opened: OpenedFolder) -> Iterator[str]:
             "Its Lean files are from an earlier fibnim, and cannot be vouched for. Build them "
             "only if you trust the sender, or write them again with --lean."
         )
+        return
+    own = projects.lean_project(stored.results)
+    _require_own(projects.foreign_files(opened.path, own))
+    if own and own.keys() <= set(projects.lean_files(opened.path)):
+        built = " Remove .lake first, unless you built it." * (opened.path / ".lake").exists()
+        yield f"Its Lean project is as fibnim writes it; `lake build` there checks it.{built}"
 
 
 def _checked_factor(

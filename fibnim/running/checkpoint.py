@@ -35,7 +35,8 @@ from fibnim.language.tree import (
 from fibnim.running.rows import Row
 from fibnim.writing import CHECKPOINT, append_to_file, require_writable_file, write_file
 
-Before, After = TypeVar("Before"), TypeVar("After")
+Before = TypeVar("Before")
+After = TypeVar("After")
 
 FORMAT = 1
 _KIND = "fibnim checkpoint"

@@ -10,7 +10,7 @@ from fibnim.kernel.automata.numerals import numeral_system
 from fibnim.kernel.automata.unknowns import Unknown, View, spoken_name
 from fibnim.kernel.counting import certificate as counting
 from fibnim.kernel.theorem import Theorem
-from fibnim.language.definedness import HasValue
+from fibnim.language.tree import HasValue
 from fibnim.numerals.numeration import Numeration
 from fibnim.store.game_prose import FIRST_HALF, SECOND_HALF
 from fibnim.store.markup import code, listed, listing
@@ -53,13 +53,14 @@ def explain_counting(theorem: Theorem) -> Iterator[str]:
         yield "The machine evaluated every case in that way, in exact integers."
         return
     kinds = [type(reason) for reason in certificate.paths.reasons]
-    ways = [
-        f"for {kinds.count(kind)}, {words}" for kind, words in _REASONS.items() if kind in kinds
-    ]
+    ways = [words for kind, words in _REASONS.items() if kind in kinds]
+    if not ways:
+        yield "The machine checked that no case can fail, or have no value."
+        return
     yield (
         f"The statement could fail, or have no value, in {counted(len(kinds), 'way')}. The machine "
-        "checked that none occurs, on numerals of every length"
-        f"{': ' * bool(ways)}{'; '.join(ways)}."
+        "checked that none occurs, on numerals of every length. In each"
+        f", {listed(ways, 'or')}."
     )
 
 

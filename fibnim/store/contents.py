@@ -1,7 +1,6 @@
 """Gathering proofs and counterexamples, and making a folder's files from them."""
 
 import json
-from collections import defaultdict
 from collections.abc import Mapping
 
 import msgspec
@@ -19,6 +18,7 @@ from fibnim.kernel.theorem import Theorem
 from fibnim.language.written_rule import WrittenRule
 from fibnim.store import schema
 from fibnim.store.methods import storage_of, stored_proof
+from fibnim.store.projects import lean_project
 from fibnim.store.statements import stored_statement
 from fibnim.writing import CERTIFICATE
 
@@ -65,16 +65,11 @@ class Contents:
             raise
         self.results.append(result)
 
-    def files_for_other_programs(self) -> dict[str, str]:
-        by_method = defaultdict(list)
-        offered = (theorem for result in self.results for theorem in theorems_of(result))
-        for theorem in dict.fromkeys([*self._places, *offered]):
-            by_method[theorem.certificate.method].append(theorem)
-        files: dict[str, str] = {}
-        for method, theorems in by_method.items():
-            if write := getattr(storage_of(method), "files", None):
-                files |= write(theorems)
-        return files
+    def files_beside(self) -> dict[str, str]:
+        """The lemmas that `proof.md` links to, and any Lean project."""
+        by_induction = [each for each in self._places if each.certificate.method == "induction"]
+        files = storage_of("induction").files(by_induction) if by_induction else {}
+        return {**files, **lean_project(self._entries)}
 
     def with_certificate(self, files: Mapping[str, str], **more: object) -> dict[str, str]:
         """`files`, and the certificate that lists them. `more` has its optional keys."""

@@ -85,7 +85,7 @@ class ProofFolder:
             unsettled.append(result.claim)
         if not (contents.results or earlier or claim_file):
             return [*notes, f"Nothing was written to {name}: it holds only what is settled."]
-        files = {"proof.md": proof_text(contents.results), **contents.files_for_other_programs()}
+        files = {"proof.md": proof_text(contents.results), **contents.files_beside()}
         extras = {"automaton.svg": drawing, schema.CLAIM_FILE: claim_file}
         files |= (beside := {file: text for file, text in extras.items() if text is not None})
         files = contents.with_certificate(files, unsettled=list(dict.fromkeys(unsettled)))

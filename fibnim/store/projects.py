@@ -2,12 +2,17 @@
 
 import hashlib
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
+
+import msgspec
 
 from fibnim import limits
 from fibnim.errors import InvalidInput
-from fibnim.reading import read_text
+from fibnim.language.theory import PRELUDE
+from fibnim.reading import printable, read_text
+from fibnim.store.methods import storage_of
+from fibnim.store.schema import StoredResult
 
 _LAKE_READS = re.compile(r"lakefile\..*|lake-manifest\.json|lean-toolchain", re.IGNORECASE)
 _FOR_CLAIMS = re.compile(r"Fibnim\.lean|Fibnim/Claims/\w+/(Statement|Proof)\.lean")
@@ -16,6 +21,20 @@ _LIBRARY_OF_FORMAT_1 = "7dc132688b80cc529386e4fd7a79ea3aa8e9cd3ba1e7d799949cb36a
 
 def is_for_lean(name: str) -> bool:
     return name.lower().endswith(".lean") or _LAKE_READS.fullmatch(name) is not None
+
+
+def lean_project(results: Iterable[StoredResult]) -> dict[str, str]:
+    """It is made from the stored form alone, so that `recheck` can make the very same."""
+    stored = [result.lean for result in results if result.lean is not None]
+    if not stored:
+        return {}
+    lean = storage_of("lean")
+    try:
+        proofs = [lean.from_document(msgspec.to_builtins(p.certificate), PRELUDE) for p in stored]
+    except msgspec.ValidationError as error:
+        raise InvalidInput(f"a Lean proof is damaged ({printable(str(error)[:200])})") from None
+    files: dict[str, str] = lean.project_files(proofs)
+    return files
 
 
 def lean_files(folder: Path) -> list[str]:

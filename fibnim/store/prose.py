@@ -7,9 +7,10 @@ from fibnim.claims.evidence import Proved, Refuted
 from fibnim.claims.verdicts import Result
 from fibnim.integers import decimal
 from fibnim.kernel.theorem import Theorem
+from fibnim.language.game import functions_within
 from fibnim.language.printing import text_of
 from fibnim.language.statement import Statement
-from fibnim.language.tree import TRUE, Source
+from fibnim.language.tree import TRUE, Function, Source
 from fibnim.store import game_prose
 from fibnim.store.contents import theorems_of
 from fibnim.store.formulas import solving_formula
@@ -54,7 +55,8 @@ class _Referee:
         if not self._results:
             yield from ("# Proofs", "Nothing was proved or refuted.")
             return
-        sections, index = [], []
+        sections: list[str] = []
+        index = []
         for result in self._results:
             sections += self._result(result)
             index.append([plain(result.claim), plain(_place(result)), result.verdict, self._count])
@@ -189,7 +191,9 @@ def _statement(statement: Statement) -> Iterator[str]:
     lines += [f"given {text_of(statement.given)}"] * (statement.given != TRUE)
     yield listing([*lines, text_of(statement.holds)])
     if statement.definitions:
-        yield "Here, with each recursive call going to numbers that come earlier:"
+        used = functions_within(statement.given, statement.holds)
+        recurs = any(type(each) is Function and each.recursive for each in used)
+        yield "Here" + ", with each recursive call going to earlier numbers" * recurs + ":"
         yield listing(statement.definitions)
     if statement.numeration is not None:
         yield f"Its numerals are in {statement.numeration.title}."

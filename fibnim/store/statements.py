@@ -23,7 +23,7 @@ def stored_statement(statement: Statement) -> StoredStatement:
         },
         definitions=statement.definitions,
         games=statement.entries,
-        numeration=statement.numeration and statement.numeration.spec,
+        numeration=None if statement.numeration is None else statement.numeration.spec,
     )
     read_stored_statement(stored)
     return stored
