@@ -12,6 +12,7 @@ from fibnim.engines.automata.predicates import checked_predicate
 from fibnim.errors import Undefined
 from fibnim.games.caps import Rule
 from fibnim.kernel.automata.numerals import numeral_system
+from fibnim.kernel.automata.rule_numerals import rule_numeration
 from fibnim.language.interpreter import evaluator
 from fibnim.language.model import Model
 from fibnim.language.parser import parse
@@ -24,7 +25,7 @@ FORMULAS = int(os.environ.get("FIBNIM_FORMULAS", "10"))
 def disagreements(text: str, rule: Rule, below: int = 14) -> list[tuple[int, ...]]:
     tree = parse(text, Kind.TRUTH)
     names, run = free_names(tree), evaluator(tree, Model(rule))
-    found = checked_predicate(tree, names, rule, 60_000, bases=[rule])
+    found = checked_predicate(tree, names, rule, 60_000, numeration=rule_numeration(rule))
     digit, wrong = found.numeration.place, []
     for values in product(range(below if len(names) > 1 else 6 * below), repeat=len(names)):
         case = dict(zip(names, values, strict=True))

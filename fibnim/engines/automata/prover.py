@@ -15,7 +15,7 @@ from fibnim.games.caps import Rule
 from fibnim.kernel.automata import recursion
 from fibnim.kernel.automata.automaton import Automaton
 from fibnim.kernel.automata.certificate import Decision, Guess, Setting, Steps
-from fibnim.kernel.automata.costs import has_adder, orders
+from fibnim.kernel.automata.costs import Order, has_adder, orders
 from fibnim.kernel.automata.forms import SUBSTITUTED, UNROLLED, Irregular, OtherNumerals
 from fibnim.kernel.automata.formula import (
     INDEX_AGAINST_HEAP,
@@ -146,11 +146,10 @@ class Prover:
         self, formula: Formula, tracks: Tracks | None, origins: Mapping[str | Linear, Tree] = {}
     ) -> Solutions:
         """With no `tracks`, it only looks for a witness."""
-        first, *others = orders(self.system)
-        if tracks is None and self.hurry:
+        *ways, last = first, *_ = orders(self.system, formula)
+        if tracks is None and self.hurry and first.order is not Order.IN_CASES:
             with suppress(TooLarge), self.operations.budget.cut_to(_STATES_IN_A_HURRY):
                 return Solver(self.operations, first, origins).solutions(formula, tracks)
-        *ways, last = first, *(each for each in others if each.needs_context(formula, set()))
         for costs in ways:
             with suppress(TooLarge):
                 return Solver(self.operations, costs, origins).solutions(formula, tracks)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import permutations
 from typing import Protocol, TypeAlias
 
 from fibnim.errors import InternalError
@@ -16,6 +17,9 @@ from fibnim.kernel.automata.formula import (
     Not,
     NotFirstOrder,
     Tracks,
+    alternatives,
+    exists,
+    negation,
 )
 from fibnim.kernel.automata.numerals import NumeralSystem
 
@@ -90,16 +94,35 @@ class Conjunction:
         else:
             self._filter(context, test.arguments, test.automaton, keep)
 
+    def split(self, block: Block, choice: Formula) -> list[Formula]:
+        """A block that must fail becomes one for each alternative that this part of it offers."""
+        _require(choice in block.parts)
+        rest = [part for part in block.parts if part != choice]
+        return self._in_cases(block, ([*rest, each] for each in alternatives(choice)))
+
+    def split_by_order(self, block: Block, tracks: Tracks) -> list[Formula]:
+        """Likewise, for each order that the numbers on these tracks can be in."""
+        orders = (map(_at_most, order, order[1:]) for order in permutations(tracks))
+        return self._in_cases(block, ([*order, *block.parts] for order in orders))
+
+    def _in_cases(self, block: Block, cases: Iterable[list[Formula]]) -> list[Formula]:
+        self.waiting.remove(Not(block))
+        parts = [negation(exists(block.bound, case)) for case in cases]
+        self.waiting += parts
+        return parts
+
     def meet(self, one: Relation, other: Relation) -> Relation:
         places = tuple(one.tracks.index(t) if t in one.tracks else None for t in other.tracks)
         tracks = (*(track for track in other.tracks if track not in one.tracks), *one.tracks)
         self.relations.remove(other)
         return self._replace(one, tracks, tracks, Meet(places), other.automaton)
 
-    def project(self, relation: Relation, dropped: Tracks) -> Relation:
+    def project(self, relation: Relation, kept: Tracks) -> Relation:
+        """Keep these of its tracks, in this order."""
         others = [*self.waiting, *(each for each in self.relations if each is not relation)]
+        dropped = [track for track in relation.tracks if track not in kept]
         _require(set(dropped) <= set(self.bound).difference(*(each.tracks for each in others)))
-        kept = tuple(track for track in relation.tracks if track not in dropped)
+        _require(len(kept) + len(dropped) == len(relation.tracks))
         places = tuple(map(relation.tracks.index, kept))
         return self._replace(relation, kept, (*dropped, *self.bound), Project(places))
 
@@ -154,6 +177,10 @@ class Conjunction:
                 f"it relates more than {most} numbers at once, which is the limit in "
                 f"{self.system.numeration.title}"
             )
+
+
+def _at_most(one: str, other: str) -> Formula:
+    return Linear((("value", one, 1), ("value", other, -1)), "<=", 0)
 
 
 def _require(condition: bool) -> None:

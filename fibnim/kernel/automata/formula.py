@@ -143,6 +143,14 @@ def either(parts: Iterable[Formula]) -> Formula:
     return options[0] if len(options) == 1 else negation(both(*map(negation, map(whole, options))))
 
 
+def alternatives(formula: Formula) -> list[Formula]:
+    """It holds just where one of these does."""
+    if isinstance(formula, Not) and isinstance(formula.inner, Block) and not formula.inner.bound:
+        options = map(negation, formula.inner.parts)
+        return [replace(each, whole=False) if isinstance(each, Block) else each for each in options]
+    return [formula]
+
+
 def whole(formula: Formula) -> Formula:
     """The same, to be built once however often it is used."""
     if isinstance(formula, Not):

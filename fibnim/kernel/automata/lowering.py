@@ -16,6 +16,7 @@ from fibnim.kernel.automata import finite, functions, roots
 from fibnim.kernel.automata.arithmetic import Arithmetic, is_digit
 from fibnim.kernel.automata.automaton import Automaton
 from fibnim.kernel.automata.calls import Calls, congruent_to, goes_by_levels, is_guessed
+from fibnim.kernel.automata.extremes import without_an_extreme
 from fibnim.kernel.automata.forms import (
     PLAIN,
     SUBSTITUTED,
@@ -157,6 +158,8 @@ class Lowering:
             case Apply("and" | "or" as op, args):
                 parts = [self._truth(arg, want, scope) for arg in args]
                 return both(*parts) if (op == "and") == want else either(parts)
+            case Apply("<" | "<=" | ">" | ">=") if plainer := without_an_extreme(tree):
+                return self._truth(plainer, want, scope)
             case Call(Function(body=body) as function, args) if body and not function.recursive:
                 apart = whole if self._is_built_once(function) else both
                 return either(

@@ -3,14 +3,17 @@
 Nothing here bears on soundness: it only chooses which rule of a `Conjunction` comes next.
 """
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import combinations
 
 from fibnim.kernel.automata.automaton import Automaton
 from fibnim.kernel.automata.certificate import Operation, Operations
 from fibnim.kernel.automata.conjunction import About, Conjunction, Relation
-from fibnim.kernel.automata.costs import Costs
-from fibnim.kernel.automata.formula import Block, Formula, Not, Tracks
+from fibnim.kernel.automata.costs import Costs, Order, failing_block
+from fibnim.kernel.automata.formula import Block, Formula, Linear, Not, Tracks
+
+_MOST_CASES = 64
 
 
 class Planner:
@@ -37,6 +40,8 @@ class Planner:
         return self.operations.apply(operation, *operands)
 
     def work_through(self, state: Conjunction, *, to_a_witness: bool = False) -> None:
+        if self.costs.order is Order.IN_CASES:
+            self._split(state)
         sparse = self.costs.sparse_tracks(state.waiting)
         ready = [part for part in state.waiting if not self.costs.needs_context(part, sparse)]
         for part in sorted(ready, key=_urgency):
@@ -46,6 +51,16 @@ class Planner:
             met = len(state.relations) <= 1 and not state.waiting
             if (met and to_a_witness) or not self._advance(state):
                 return
+
+    def _split(self, state: Conjunction) -> None:
+        parts = list(dict.fromkeys(state.waiting))
+        for block in filter(None, map(failing_block, parts)):
+            if len(parts) < _MOST_CASES and (choice := self.costs.choice_in(block)):
+                parts += state.split(block, choice)
+            elif tracks := self.costs.tangled_tracks(block):
+                state.split_by_order(block, tracks)
+        # What an equation rules out is thin, and is easier to take from what little is left.
+        state.waiting.sort(key=_has_an_equation)
 
     def _advance(self, state: Conjunction) -> bool:
         relations = state.relations
@@ -57,7 +72,11 @@ class Planner:
         }
         if alone := [track for track, some in users.items() if len(some) == 1]:
             (only,) = users[alone[-1]]
-            state.project(only, only.tracks if set(only.tracks) <= set(alone) else (alone[-1],))
+            if self.costs.order is Order.IN_CASES:
+                only = state.project(only, _by_use(only))
+            elif not set(only.tracks) <= set(alone):
+                alone = alone[-1:]
+            state.project(only, tuple(track for track in only.tracks if track not in alone))
             return True
         pairs = list(combinations(relations, 2))
         nested = [(a, b) for a, b in pairs if _span([a, b]) == max(len(a.tracks), len(b.tracks))]
@@ -98,6 +117,21 @@ def _context(state: Conjunction, tracks: Tracks) -> Relation | None:
         if len(touching) <= 1:
             return next(iter(touching), None)
         _meet_cheapest(state, combinations(touching, 2))
+
+
+def _by_use(relation: Relation) -> Tracks:
+    """Its tracks in an order that ignores their names, so that symmetric cases become one."""
+    radix, uses = relation.automaton.radix, Counter(relation.automaton.letters).items()
+    weights = {
+        track: sum(times * (letter // radix**place % radix) for letter, times in uses)
+        for place, track in enumerate(relation.tracks)
+    }
+    return tuple(sorted(weights, key=weights.__getitem__))
+
+
+def _has_an_equation(part: Formula) -> bool:
+    block = failing_block(part)
+    return any(isinstance(p, Linear) and p.op == "==" for p in (block.parts if block else ()))
 
 
 def _urgency(part: Formula) -> tuple[bool, int]:

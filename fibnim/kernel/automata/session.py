@@ -48,7 +48,7 @@ class Session:
 
         The steps only save work. If they suit no order of it, what they lack is built here.
         """
-        operations, ways = self.operations, orders(self.system)
+        operations, ways = self.operations, orders(self.system, formula)
         try:
             operations.admit(steps)
             for costs in ways:
