@@ -1,4 +1,4 @@
-import Fibnim.Automata.Rewrites
+import Fibnim.Certificate
 import Fibnim.Statement.Catalogue
 import Fibnim.Theorems
 
@@ -18,11 +18,25 @@ theorem forall_positive {P : Int → Prop} : (∀ x : Int, 1 ≤ x → P x) ↔ 
 
 theorem toNat_sub_one (n : Nat) : ((n : Int) - 1).toNat = n - 1 := by omega
 
+section
+
+variable (f : Nat → Nat) (n t : Int)
+
+open Claim (places)
+
+theorem digit_places : Claim.digit (places f) n = digit f n.toNat := rfl
+theorem is_digit_places : Claim.is_digit (places f) n ↔ IsDigit f n.toNat := .rfl
+theorem smallest_places : Claim.smallest (places f) n = smallest f n.toNat := rfl
+theorem terms_places : Claim.terms (places f) n = terms f n.toNat := rfl
+theorem is_tail_places : Claim.is_tail (places f) t n ↔ 0 ≤ t ∧ IsTail f t.toNat n.toNat := .rfl
+
+end
+
 /-- Unfolds a printed statement into the same about natural numbers. -/
 local macro "naturally" : tactic => `(tactic|
   simp only [forall_natural, forall_positive, Claim.wins, Claim.misere_wins, Claim.opener_wins,
-    Claim.reply, Claim.digit, Claim.is_digit, Claim.index, Claim.smallest, Claim.terms, Claim.gap,
-    Claim.is_tail, Claim.fib, Int.toNat_natCast, Int.toNat_sub, toNat_sub_one])
+    Claim.reply, digit_places, is_digit_places, smallest_places, terms_places, Claim.gap,
+    is_tail_places, Claim.fib, Int.toNat_natCast, Int.toNat_sub, toNat_sub_one])
 
 theorem printed_pair_rule : Statement.printed_pair_rule := by
   refine ⟨fun f hf => ?_, fun _ _ _ _ _ _ => by omega⟩
@@ -91,7 +105,8 @@ theorem Claim.start_eq {f : Nat → Nat} {j s : Nat} (hj : IsLag f j) (h : IsSta
   omega
 
 theorem Recurs.printed {f : Nat → Nat} {j s : Nat} (h : Recurs f j s) {k : Int} (hk : k ≥ s) :
-    Claim.digit f k = Claim.digit f (k - 1) + Claim.digit f (k - j) := by
+    Claim.digit (Claim.places f) k =
+      Claim.digit (Claim.places f) (k - 1) + Claim.digit (Claim.places f) (k - j) := by
   obtain ⟨k, rfl⟩ := Int.eq_ofNat_of_zero_le (show 0 ≤ k by omega)
   naturally
   have := h.2.2 k (by omega)
@@ -100,9 +115,10 @@ theorem Recurs.printed {f : Nat → Nat} {j s : Nat} (h : Recurs f j s) {k : Int
 /-- What `prove` says of one factor. -/
 theorem Certified.printed {c low high : Rat} {j s : Nat} (h : Certified c j s low high) (k : Int)
     (_ : 0 ≤ k) (hk : k ≥ s) :
-    Claim.digit (times c) k = Claim.digit (times c) (k - 1) + Claim.digit (times c) (k - j) ∧
+    let digit := Claim.digit (Claim.places (times c))
+    digit k = digit (k - 1) + digit (k - j) ∧
       Claim.lag (times c) = j ∧ Claim.start (times c) = s :=
-  ⟨(Automata.recurs_of h).printed hk, Claim.lag_eq h.isLag, Claim.start_eq h.isLag h.isStart⟩
+  ⟨h.recurs.printed hk, Claim.lag_eq h.isLag, Claim.start_eq h.isLag h.isStart⟩
 
 theorem printed_lag_recurrence : Statement.printed_lag_recurrence := by
   refine ⟨fun c hc k _ => ?_, fun c hc k _ => ?_⟩
@@ -120,38 +136,5 @@ theorem printed_zeckendorf : Statement.printed_zeckendorf := by
     omega
   · have : 0 < terms (times 2) n := by simp [terms, numeral_of_pos hn]
     omega
-
-theorem Claim.xor_natCast (x y : Nat) : xor x y = (x ^^^ y : Nat) := rfl
-
-theorem printed_nim_xor_rule : Statement.printed_nim_xor_rule := by
-  refine ⟨show ∀ _, _ from ?_, fun _ _ _ _ _ _ => by omega⟩
-  naturally
-  intro a b c
-  simpa [Claim.nim_wins, Claim.xor_natCast, Nat.xor_assoc] using nim_xor_rule [a, b, c]
-
-theorem printed_misere_nim_rule : Statement.printed_misere_nim_rule := by
-  refine ⟨show ∀ _, _ from ?_, fun _ _ _ _ _ _ => by omega⟩
-  naturally
-  intro a b c
-  rw [show max (max (a : Int) b) c ≤ 1 ↔ max a (max b c) ≤ 1 by omega]
-  simpa [Claim.misere_nim_wins, Claim.xor_natCast, Nat.xor_assoc] using misere_nim_rule [a, b, c]
-
-theorem printed_wythoff_numerals : Statement.printed_wythoff_numerals := by
-  refine ⟨forall_natural.2 fun a => forall_natural.2 fun b => ?_, fun a _ b _ => ?_⟩
-  · rw [Claim.wythoff_wins_iff, Classical.not_not]
-  · have : 0 < (min a b).toNat → Claim.is_digit (times 2) (Claim.smallest (times 2) (min a b)) :=
-      isDigit_smallest _
-    grind
-
-theorem printed_wythoff_golden_ratio : Statement.printed_wythoff_golden_ratio := by
-  refine ⟨forall_natural.2 fun a => forall_natural.2 fun b => ?_, fun a ha b hb =>
-    ⟨ha, hb, (Claim.square_nonneg (a - b) 5 (by grind)).2 trivial⟩⟩
-  have square : 5 * ((a : Int) - b) ^ 2 = (5 * (max a b - min a b) ^ 2 : Nat) := by
-    rw [show max a b - min a b = ((a : Int) - b).natAbs by omega, Int.natCast_mul, Nat.pow_two,
-      Int.natAbs_mul_self]
-    grind
-  refine (wythoff_golden_ratio a b).trans ?_
-  rw [Claim.isqrt, square, Int.toNat_natCast, Claim.abs]
-  omega
 
 end Fibnim

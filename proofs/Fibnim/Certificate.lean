@@ -160,4 +160,8 @@ theorem certified_of_check (h : check c lag start low high = true) :
     · simpa [hzero, Rat.natCast_pos] using digit_pos (times c) k
     · exact Std.lt_of_lt_of_le (Rat.mul_lt_mul_of_pos_right hoh (Rat.natCast_pos.2 hpos)) hhighOk
 
+theorem Certified.recurs {c low high : Rat} {lag start : Nat}
+    (h : Certified c lag start low high) : Recurs (times c) lag start :=
+  (h.recurs_iff start).2 (Nat.le_refl start)
+
 end Fibnim

@@ -53,11 +53,12 @@ theorem greedy_induction (f : Nat → Nat) {motive : Nat → Prop} (zero : motiv
   exact split _ _ (by omega) (ih _ (by omega))
 
 @[simp] theorem numeral_zero : numeral f 0 = [] := by
-  rw [numeral, if_neg (by omega)]
+  rw [numeral, greedy, if_neg (by omega)]
 
 theorem numeral_of_pos (hn : 0 < n) :
     numeral f n = digit f (index f n) :: numeral f (n - digit f (index f n)) := by
-  rw [numeral, if_pos ⟨digit_pos f _, digit_index_le f hn⟩]
+  rw [numeral, greedy]
+  exact if_pos ⟨digit_pos f _, digit_index_le f hn⟩
 
 theorem numeral_digit_add (h : r < digit f (reach f k)) :
     numeral f (digit f k + r) = digit f k :: numeral f r := by

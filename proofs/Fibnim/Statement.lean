@@ -1,6 +1,5 @@
 import Fibnim.Statement.TakeAway
 import Fibnim.Statement.Digits
-import Fibnim.Statement.OtherGames
 
 /-!
 # What is proved

@@ -1,7 +1,6 @@
-import Fibnim.Nim
+import Fibnim.Fibonacci
 import Fibnim.Stability
 import Fibnim.Strategy
-import Fibnim.WythoffNumerals
 
 /-!
 # The theorems
@@ -64,16 +63,5 @@ theorem digits_are_stable : Statement.digits_are_stable := by
 
 theorem zeckendorf : Statement.zeckendorf :=
   fun k _ hn => ⟨digit_two_eq_fib k, terms_eq_one_or_two_le_gap hn⟩
-
-theorem nim_xor_rule : Statement.nim_xor_rule := nimWins_iff
-
-theorem misere_nim_rule : Statement.misere_nim_rule :=
-  fun heaps => (misereNimWins_iff heaps).trans nimSum_ne_misereTarget_iff
-
-theorem wythoff_golden_ratio : Statement.wythoff_golden_ratio :=
-  fun a b => (not_wythoffWins_iff a b).trans isPair_iff_golden
-
-theorem wythoff_numerals : Statement.wythoff_numerals :=
-  fun a b => (not_wythoffWins_iff a b).trans isPair_iff_shift
 
 end Fibnim

@@ -1,159 +1,183 @@
-import Fibnim.Automata.Machine
+import Fibnim.Automata.Reader
 
 /-!
 # The checker
 
-A certificate claims that a table accepts the same numerals as a construction, and lists every
-node that the two can reach together. The kernel checks only that the list holds the start, that it
-is closed under each letter that can come next in a numeral, and that the two agree at each node.
+A walk claims that a table gives the same answers as a machine, and lists every node that the two
+can reach together. The kernel checks only that the list holds the start, that it is closed under
+each letter that can come next in a numeral, and that the two agree at each node.
 -/
 
 namespace Fibnim.Automata
-
-variable {f : Nat → Nat} {k : Nat} {N : Numeration f} {P : Env → Prop}
 
 /-- Rows of equal width, packed side by side into the leaves. Soundness asks nothing of them. -/
 inductive Rows
   | leaf (width packed : Nat)
   | node (split : Nat) (left right : Rows)
+  deriving Inhabited
 
-noncomputable def entry (width packed i : Nat) : Nat :=
-  Nat.mod (Nat.shiftRight packed (Nat.mul width i)) (Nat.pow 2 width)
+def Rows.find : Rows → Nat → Nat
+  | leaf width packed, i => entry width packed i
+  | node split left right, i => if i < split then left.find i else right.find (i - split)
 
-noncomputable def Rows.get (rows : Rows) : Nat → Nat :=
+@[implemented_by Rows.find]
+def Rows.get (rows : Rows) : Nat → Nat :=
   Rows.rec entry
     (fun split _ _ left right i => Bool.rec (left i) (right (Nat.sub i split)) (Nat.ble split i))
     rows
 
-/-- The row of state `s` has its acceptance and then its successors, as the digits in base `size`
-of a number. State 0 is the start. -/
+/-- A state's row has its answer in the last bit, and then its successors in `width` bits each. -/
 structure Table where
-  size : Nat
+  width : Nat
+  start : Nat
   rows : Rows
+  deriving Inhabited
 
-noncomputable def Table.machine (T : Table) : Machine Nat where
-  start := 0
-  step s c := Nat.mod (Nat.div (T.rows.get s) (Nat.mul 2 (Nat.pow T.size c))) T.size
-  accept s := Nat.beq (Nat.mod (T.rows.get s) 2) 1
+def Table.reader (T : Table) : Reader where
+  start := entry T.width T.start 0
+  load s := Nat.div (T.rows.get s) 2
+  step := entry T.width
+  answer s := Nat.mod (T.rows.get s) 2
 
-/-- Each node has a guard, a state of the table, a state of the construction, and a successor for
-each letter, in base `count`. The guard packs each track's state in the numeration. -/
+abbrev Table.Decides (T : Table) := T.reader.Reads
+
+/-- Each node has a guard, a state of the table, a state of the machine, and a successor for each
+letter, in `width` bits. The guard packs each track's state in the numeration. -/
 structure Walk where
-  table : Table
-  count : Nat
+  width : Nat
   guards : Rows
   claimed : Rows
   built : Rows
   successors : Rows
+  deriving Inhabited
 
-/-- The letters that can come next. -/
-noncomputable def Numeration.letters (N : Numeration f) : Nat → Nat → List Nat
-  | 0, _ => [0]
-  | k + 1, h => force (h / 8) fun others => (N.letters k others).flatMap fun c =>
-    ([0, 1].filter fun b => Nat.blt (N.next (h % 8) b) N.states).map (· + 2 * c)
+/-- One more than the guard after a letter, or 0 if no numerals go on so. -/
+def Places.advance (S : Places) : Nat → Nat → Nat → Nat
+  | 0, _, _ => 1
+  | k + 1, guard, c =>
+    force (guard % S.states) fun v => force (c % S.radix) fun figure =>
+    force (S.next v figure) fun v => bif S.states.ble v then 0 else
+    force (guard / S.states) fun guard => force (c / S.radix) fun c =>
+    force (S.advance k guard c) fun others =>
+    bif others.beq 0 then 0 else v + S.states * (others - 1) + 1
 
-noncomputable def Numeration.advance (N : Numeration f) (k : Nat) : Nat → Nat → Nat :=
-  Nat.rec (fun _ _ => 0) (fun _ others h c =>
-    Nat.add (N.next (Nat.mod h 8) (Nat.mod c 2))
-      (Nat.mul 8 (force (Nat.div h 8) fun h => force (Nat.div c 2) (others h)))) k
+def Numeration.Within (N : Numeration) (L : Nat) : Nat → List Nat → Prop
+  | _, [] => True
+  | guard, x :: xs => x < N.room (guard % N.states) L ∧ N.Within L (guard / N.states) xs
 
-theorem Numeration.guard_step (N : Numeration f) (k : Nat) (v b : Env) (hv : ∀ i, v i < N.states)
-    (hb : ∀ i, b i < 2) (h : ∀ i, N.next (v i) (b i) < N.states) :
-    pack 2 k b ∈ N.letters k (pack 8 k v) ∧
-      N.advance k (pack 8 k v) (pack 2 k b) = pack 8 k fun i => N.next (v i) (b i) := by
-  induction k generalizing v b with
-  | zero => exact ⟨by simp [pack, letters], rfl⟩
-  | succ k ih =>
-    have ih := ih _ _ (fun i => hv (i + 1)) (fun i => hb (i + 1)) fun i => h (i + 1)
-    have := hv 0
-    have := hb 0
-    have := N.states_le
-    have hv₀ : pack 8 (k + 1) v % 8 = v 0 := by rw [pack]; omega
-    have hv₁ : pack 8 (k + 1) v / 8 = pack 8 k fun i => v (i + 1) := by rw [pack]; omega
-    have hb₀ : pack 2 (k + 1) b % 2 = b 0 := by rw [pack]; omega
-    have hb₁ : pack 2 (k + 1) b / 2 = pack 2 k fun i => b (i + 1) := by rw [pack]; omega
-    constructor
-    · rw [letters, force_eq, hv₀, hv₁]
-      refine List.mem_flatMap.2 ⟨_, ih.1, List.mem_map.2 ⟨b 0, List.mem_filter.2 ⟨?_, ?_⟩, rfl⟩⟩
-      · simp; omega
-      · simpa using h 0
-    · show N.next (_ % 8) (_ % 2) + 8 * N.advance k (_ / 8) (_ / 2) = _
-      rw [hv₀, hv₁, hb₀, hb₁, ih.2, pack]
+variable {N : Numeration} {k L : Nat} {xs : List Nat}
 
-noncomputable def every (test : Nat → Bool) (list : List Nat) : Bool :=
-  List.rec true (fun c _ others => Bool.rec false others (force c test)) list
+theorem Numeration.Fit.within (h : N.Fit k L xs) : N.Within L 0 xs := by
+  induction xs generalizing k with
+  | nil => trivial
+  | cons x xs ih => simpa [Within, N.room_start] using ⟨h.tail.1, ih h.tail.2⟩
 
-theorem every_iff {test : Nat → Bool} {list : List Nat} :
-    every test list = true ↔ ∀ c ∈ list, test c = true := by
-  induction list with
-  | nil => simp [every]
-  | cons c list ih => exact both_iff.trans (by rw [List.forall_mem_cons, ← ih]; rfl)
+theorem Numeration.Fit.advance {guard : Nat} (h : N.Fit k (L + 1) xs)
+    (within : N.Within (L + 1) guard xs) :
+    ∃ next, N.advance k guard (N.column L xs) = next + 1 ∧ N.Within L next (N.rest L xs) := by
+  induction xs generalizing k guard with obtain rfl := h.1
+  | nil => exact ⟨0, rfl, trivial⟩
+  | cons x xs ih =>
+    obtain ⟨others, same, later⟩ := ih h.tail.2 within.2
+    have fits := (N.split (Nat.mod_lt _ N.states_pos) (N.figure_lt h.tail.1)).1 within.1
+    have live := N.live (Nat.zero_lt_of_lt fits)
+    refine ⟨N.next (guard % N.states) (x / N.place L) + N.states * others, ?_, ?_⟩
+    · simp [Places.advance, column_cons h.tail.1, same, Bool.cond_eq_ite, Nat.not_le.2 live]
+    · rw [Numeration.rest, List.map_cons, Within, (add_mul_div_mod live).1, (add_mul_div_mod live).2]
+      exact ⟨fits, later⟩
 
-noncomputable def Walk.follow (W : Walk) (p c : Nat) : Nat :=
-  Nat.mod (Nat.div (W.successors.get p) (Nat.pow W.count c)) W.count
+noncomputable section
 
-/-- The two machines agree at node `p`, and its successors are where they say. -/
-noncomputable def Construction.closed (C : Construction N k P) (W : Walk) (p : Nat) : Bool :=
-  force (W.guards.get p) fun h => force (W.claimed.get p) fun s =>
-    both (C.machine.accept (C.decode (W.built.get p)) == W.table.machine.accept s) <|
-      every (list := N.letters k h) fun c => force (W.follow p c) fun q =>
-        both (Nat.beq (W.guards.get q) (N.advance k h c)) <|
-          both (Nat.beq (W.claimed.get q) (W.table.machine.step s c)) <|
-            C.same (C.decode (W.built.get q)) (C.machine.step (C.decode (W.built.get p)) c)
+def both (p q : Bool) : Bool := Bool.rec false q p
 
-/-- Node 0 is the start, and there are `n` nodes. -/
-noncomputable def Construction.opens (C : Construction N k P) (W : Walk) (n : Nat) : Bool :=
-  W.count == n && 0 < n && 0 < W.table.size && W.guards.get 0 == 0 && W.claimed.get 0 == 0 &&
-    C.same (C.decode (W.built.get 0)) C.machine.start
+@[simp] theorem both_iff {p q : Bool} : both p q = true ↔ p = true ∧ q = true := by
+  cases p <;> simp [both]
+
+def allBelow (test : Nat → Bool) (n : Nat) : Bool :=
+  Nat.rec true (fun i others => Bool.rec false others (test i)) n
+
+theorem allBelow_iff {test : Nat → Bool} {n : Nat} : allBelow test n ↔ ∀ i, i < n → test i := by
+  induction n with
+  | zero => simp [show allBelow test 0 = true from rfl]
+  | succ n ih => exact both_iff.trans (by rw [Nat.forall_lt_succ_right, ← ih, and_comm]; rfl)
+
+/-- The two states are the same answer, or else they are the node `q`, with this guard. -/
+def Walk.arrives (W : Walk) (guard claimed built q : Nat) : Bool :=
+  Bool.rec
+    (force q fun q => both (Nat.beq (W.guards.get q) guard) <|
+      both (Nat.beq (W.claimed.get q) claimed) (Nat.beq (W.built.get q) built))
+    (Nat.beq claimed built) (Nat.ble built 1)
+
+variable (S : Places) (k : Nat) (R : Reader) (T : Table) (W : Walk)
+
+/-- The two agree at node `p`, and its successors are where they say. A node whose machine has
+already answered is never arrived at, and fills the list up to a power of two. -/
+def closed (p : Nat) : Bool :=
+  force (W.built.get p) fun t => Bool.rec (motive := fun _ => Bool)
+    (force (W.guards.get p) fun guard => force (W.claimed.get p) fun s =>
+      force (W.successors.get p) fun nodes => force (R.load t) fun loaded =>
+      force (bif s.ble 1 then 0 else T.reader.load s) fun row =>
+      force T.width fun width => force W.width fun nodeWidth =>
+      both (Nat.beq (R.answer t) (bif s.ble 1 then s else T.reader.answer s)) <|
+      force (bif s.ble 1 then s else 0) fun answered =>
+      allBelow (n := S.radix ^ k) fun c =>
+        Nat.rec true (fun next _ => force (R.step loaded c) fun t =>
+          W.arrives next (Nat.add answered (entry width row c)) t (entry nodeWidth nodes c))
+          (S.advance k guard c))
+    true (Nat.ble t 1)
 
 /-- The first `n` nodes are closed. They are checked in blocks, to bound the kernel's memory. -/
-def Construction.Closed (C : Construction N k P) (W : Walk) (n : Nat) : Prop :=
-  ∀ p, p < n → C.closed W p = true
+def Closed (n : Nat) : Prop := ∀ p, p < n → closed S k R T W p = true
 
-theorem Construction.begin (C : Construction N k P) (W : Walk) : C.Closed W 0 := nofun
+theorem Closed.begin : Closed S k R T W 0 := nofun
 
-theorem Construction.Closed.block {C : Construction N k P} {W : Walk} {n : Nat} (h : C.Closed W n)
-    (m : Nat) (hm : every (C.closed W) (List.range' n (m - n)) = true) : C.Closed W m :=
-  fun p hp => if hn : p < n then h p hn else every_iff.1 hm p (List.mem_range'_1.2 (by omega))
+def closedFrom (n m : Nat) : Bool := allBelow (fun i => closed S k R T W (Nat.add n i)) (m - n)
 
-theorem pack_zero (base k : Nat) : pack base k (fun _ => 0) = 0 := by
-  induction k <;> simp_all [pack]
+theorem Closed.block (n m : Nat) (h : Closed S k R T W n) (more : closedFrom S k R T W n m = true) :
+    Closed S k R T W m := fun p hp =>
+  if hn : p < n then h p hn else by
+    have := allBelow_iff.1 more (p - n) (by omega)
+    rwa [Nat.add_eq, Nat.add_sub_of_le (by omega)] at this
 
-theorem Construction.Closed.run_eq {C : Construction N k P} {W : Walk} (h : C.Closed W W.count)
-    (L p : Nat) (v e : Env) (hp : p < W.count) (hv : W.guards.get p = pack 8 k v)
-    (he : ∀ i, e i < N.room (v i) L) :
-    W.table.machine.run f k L (W.claimed.get p) e =
-      C.machine.run f k L (C.decode (W.built.get p)) e := by
-  have closed := h p hp
-  simp only [Construction.closed, force_eq, both_iff, every_iff, beq_iff_eq, Nat.beq_eq] at closed
-  match L with
-  | 0 => exact closed.1.symm
-  | L + 1 =>
-    have live i := N.live _ _ (Nat.zero_lt_of_lt (he i))
-    have he' i := (N.split _ _ _ (live i)).1 (he i)
-    have guard := N.guard_step k v (fun i => bit (digit f L) (e i)) live (fun _ => bit_lt _ _)
-      fun i => N.live _ _ (Nat.zero_lt_of_lt (he' i))
-    rw [← hv] at guard
-    obtain ⟨hguard, hclaimed, hbuilt⟩ := closed.2 (column k (digit f L) e) guard.1
-    rw [Machine.run, Machine.run, ← hclaimed, ← C.same_eq _ _ hbuilt]
-    exact h.run_eq L _ _ _ (Nat.mod_lt _ (by omega)) (hguard.trans guard.2) he'
+def opens : Bool := W.arrives 0 T.reader.start R.start 0
 
-theorem Construction.Closed.sound {C : Construction N k P} {W : Walk} {n : Nat} (h : C.Closed W n)
-    (opens : C.opens W n = true) : 0 < W.table.size ∧ W.table.machine.Decides f k P := by
-  simp only [Construction.opens, Bool.and_eq_true, beq_iff_eq, decide_eq_true_eq] at opens
-  obtain ⟨⟨⟨⟨⟨rfl, hn⟩, hsize⟩, hguard⟩, hclaimed⟩, hbuilt⟩ := opens
-  refine ⟨hsize, fun L e he => ?_⟩
-  have := h.run_eq L 0 (fun _ => 0) e hn (by rw [hguard, pack_zero]) (by rwa [N.room_start])
-  rw [← C.decides L e he, ← C.same_eq _ _ hbuilt, ← this, hclaimed]
-  rfl
+end
 
-/-- The table of a closed walk decides what the construction does. -/
-noncomputable def Construction.Closed.automaton {C : Construction N k P} {W : Walk} {n : Nat}
-    (h : C.Closed W n) (opens : C.opens W n = true) : Automaton N k P where
-  toMachine := W.table.machine
-  size := W.table.size
-  start_lt := (h.sound opens).1
-  step_lt _ _ := Nat.mod_lt _ (h.sound opens).1
-  decides := (h.sound opens).2
+theorem Walk.arrives_iff {W : Walk} {guard s t q : Nat} : W.arrives guard s t q ↔
+    if t < 2 then s = t else W.guards.get q = guard ∧ W.claimed.get q = s ∧ W.built.get q = t := by
+  unfold arrives
+  rcases t with _ | _ | t
+  · exact Nat.beq_eq.to_iff
+  · exact Nat.beq_eq.to_iff
+  · simp [show Nat.ble (t + 2) 1 = false from rfl, show ¬ t + 2 < 2 by omega]
+
+theorem Closed.run_eq {R : Reader} {T : Table} {W : Walk}
+    (h : Closed N.toPlaces k R T W (2 ^ W.width)) {guard s t q : Nat} (hq : q < 2 ^ W.width)
+    (arrives : W.arrives guard s t q) (fit : N.Fit k L xs) (within : N.Within L guard xs) :
+    T.reader.run N L s xs = R.run N L t xs := by
+  induction L generalizing guard s t q xs <;> rw [Walk.arrives_iff] at arrives <;> split at arrives
+  any_goals rw [arrives, Reader.run_sink _ ‹t < 2›, Reader.run_sink _ ‹t < 2›]
+  all_goals
+    have ht : ¬ t < 2 := ‹_›
+    have node := h q hq
+    simp only [closed, force_eq, arrives, both_iff, allBelow_iff, Nat.beq_eq, Bool.cond_eq_ite,
+      show Nat.ble t 1 = false from Bool.eq_false_iff.2 (ht <| Nat.lt_succ_of_le <| Nat.le_of_ble_eq_true ·),
+      Nat.ble_eq, ← Nat.lt_succ_iff (n := 1)] at node
+    rw [Reader.run, Reader.run, if_neg ht]
+  · exact node.1.symm
+  next L ih _ =>
+    obtain ⟨next, same, later⟩ := fit.advance within
+    have move := node.2 _ fit.column_lt
+    rw [same] at move
+    rw [← ih (entry_lt ..) move fit.rest later]
+    split
+    next sink => simp [entry, show Nat.mod 0 _ = 0 from Nat.zero_mod _, Reader.run_sink _ sink]
+    next => simp; rfl
+
+/-- The table of a closed walk decides what the machine does. -/
+theorem Closed.decides (N : Numeration) (k : Nat) (R : Reader) (T : Table) (W : Walk)
+    (P : List Nat → Prop) (reads : R.Reads N k P) (h : Closed N.toPlaces k R T W (2 ^ W.width))
+    (start : opens R T W = true) : T.Decides N k P := fun L xs fit =>
+  h.run_eq (Nat.two_pow_pos _) start fit fit.within ▸ reads L xs fit
 
 end Fibnim.Automata

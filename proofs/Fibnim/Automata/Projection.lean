@@ -1,4 +1,4 @@
-import Fibnim.Automata.Checker
+import Fibnim.Automata.Product
 
 /-!
 # The existential quantifier
@@ -11,10 +11,9 @@ by every letter at once.
 
 namespace Fibnim.Automata
 
-variable {f : Nat → Nat} {k : Nat} {N : Numeration f} {P : Env → Prop}
+def unionByLoop (g : Nat → Nat) (n : Nat) : Nat := n.fold (fun i _ others => g i ||| others) 0
 
-noncomputable section
-
+@[implemented_by unionByLoop]
 def unionBelow (g : Nat → Nat) (n : Nat) : Nat := Nat.rec 0 (fun i others => Nat.lor (g i) others) n
 
 theorem testBit_unionBelow {g : Nat → Nat} {n j : Nat} :
@@ -25,8 +24,15 @@ theorem testBit_unionBelow {g : Nat → Nat} {n j : Nat} :
     show (g n ||| unionBelow g n).testBit j ↔ _
     rw [Nat.testBit_or, Bool.or_eq_true, ih, Nat.exists_lt_succ_right, or_comm]
 
+def unionOfMembers (g : Nat → Nat) (depth base set : Nat) : Nat :=
+  if _ : set = 0 then 0 else
+  g (base + set.log2) ||| unionOfMembers g depth base (set - 2 ^ set.log2)
+termination_by set
+decreasing_by have := Nat.two_pow_pos set.log2; omega
+
 /-- The union of `g (base + i)` over the members `i` of a set. Halving lets the kernel remember the
 unions of the parts that many sets share. -/
+@[implemented_by unionOfMembers]
 def unionOver (g : Nat → Nat) (depth : Nat) : Nat → Nat → Nat :=
   Nat.rec (fun base set => Nat.rec 0 (fun _ _ => g base) (Nat.mod set 2))
     (fun d half base set => Nat.lor
@@ -66,152 +72,205 @@ theorem testBit_unionOver {g : Nat → Nat} {depth base set j : Nat} :
       · exact .inl ⟨i, low, ⟨by simpa, h⟩, hg⟩
       · exact .inr ⟨i - 2 ^ d, by omega, by rw [Nat.add_sub_of_le (by omega)]; exact ⟨h, hg⟩⟩
 
-def single (test : Bool) (i : Nat) : Nat := Bool.rec 0 (Nat.pow 2 i) test
+def single (test : Bool) (i : Nat) : Nat := bif test then Nat.pow 2 i else 0
 
 theorem testBit_single {test : Bool} {i j : Nat} : (single test i).testBit j ↔ test ∧ i = j := by
   cases test <;> simp [single, Nat.testBit_two_pow]
 
-namespace Automaton
+namespace View
 
-variable (A : Automaton N (k + 1) P)
+variable (A : View) (S : Places) (k : Nat)
 
-def width : Nat := N.states * A.size
+def members : Nat := S.states * A.size
 
-/-- Where the member `i` goes on a letter whose lowest bit is the guess. -/
-def target (i c : Nat) : Nat :=
-  Nat.add (N.next (Nat.mod i N.states) (Nat.mod c 2))
-    (Nat.mul N.states (force (Nat.div i N.states) fun q => A.step q c))
+/-- The member that these two states make, as a set. One that can never accept is left out. -/
+def member (v q : Nat) : Nat :=
+  single (v.blt S.states && (Nat.ble 2 q || A.accept q)) (v + S.states * q)
 
-def row (i : Nat) : Nat := force i fun i => unionBelow (n := 2 ^ (k + 1)) fun c =>
-  single (force (Nat.mod i N.states) fun v => force (Nat.mod c 2) fun b =>
-    Nat.blt (N.next v b) N.states) (Nat.add (A.target i c) (Nat.mul A.width (Nat.div c 2)))
+def row (i : Nat) : Nat :=
+  force (i % S.states) fun v => force (i / S.states) fun q =>
+  unionBelow (n := S.radix) fun figure => force (S.next v figure) fun v =>
+    bif S.states.ble v then 0 else unionBelow (n := S.radix ^ k) fun c =>
+      Nat.shiftLeft (force (Nat.add figure (Nat.mul S.radix c)) fun c => force (A.step q c) (A.member S v))
+        (Nat.mul (A.members S) c)
 
-def image (set c : Nat) : Nat :=
-  Nat.mod (Nat.shiftRight (unionOver A.row (A.width.log2 + 1) 0 set) (Nat.mul A.width c))
-    (Nat.pow 2 A.width)
+def rows : Tabulated := tabulate (A.members S) (A.row S k)
 
-def accepting : Nat := unionBelow (fun i => single (A.accept (i / N.states)) i) A.width
+def images (rows : Tabulated) (set : Nat) : Nat :=
+  force ((A.members S).log2 + 1) fun depth => unionOver (force · rows.call) depth 0 set
 
-/-- The subset after so many leading zeros. -/
-def padded : Nat → Nat
-  | 0 => 2 ^ (N.states * A.start)
-  | n + 1 => force (padded n) (A.image · 0)
+def padded (rows : Tabulated) : Nat → Nat
+  | 0 => A.member S 0 A.start
+  | zeros + 1 => force (padded rows zeros) fun set => entry (A.members S) (A.images S rows set) 0
 
-def subsets (zeros : Nat) : Machine Nat :=
-  ⟨A.padded zeros, A.image, fun set => Nat.blt 0 (Nat.land set A.accepting)⟩
+def accepting : Nat := unionBelow (n := A.members S) fun i => single (A.accept (i / S.states)) i
 
-theorem target_eq (i c : Nat) :
-    A.target i c = N.next (i % N.states) (c % 2) + N.states * A.step (i / N.states) c := rfl
+/-- The members that accept whatever follows. -/
+def certain : Nat := unionBelow (n := 2) fun q => single (A.accept q) (S.states * q)
 
-theorem add_mul_div_mod {a b n : Nat} (h : a < n) : (a + n * b) / n = b ∧ (a + n * b) % n = a :=
-  (Nat.div_mod_unique (by omega)).2 ⟨rfl, h⟩
+def subsetCode (certain set : Nat) : Nat :=
+  bif Nat.beq set 0 then 0 else bif Nat.beq (Nat.land set certain) 0 then Nat.add set 2 else 1
 
-theorem target_lt {i c : Nat} (h : N.next (i % N.states) (c % 2) < N.states) :
-    A.target i c < A.width :=
-  Nat.lt_mul_of_div_lt ((add_mul_div_mod h).1.symm ▸ A.step_lt _ c : A.target i c / _ < _)
-    N.states_pos |> (Nat.mul_comm .. ▸ · : _ → _ < N.states * A.size)
+/-- The witness may be longer than the other numerals, so the start is the subset that so many
+leading zeros reach, if more of them do not change it. -/
+def subsets (zeros : Nat) : Reader :=
+  let rows := A.rows S k
+  let accepting := A.accepting S
+  let certain := A.certain S
+  let members := A.members S
+  bif A.padded S rows (zeros + 1) == A.padded S rows zeros then
+    { start := subsetCode certain (A.padded S rows zeros)
+      load := fun s => force (s - 2) (A.images S rows)
+      step := fun images c => force (entry members images c) (subsetCode certain)
+      answer := fun s => (Nat.land (s - 2) accepting != 0).toNat }
+  else .silent
 
-theorem testBit_image {set c j : Nat} (hset : ∀ i, set.testBit i → i < A.width) (hc : c < 2 ^ k) :
-    (A.image set c).testBit j ↔ ∃ i b, set.testBit i ∧ b < 2 ∧
-      N.next (i % N.states) b < N.states ∧ A.target i (b + 2 * c) = j := by
-  have row (i n : Nat) : (A.row i).testBit n ↔ ∃ c, c < 2 ^ (k + 1) ∧
-      N.next (i % N.states) (c % 2) < N.states ∧ A.target i c + A.width * (c / 2) = n := by
-    simp only [row, force_eq, testBit_unionBelow, testBit_single, Nat.blt_eq]
-    rfl
-  show ((unionOver _ _ 0 set >>> (A.width * c)) % 2 ^ A.width).testBit j ↔ _
-  simp only [Nat.testBit_mod_two_pow, Nat.testBit_shiftRight, Bool.and_eq_true, decide_eq_true_eq,
-    testBit_unionOver, row, Nat.zero_add]
+variable {A S k} {N : Numeration} {P : List Nat → Prop} {L set : Nat} {xs : List Nat}
+
+theorem testBit_member {v q j : Nat} : (A.member S v q).testBit j ↔
+    (v < S.states ∧ (2 ≤ q ∨ A.accept q)) ∧ v + S.states * q = j := by
+  simp [member, testBit_single]
+
+theorem member_lt {v q j : Nat} (hq : q < A.size) (h : (A.member S v q).testBit j) :
+    j < A.members S := by
+  obtain ⟨⟨hv, -⟩, rfl⟩ := testBit_member.1 h
+  have := Nat.mul_le_mul_left S.states (Nat.succ_le_of_lt hq)
+  rw [Nat.mul_succ] at this
+  unfold members
+  omega
+
+/-- Some member of the set accepts, with some guess for the last `L` places. -/
+def Witness (A : View) (N : Numeration) (set L : Nat) (xs : List Nat) : Prop :=
+  ∃ i x, set.testBit i ∧ x < N.room (i % N.states) L ∧ A.run N L (i / N.states) (x :: xs)
+
+theorem witness_member (h : A.Decides N (k + 1) P) {v q : Nat} :
+    A.Witness N (A.member N.toPlaces v q) L xs ↔ ∃ x, x < N.room v L ∧ A.run N L q (x :: xs) := by
+  simp only [Witness, testBit_member]
   constructor
-  · rintro ⟨hj, i, -, hi, c', -, live, h⟩
-    have one := add_mul_div_mod (b := c' / 2) (A.target_lt live)
-    have other := add_mul_div_mod (b := c) hj
-    rw [h, Nat.add_comm] at one
-    exact ⟨i, c' % 2, hi, by omega, live, by rw [show c' % 2 + 2 * c = c' by omega]; omega⟩
-  · rintro ⟨i, b, hi, hb, live, rfl⟩
-    rw [← show (b + 2 * c) % 2 = b by omega] at live
-    exact ⟨A.target_lt live, i, Nat.lt_trans (hset i hi) Nat.lt_log2_self, hi, b + 2 * c, by omega,
-      live, by rw [show (b + 2 * c) / 2 = c by omega, Nat.add_comm]⟩
+  · rintro ⟨_, x, ⟨⟨hv, -⟩, rfl⟩, found⟩
+    exact ⟨x, by simpa only [add_mul_div_mod hv] using found⟩
+  · rintro ⟨x, fits, run⟩
+    have hv := N.live (Nat.zero_lt_of_lt fits)
+    refine ⟨_, x, ⟨⟨hv, ?_⟩, rfl⟩, by simpa only [add_mul_div_mod hv] using ⟨fits, run⟩⟩
+    exact (Nat.lt_or_ge q 2).symm.imp_right fun sink => h.run_sink sink ▸ run
 
-theorem image_lt (set c i : Nat) (h : (A.image set c).testBit i) : i < A.width := by
-  change (_ % 2 ^ A.width).testBit i at h
+def Bounded (A : View) (S : Places) (set : Nat) : Prop := ∀ i, set.testBit i → i < A.members S
+
+theorem bounded_entry (images c : Nat) : A.Bounded S (entry (A.members S) images c) := fun i h => by
+  change (_ % 2 ^ A.members S).testBit i at h
   simp_all
 
-theorem run_cons (L q r : Nat) (e : Env) : A.run f (k + 1) (L + 1) q (cons r e) =
-    A.run f (k + 1) L (A.step q (bit (digit f L) r + 2 * column k (digit f L) e))
-      (cons (rest (digit f L) r) fun i => rest (digit f L) (e i)) :=
-  congrArg (A.run f (k + 1) L _) (funext fun | 0 | _ + 1 => rfl)
+theorem testBit_image (h : A.Decides N (k + 1) P) (bounded : A.Bounded N.toPlaces set) {c j : Nat}
+    (hc : c < N.radix ^ k) :
+    (entry (A.members N.toPlaces) (A.images N.toPlaces (A.rows N.toPlaces k) set) c).testBit j ↔
+      ∃ i figure, set.testBit i ∧ figure < N.radix ∧ (A.member N.toPlaces
+        (N.next (i % N.states) figure) (A.step (i / N.states) (figure + N.radix * c))).testBit j := by
+  have row (i n : Nat) : (A.row N.toPlaces k i).testBit n ↔ ∃ figure, figure < N.radix ∧
+      ∃ c, c < N.radix ^ k ∧ A.members N.toPlaces * c ≤ n ∧ (A.member N.toPlaces
+        (N.next (i % N.states) figure) (A.step (i / N.states) (figure + N.radix * c))).testBit
+          (n - A.members N.toPlaces * c) := by
+    simp only [row, force_eq, testBit_unionBelow, Bool.cond_eq_ite, Nat.ble_eq]
+    refine exists_congr fun figure => and_congr_right fun _ => ?_
+    split
+    next dead => simp [testBit_member, Nat.not_lt.2 dead]
+    simp [testBit_unionBelow]
+  have small {i v c j : Nat} (hi : set.testBit i) := @member_lt A N.toPlaces v _ j <|
+    h.step_lt (i / N.states) c (Nat.div_lt_of_lt_mul (bounded i hi))
+  rw [images, force_eq, show ∀ n, entry (A.members N.toPlaces) n c =
+    (n >>> (A.members N.toPlaces * c)) % 2 ^ A.members N.toPlaces from fun _ => rfl]
+  simp only [Nat.testBit_mod_two_pow, Nat.testBit_shiftRight, Bool.and_eq_true, decide_eq_true_eq,
+    testBit_unionOver, force_eq, rows, tabulate, row, Nat.zero_add]
+  constructor
+  · rintro ⟨hj, i, -, hi, figure, hf, c', -, le, mem⟩
+    have one := add_mul_div_mod (b := c') (small hi mem)
+    rw [Nat.sub_add_cancel le, Nat.add_comm, (add_mul_div_mod hj).1] at one
+    obtain rfl := one.1
+    exact ⟨i, figure, hi, hf, by simpa using mem⟩
+  · rintro ⟨i, figure, hi, hf, mem⟩
+    exact ⟨small hi mem, i, Nat.lt_trans (bounded i hi) Nat.lt_log2_self, hi, figure, hf, c, hc,
+      by omega, by simpa using mem⟩
 
-theorem run_subsets (zeros L set : Nat) (e : Env) (hset : ∀ i, set.testBit i → i < A.width) :
-    (A.subsets zeros).run f k L set e ↔ ∃ i r, set.testBit i ∧ r < N.room (i % N.states) L ∧
-      A.run f (k + 1) L (i / N.states) (cons r e) := by
+theorem witness_step (h : A.Decides N (k + 1) P) (bounded : A.Bounded N.toPlaces set)
+    (fit : N.Fit k (L + 1) xs) :
+    A.Witness N (entry (A.members N.toPlaces) (A.images N.toPlaces (A.rows N.toPlaces k) set)
+      (N.column L xs)) L (N.rest L xs) ↔ A.Witness N set (L + 1) xs := by
   have hv (i : Nat) := Nat.mod_lt i N.states_pos
-  induction L generalizing set e with
-  | zero =>
-    have nonempty (n : Nat) : 0 < n ↔ ∃ i, n.testBit i :=
-      ⟨fun h => Nat.exists_testBit_of_ne_zero (by omega), fun ⟨_, h⟩ => by cases n <;> simp_all⟩
-    show Nat.blt 0 (set &&& A.accepting) ↔ _
-    simp only [Nat.blt_eq, nonempty, Nat.testBit_and, Bool.and_eq_true, accepting, Machine.run,
-      testBit_unionBelow, testBit_single, N.room_zero _ (hv _)]
-    exact ⟨fun ⟨i, hi, _, _, h, same⟩ => ⟨i, 0, hi, by omega, same ▸ h⟩,
-      fun ⟨i, _, hi, _, h⟩ => ⟨i, hi, i, hset i hi, h, rfl⟩⟩
-  | succ L ih =>
-    refine (ih (A.image set _) _ (A.image_lt _ _)).trans ?_
-    simp only [A.testBit_image hset (column_lt ..), run_cons, N.split _ _ _ (hv _)]
-    have parts {i b : Nat} (hb : b < 2) (live : N.next (i % N.states) b < N.states) (c : Nat) :
-        A.target i (b + 2 * c) / N.states = A.step (i / N.states) (b + 2 * c) ∧
-          A.target i (b + 2 * c) % N.states = N.next (i % N.states) b := by
-      rw [target_eq, show (b + 2 * c) % 2 = b by omega]
-      exact add_mul_div_mod live
-    constructor
-    · rintro ⟨_, r, ⟨i, b, hi, hb, live, rfl⟩, hr, h⟩
-      rw [(parts hb live _).1] at h
-      rw [(parts hb live _).2] at hr
-      obtain ⟨x, rfl, rfl⟩ : ∃ x, bit (digit f L) x = b ∧ rest (digit f L) x = r := by
-        obtain rfl | rfl : b = 0 ∨ b = 1 := by omega
-        · have := Nat.not_le.2 (Nat.lt_of_lt_of_le hr (N.room_le _ L (hv i)))
-          exact ⟨r, if_neg this, if_neg this⟩
-        · exact ⟨digit f L + r, by simp [bit, rest]⟩
-      exact ⟨i, x, hi, hr, h⟩
-    · rintro ⟨i, r, hi, hr, h⟩
-      have live := N.live _ _ (Nat.zero_lt_of_lt hr)
-      have := parts (bit_lt ..) live (column k (digit f L) e)
-      exact ⟨_, _, ⟨i, _, hi, bit_lt .., live, rfl⟩, this.2.symm ▸ hr, this.1.symm ▸ h⟩
+  constructor
+  · rintro ⟨j, x, mem, found⟩
+    obtain ⟨i, figure, hi, hf, mem⟩ := (testBit_image h bounded fit.column_lt).1 mem
+    obtain ⟨x, fits, run⟩ := (witness_member h).1 ⟨j, x, mem, found⟩
+    have parts := add_mul_div_mod (b := figure) (Nat.lt_of_lt_of_le fits (N.room_le _ L))
+    refine ⟨i, x + N.place L * figure, hi, (N.split (hv i) (parts.1.symm ▸ hf)).2 ?_, ?_⟩
+    · rwa [parts.1, parts.2]
+    · rwa [View.run, Numeration.column, Numeration.rest, List.map_cons, parts.1, parts.2]
+  · rintro ⟨i, x, hi, fits, run⟩
+    have hf := N.figure_lt (Nat.lt_of_lt_of_le fits (N.room_le ..))
+    obtain ⟨j, x, mem, found⟩ := (witness_member h).2 ⟨_, (N.split (hv i) hf).1 fits, run⟩
+    exact ⟨j, x, (testBit_image h bounded fit.column_lt).2 ⟨i, _, hi, hf, mem⟩, found⟩
 
-theorem run_padded (zeros n L : Nat) (e : Env) (he : ∀ i, e i < digit f L) :
-    (A.subsets zeros).run f k L (A.padded n) e ↔ ∃ r, r < digit f (L + n) ∧ P (cons r e) := by
-  induction n generalizing L with
+theorem bounded_padded (h : A.Decides N (k + 1) P) (rows : Tabulated) :
+    ∀ zeros, A.Bounded N.toPlaces (A.padded N.toPlaces rows zeros)
+  | 0 => fun _ => member_lt h.start_lt
+  | _ + 1 => bounded_entry _ _
+
+theorem witness_padded (h : A.Decides N (k + 1) P) (zeros : Nat) (fit : N.Fit k L xs) :
+    A.Witness N (A.padded N.toPlaces (A.rows N.toPlaces k) zeros) L xs ↔
+      ∃ x, x < N.place (L + zeros) ∧ P (x :: xs) := by
+  induction zeros generalizing L with
   | zero =>
-    have start := add_mul_div_mod (b := A.start) N.states_pos
-    rw [Nat.zero_add] at start
-    rw [padded, A.run_subsets _ _ _ _ fun i h => by
-      rw [Nat.testBit_two_pow, decide_eq_true_eq] at h
-      exact h ▸ Nat.mul_lt_mul_of_pos_left A.start_lt N.states_pos]
-    simp only [Nat.testBit_two_pow, decide_eq_true_eq, exists_and_left, exists_eq_left', start,
-      N.room_start]
-    exact exists_congr fun r => and_congr_right fun hr =>
-      A.decides L _ fun | 0 => hr | i + 1 => he i
-  | succ n ih =>
-    rw [← Nat.add_assoc, Nat.add_right_comm,
-      ← ih (L + 1) fun i => Nat.lt_trans (he i) (digit_lt_digit f (by omega))]
-    simp only [Machine.run, column, bit, rest, if_neg (Nat.not_le.2 (he _)), pack_zero]
+    rw [padded, witness_member h, N.room_start]
+    exact exists_congr fun x => and_congr_right fun hx =>
+      h.run_iff L _ (Numeration.fit_cons.2 ⟨hx, fit⟩)
+  | succ zeros ih =>
+    have longer := fit.mono (Nat.le_succ L)
+    rw [← Nat.add_assoc, Nat.add_right_comm, ← ih longer,
+      ← witness_step h (bounded_padded h _ _) longer, fit.padded.1, fit.padded.2]
     rfl
 
-/-- The witness may be longer than the other numerals, so the start is the subset that leading
-zeros no longer change. -/
-def project (zeros : Nat) (settled : Nat.beq (A.padded (zeros + 1)) (A.padded zeros) = true) :
-    Construction N k fun e => ∃ x, P (cons x e) :=
-  .ofNat (A.subsets zeros) fun L e he => by
-    have same (n : Nat) : A.padded (zeros + n) = A.padded zeros := by
+theorem land_ne_zero {a b : Nat} : Nat.land a b ≠ 0 ↔ ∃ i, a.testBit i ∧ b.testBit i := by
+  simp only [← Bool.and_eq_true, ← Nat.testBit_and]
+  exact ⟨Nat.exists_testBit_of_ne_zero, fun ⟨i, h⟩ (zero : a &&& b = 0) => by simp [zero] at h⟩
+
+theorem subsets_reads (h : A.Decides N (k + 1) P) (zeros : Nat) :
+    (A.subsets N.toPlaces k zeros).Reads N k fun xs => ∃ x, P (x :: xs) := by
+  refine Reader.reads_if fun settled => ?_
+  have live {certain set : Nat} (h : 2 ≤ subsetCode certain set) :
+      subsetCode certain set - 2 = set := by
+    simp only [subsetCode, Bool.cond_eq_ite, Nat.add_eq] at h ⊢
+    grind
+  refine Reader.reads (σ := Subtype (A.Bounded N.toPlaces)) (subsetCode (A.certain N.toPlaces) ·)
+    (A.Witness N ·) (fun L xs fit => ⟨⟨_, bounded_padded h _ zeros⟩, rfl, ?_⟩)
+    (fun ⟨set, _⟩ L xs _ => ?_)
+    (fun set L xs fit hs => ⟨⟨_, bounded_entry (A.images _ (A.rows _ k) set) (N.column L xs)⟩, ?_,
+      witness_step h set.2 fit⟩)
+    fun set xs _ hs => says_toNat ?_
+  · have same (n : Nat) : A.padded N.toPlaces (A.rows N.toPlaces k) (zeros + n) =
+        A.padded N.toPlaces (A.rows N.toPlaces k) zeros := by
       induction n with
       | zero => rfl
-      | succ n ih => exact (congrArg (A.image · 0) ih).trans (Nat.eq_of_beq_eq_true settled)
-    refine ⟨fun h => ((A.run_padded zeros zeros L e he).1 h).imp fun _ => And.right, fun ⟨x, h⟩ => ?_⟩
-    have := lt_digit f (L + (zeros + x))
-    have := (A.run_padded zeros (zeros + x) L e he).2 ⟨x, by omega, h⟩
-    rwa [same] at this
+      | succ n ih => rw [← Nat.add_assoc, padded, ih]; exact eq_of_beq settled
+    refine ⟨fun found => ((witness_padded h zeros fit).1 found).imp fun _ => And.right, ?_⟩
+    rintro ⟨x, hx⟩
+    have := N.lt_place (L + (zeros + x))
+    simpa only [same] using (witness_padded h (zeros + x) fit).2 ⟨x, by omega, hx⟩
+  · simp only [subsetCode, Bool.cond_eq_ite, Nat.beq_eq, Nat.add_eq]
+    split
+    next empty => simp [Says, Witness, empty]
+    split
+    · exact fun _ => by omega
+    next some =>
+      obtain ⟨i, mem, sure⟩ := land_ne_zero.1 some
+      simp only [certain, testBit_unionBelow, testBit_single] at sure
+      obtain ⟨q, sink, accepts, rfl⟩ := sure
+      refine fun _ => iff_of_true rfl ⟨_, 0, mem, ?_⟩
+      simp [N.room_start, N.place_pos, Nat.mul_div_cancel_left _ N.states_pos, h.run_sink sink, accepts]
+  · simp only [force_eq, live hs]
+  · rw [live hs, bne_iff_ne, land_ne_zero]
+    simp only [accepting, testBit_unionBelow, testBit_single, Witness, View.run,
+      N.room_zero (Nat.mod_lt _ N.states_pos)]
+    exact ⟨fun ⟨i, hi, _, _, h, same⟩ => ⟨i, 0, hi, by omega, same ▸ h⟩,
+      fun ⟨i, _, hi, _, h⟩ => ⟨i, hi, i, set.2 i hi, h, rfl⟩⟩
 
-end Automaton
-
-end
+end View
 
 end Fibnim.Automata

@@ -1,10 +1,12 @@
-import Fibnim.Statement.OtherGames
+import Fibnim.Statement.Game
+import Fibnim.Statement.Numerals
 
 /-!
 # The claim language
 
 A claim is printed over these functions. Every number in it is an `Int`, so subtraction does not
-stop at 0. `/` and `%` are printed only with a positive divisor, where they are Python's.
+stop at 0. `/` and `%` are printed only with a positive divisor, where they are Python's, and otherwise
+`Int.fdiv` and `Int.fmod` are.
 
 Outside its domain a function has whatever value falls out. That decides nothing, because each
 printed claim also says that it uses every function inside its domain.
@@ -34,28 +36,39 @@ def xor : Int → Int → Int
   | .ofNat x, .ofNat y | .negSucc x, .negSucc y => .ofNat (x ^^^ y)
   | .ofNat x, .negSucc y | .negSucc x, .ofNat y => .negSucc (x ^^^ y)
 
-def nim_wins (heaps : List Int) : Prop := NimWins (heaps.map Int.toNat)
-def misere_nim_wins (heaps : List Int) : Prop := MisereNimWins (heaps.map Int.toNat)
-def wythoff_wins (a b : Int) : Prop := WythoffWins a.toNat b.toNat
+/-- Where two bits differ, each is in the exclusive or. Where they agree, the sum has both. -/
+def bit_and (x y : Int) : Int := (x + y - xor x y) / 2
+def bit_or (x y : Int) : Int := (x + y + xor x y) / 2
 
-variable (rule : Nat → Nat)
+def gcd (x y : Int) : Int := Int.gcd x y
+def power (base exponent : Int) : Int := base ^ exponent.toNat
+
+/-- The place values of a rule's numerals. -/
+def places (rule : Nat → Nat) : Nat → Nat := digit rule
+
+variable (rule place : Nat → Nat)
+
+def digit (k : Int) : Int := place k.toNat
+def is_digit (heap : Int) : Prop := ∃ k, place k = heap.toNat
+def index (heap : Int) : Int := topIndex place heap.toNat
+def smallest (heap : Int) : Int := ((greedy place heap.toNat).getLast?.getD 0 : Nat)
+def largest (heap : Int) : Int := ((greedy place heap.toNat).headD 0 : Nat)
+def terms (heap : Int) : Int := (greedy place heap.toNat).length
+def has_term (heap d : Int) : Prop := d.toNat ∈ greedy place heap.toNat
+def fits (pattern : Pattern) (heap : Int) : Prop := pattern.Fits (figures place heap.toNat)
+
+def shift (heap : Int) : Int :=
+  (((greedy place heap.toNat).map fun term => place (topIndex place term + 1)).sum : Nat)
+
+def is_tail (take heap : Int) : Prop :=
+  0 ≤ take ∧ ∃ i, ((greedy place heap.toNat).drop i).sum = take.toNat
 
 def reply (take : Int) : Int := rule take.toNat
 def wins (heap cap : Int) : Prop := Wins rule heap.toNat cap.toNat
 def misere_wins (heap cap : Int) : Prop := MisereWins rule heap.toNat cap.toNat
 def opener_wins (heap : Int) : Prop := OpenerWins rule heap.toNat
 noncomputable def least_win (heap : Int) : Int := minimum fun cap => 0 ≤ cap ∧ wins rule heap cap
-
-def digit (k : Int) : Int := Fibnim.digit rule k.toNat
-def is_digit (heap : Int) : Prop := IsDigit rule heap.toNat
-def index (heap : Int) : Int := Fibnim.index rule heap.toNat
-def smallest (heap : Int) : Int := Fibnim.smallest rule heap.toNat
-def largest (heap : Int) : Int := ((numeral rule heap.toNat).headD 0 : Nat)
-def terms (heap : Int) : Int := Fibnim.terms rule heap.toNat
 def gap (heap : Int) : Int := Fibnim.gap rule heap.toNat
-def shift (heap : Int) : Int := Fibnim.shift rule heap.toNat
-def has_term (heap d : Int) : Prop := d.toNat ∈ numeral rule heap.toNat
-def is_tail (take heap : Int) : Prop := 0 ≤ take ∧ IsTail rule take.toNat heap.toNat
 
 /-- The number that is the rule's lag, and the number that is its start. A factor has one of each. -/
 noncomputable def lag : Int := (epsilon (IsLag rule) : Nat)

@@ -45,15 +45,20 @@ def digit (reply : Nat → Nat) (k : Nat) : Nat := nextDigit reply (firstDigits 
 
 def IsDigit (reply : Nat → Nat) (n : Nat) : Prop := ∃ k, digit reply k = n
 
-/-- The index of the largest digit that is at most `n`, for `1 ≤ n`. -/
-def index (reply : Nat → Nat) (n : Nat) : Nat := least n fun k => n < digit reply (k + 1)
+/-- The index of the largest place value that is at most `n`, for `1 ≤ n`. -/
+def topIndex (place : Nat → Nat) (n : Nat) : Nat := least n fun k => n < place (k + 1)
 
-/-- The terms of the greedy sum of digits that makes `n`, largest first. -/
-def numeral (reply : Nat → Nat) (n : Nat) : List Nat :=
-  let largest := digit reply (index reply n)
-  if 1 ≤ largest ∧ largest ≤ n then largest :: numeral reply (n - largest) else []
+/-- The terms of the greedy sum of place values that makes `n`, largest first. -/
+def greedy (place : Nat → Nat) (n : Nat) : List Nat :=
+  let largest := place (topIndex place n)
+  if 1 ≤ largest ∧ largest ≤ n then largest :: greedy place (n - largest) else []
 termination_by n
 decreasing_by omega
+
+/-- A rule's numerals have its digits as their place values. -/
+def numeral (reply : Nat → Nat) (n : Nat) : List Nat := greedy (digit reply) n
+
+def index (reply : Nat → Nat) (n : Nat) : Nat := topIndex (digit reply) n
 
 def terms (reply : Nat → Nat) (n : Nat) : Nat := (numeral reply n).length
 

@@ -1,17 +1,91 @@
 import Fibnim.Fibonacci
-import Fibnim.Wythoff
 
 /-!
-# Wythoff's pairs in Zeckendorf numerals
+# The golden ratio in Zeckendorf numerals
 
-Shifting a numeral multiplies by the golden ratio: `shift n + 1 = golden (n + 1)`. It follows that
-the smaller heaps of the lost pairs are the numbers whose smallest term has an even index, and
-that the larger heap is the shift of the smaller.
+Shifting a numeral multiplies by the golden ratio: `shift n + 1 = golden (n + 1)`. No real number is
+needed. It follows from `le_golden_iff_golden_lt`, which is `φ = 1 + 1 / φ` said in integers.
 -/
 
 namespace Fibnim
 
-variable {a b j k n r : Nat}
+/-- The floor of `d` times the golden ratio. -/
+def golden (d : Nat) : Nat := (d + Nat.sqrt (5 * d ^ 2)) / 2
+
+variable {d e x y : Nat}
+
+theorem le_sqrt_iff : x ≤ Nat.sqrt y ↔ x * x ≤ y := by
+  refine ⟨fun h => Nat.le_trans (Nat.mul_le_mul h h) (Nat.sqrt_le y), fun h => ?_⟩
+  exact Nat.le_of_lt_succ <|
+    Nat.mul_self_lt_mul_self_iff.1 (Nat.lt_of_le_of_lt h (Nat.lt_succ_sqrt y))
+
+theorem le_golden_iff : x ≤ golden y ↔ x * x ≤ x * y + y * y := by
+  rw [golden, Nat.pow_two]
+  by_cases h : 2 * x ≤ y
+  · have := Nat.mul_le_mul_left x (show x ≤ y by omega)
+    omega
+  · obtain ⟨e, he⟩ : ∃ e, 2 * x = e + y := ⟨2 * x - y, by omega⟩
+    have : e * e + 4 * (x * y) = 4 * (x * x) + y * y := by grind
+    have := le_sqrt_iff (x := e) (y := 5 * (y * y))
+    omega
+
+/-- The golden ratio is irrational. -/
+theorem eq_zero_of_sq_eq (h : x * x = x * y + y * y) : x = 0 ∧ y = 0 := by
+  induction x using Nat.strongRecOn generalizing y with | _ x ih
+  rcases Nat.eq_zero_or_pos y with rfl | hy
+  · simpa [Nat.mul_eq_zero] using h
+  have hlt : y < x := Nat.lt_of_mul_lt_mul_left (a := x) (by have := Nat.mul_pos hy hy; omega)
+  obtain ⟨e, rfl⟩ := Nat.exists_eq_add_of_le (Nat.le_of_lt hlt)
+  have := ih y hlt (y := e) (by
+    simp only [Nat.mul_add, Nat.add_mul, Nat.mul_comm e y] at h
+    omega)
+  omega
+
+theorem le_golden_iff_golden_lt (x y : Nat) (h : 0 < x + y) : x ≤ golden y ↔ golden x < x + y := by
+  rw [← Nat.not_le (b := golden x), le_golden_iff, le_golden_iff]
+  have := @eq_zero_of_sq_eq x y
+  simp only [Nat.mul_add, Nat.add_mul, Nat.mul_comm y x]
+  omega
+
+@[simp] theorem golden_zero : golden 0 = 0 := by
+  have := le_golden_iff (x := 1) (y := 0)
+  omega
+
+theorem le_golden (d : Nat) : d ≤ golden d := le_golden_iff.2 (Nat.le_add_right _ _)
+
+/-- With `y = golden x - x`, `x` lies just above `golden y`. -/
+theorem exists_golden_eq (hx : 0 < x) :
+    ∃ y, golden x = x + y ∧ golden y < x ∧ x ≤ golden (y + 1) := by
+  obtain ⟨y, hy⟩ := Nat.exists_eq_add_of_le (le_golden x)
+  have := le_golden_iff_golden_lt x y
+  have := le_golden_iff_golden_lt x (y + 1)
+  exact ⟨y, by omega⟩
+
+theorem golden_eq (h₁ : golden y < x) (h₂ : x ≤ golden (y + 1)) : golden x = x + y := by
+  have := le_golden_iff_golden_lt x y
+  have := le_golden_iff_golden_lt x (y + 1)
+  omega
+
+theorem golden_lt_golden (h : d < e) : golden d < golden e := by
+  rcases Nat.eq_zero_or_pos d with rfl | hd
+  · have := le_golden e; rw [golden_zero]; omega
+  obtain ⟨y, hy⟩ := exists_golden_eq hd
+  have := le_golden_iff_golden_lt e y
+  omega
+
+/-- The multiples of the golden ratio and of its square cover every number (Beatty). -/
+theorem exists_eq_golden_or_eq_golden_add (x : Nat) : ∃ d, x = golden d ∨ x = golden d + d := by
+  rcases Nat.eq_zero_or_pos x with rfl | hx
+  · exact ⟨0, by simp⟩
+  obtain ⟨y, hy⟩ := exists_golden_eq hx
+  by_cases h : x = golden (y + 1)
+  · exact ⟨_, .inl h⟩
+  have := le_golden y
+  have := le_golden_iff_golden_lt y (x - y)
+  have := le_golden_iff_golden_lt (y + 1) (x - y)
+  exact ⟨x - y, .inr (by omega)⟩
+
+variable {j k n r : Nat}
 
 local notation "F" => digit (times 2)
 local notation "up" => shift (times 2)
@@ -81,9 +155,6 @@ theorem numeral_shift_shift_succ (n : Nat) :
   rw [times_two_one]
   omega
 
-theorem lowest_shift_shift_succ (n : Nat) : lowest (up (up n) + 1) = 0 := by
-  simp [-digit_zero, lowest, smallest, numeral_shift_shift_succ]
-
 theorem shift_shift_shift_succ (n : Nat) : up (up (up n) + 1) = up (up (up n)) + 2 := by
   rw [shift, numeral_shift_shift_succ, List.map_append, List.sum_append, ← shift]
   simp only [List.map_singleton, index_digit]
@@ -115,41 +186,5 @@ theorem golden_succ (n : Nat) : golden (n + 1) = up n + 1 := by
   have := golden_lt_golden (Nat.lt_add_one (up m + 1))
   rw [golden_eq (y := up m + 1) (by omega) (by omega), shift_shift_shift_succ, shift_shift (up m)]
   omega
-
-theorem golden_golden_add_one (d : Nat) : golden (golden d + 1) = golden d + 1 + d :=
-  golden_eq (Nat.lt_add_one _) (golden_lt_golden (Nat.lt_add_one d))
-
-theorem shift_golden (d : Nat) : up (golden d) = golden d + d := by
-  have := golden_succ (golden d)
-  have := golden_golden_add_one d
-  omega
-
-theorem lowest_even_iff (hn : 0 < n) : lowest n % 2 = 0 ↔ ∃ d, n = golden d := by
-  induction n using Nat.strongRecOn with | _ n ih
-  obtain ⟨m, hm, rfl | rfl⟩ := exists_eq_shift hn fun m _ => golden_succ m
-  · have hpos : 0 < m := Nat.pos_of_ne_zero fun h => by simp [h] at hn
-    have ih := ih m hm hpos
-    rw [lowest_shift hpos]
-    by_cases heven : lowest m % 2 = 0
-    · obtain ⟨e, rfl⟩ := ih.1 heven
-      have he : 0 < e := Nat.pos_of_ne_zero fun h => by simp [h] at hpos
-      exact iff_of_false (by omega) fun ⟨d, hd⟩ =>
-        golden_ne_golden_add he (hd.symm.trans (shift_golden e))
-    · obtain ⟨y, hy⟩ := exists_golden_eq hpos
-      have := not_exists.1 (mt ih.2 heven) (y + 1)
-      have := golden_eq (x := m + 1) (y := y) (by omega) (by omega)
-      have := golden_succ m
-      exact iff_of_true (by omega) ⟨m, by omega⟩
-  · exact iff_of_true (by rw [lowest_shift_shift_succ]) ⟨_, (golden_succ (up m)).symm⟩
-
-theorem isPair_iff_shift :
-    IsPair a b ↔ max a b = up (min a b) ∧ (min a b = 0 ∨ lowest (min a b) % 2 = 0) := by
-  have smaller (n : Nat) : n = 0 ∨ lowest n % 2 = 0 ↔ ∃ d, n = golden d := by
-    rcases Nat.eq_zero_or_pos n with rfl | h
-    · exact iff_of_true (.inl rfl) ⟨0, golden_zero.symm⟩
-    · rw [← lowest_even_iff h, or_iff_right (Nat.ne_of_gt h)]
-  rw [smaller, isPair_iff_min_max]
-  exact ⟨fun ⟨d, hmin, hmax⟩ => ⟨by rw [hmax, hmin, shift_golden], d, hmin⟩,
-    fun ⟨hmax, d, hmin⟩ => ⟨d, hmin, by rw [hmax, hmin, shift_golden]⟩⟩
 
 end Fibnim
