@@ -1,1 +1,2 @@
+import Fibnim.Automata
 import Fibnim.Catalogue

@@ -1,113 +1,104 @@
-"""Lean proofs in a proof folder: a project that `lake build` checks with nothing else installed."""
+"""Lean proofs in a proof folder: a project that `lake build` checks with nothing else installed.
+
+A stored proof has a statement and numbers. All its Lean text is written again from those, so a
+sender chooses none of it.
+"""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from fractions import Fraction
 from typing import Annotated, Literal
 
 import msgspec
 
-from fibnim.errors import InvalidInput
+from fibnim.engines.lean.engine import named_apart
+from fibnim.engines.lean.hints import Hints, OctalPeriod, PackedAutomaton
+from fibnim.engines.lean.script import BUDGET, written
+from fibnim.errors import InvalidInput, Undecided
 from fibnim.integers import decimal
-from fibnim.kernel.lean.checker import CATALOGUE, NAME, LeanProof
+from fibnim.kernel.lean.checker import NAME, PROOFS, LeanProof, modules_of
 from fibnim.kernel.lean.printing import Rules
 from fibnim.kernel.lean.workspace import bundled_project, read_sources
-from fibnim.kernel.theorem import Theorem
-from fibnim.language.printing import text_of
-from fibnim.language.statement import read_statement
 from fibnim.language.theory import Theory
-from fibnim.language.tree import TRUE
+from fibnim.numerals.numeration import read_numeration
 from fibnim.reading import read_integer
+from fibnim.store.schema import Record, StoredStatement
+from fibnim.store.statements import read_stored_statement, stored_statement
 
 _Factor = Annotated[str, msgspec.Meta(pattern=r"\A[1-9][0-9]{0,8}(/[1-9][0-9]{0,8})?\Z")]
+_Row = Annotated[str, msgspec.Meta(pattern=r"\A[0-9a-f]+\Z")]
+_Small = Annotated[int, msgspec.Meta(ge=0, le=BUDGET)]
 
 
-class _Stored(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True, kw_only=True):
-    """The statement is the one that Lean is given. The kernel matches it with the claim's."""
+class _StoredPeriod(Record):
+    rules: tuple[tuple[_Small, Literal[0, 1, 2]], ...]
+    values: Annotated[tuple[_Small, ...], msgspec.Meta(min_length=1, max_length=BUDGET)]
+    period: _Small
+
+
+class _StoredLeanProof(Record, kw_only=True):
+    """The statement is the one that Lean is given. With no numeration, the library has it."""
 
     name: Annotated[str, msgspec.Meta(pattern=rf"\A{NAME.pattern}\Z")]
-    holds: str
-    given: str | None = None
-    ranges: dict[str, tuple[str, str | None]]
+    statement: StoredStatement
     every: Literal["regular", "factor"] | None = None
     factor: _Factor | None = None
     eager: bool = True
     example: dict[str, str] | None = None
-    script: str | None = None
+    numeration: str | None = None
+    guesses: dict[str, Annotated[list[_Row], msgspec.Meta(min_length=3)] | _StoredPeriod] = {}
 
 
-def to_document(certificate: LeanProof) -> object:
-    statement, rules, example = certificate.statement, certificate.rules, certificate.example
-    stored = _Stored(
+def to_document(certificate: LeanProof) -> _StoredLeanProof:
+    rules, example, hints = certificate.rules, certificate.example, certificate.hints
+    stored = _StoredLeanProof(
         name=certificate.name,
-        holds=text_of(statement.holds),
-        given=None if statement.given == TRUE else text_of(statement.given),
-        ranges={
-            each.name: (decimal(each.low), None if each.high is None else decimal(each.high))
-            for each in statement.variables
-        },
+        statement=stored_statement(certificate.statement),
         every=rules if isinstance(rules, str) else None,
         factor=str(rules) if isinstance(rules, Fraction) else None,
         eager=certificate.eager,
         example=None if example is None else {name: decimal(v) for name, v in example.items()},
-        script=certificate.script,
     )
-    return msgspec.json.decode(msgspec.json.encode(stored))
+    if isinstance(hints, Hints):
+        stored.numeration = hints.numeration.spec
+        stored.guesses = {
+            name: [f"{row:x}" for row in each.rows]
+            if isinstance(each, PackedAutomaton)
+            else _StoredPeriod(each.rules, each.values, each.period)
+            for name, each in hints.guesses.items()
+        }
+    return stored
 
 
 def from_document(document: object, theory: Theory) -> LeanProof:
-    try:
-        stored = msgspec.convert(document, _Stored)
-    except msgspec.ValidationError as error:
-        raise InvalidInput(f"its Lean proof is damaged: {error}") from None
-    ranges = {
-        name: (_integer(low), None if high is None else _integer(high))
-        for name, (low, high) in stored.ranges.items()
-    }
-    statement = read_statement(stored.holds, stored.given, ranges, theory=theory)
+    stored = msgspec.convert(document, _StoredLeanProof)
+    statement, _ = read_stored_statement(stored.statement)
     rules: Rules = stored.every if stored.factor is None else Fraction(stored.factor)
-    example = {name: _integer(value) for name, value in (stored.example or {}).items()}
-    return LeanProof(stored.name, statement, rules, stored.script, stored.eager, example or None)
+    example = None if stored.example is None else {
+        name: read_integer(value, "a number in a Lean proof") for name, value in stored.example.items()
+    }
+    proof = LeanProof(stored.name, statement, rules, None, stored.eager, example)
+    if stored.numeration is None:
+        return proof
+    guesses = {
+        name: PackedAutomaton(tuple(int(row, 16) for row in each))
+        if isinstance(each, list)
+        else OctalPeriod(each.rules, each.values, each.period)
+        for name, each in stored.guesses.items()
+    }
+    try:
+        return written(proof, Hints(read_numeration(stored.numeration), guesses))
+    except Undecided as error:
+        raise InvalidInput(f"its Lean proof is damaged: {error}") from None
 
 
-def _integer(text: str) -> int:
-    return read_integer(text, "a number in a Lean proof")
-
-
-def explain(theorem: Theorem) -> str:
-    proof = _proof_of(theorem)
-    how = (
-        f"It is stated in `{CATALOGUE}`, and follows from a theorem of the library's."
-        if proof.script is None
-        else "It is stated and proved under `Fibnim/Claims/`. Each subformula has an automaton, "
-        "and Lean's kernel runs the checker of `Fibnim/Automata/` on each."
-    )
-    return (
-        f"{theorem.checkers[0]} checked this statement, over the definitions in "
-        f"`Fibnim/Statement/`. {how} Run `lake build` in this folder to check it again.\n\n"
-        f"```lean\n{proof.stated}```\n"
-    )
-
-
-def files(theorems: Sequence[Theorem]) -> dict[str, str]:
-    """The library, and two modules for each claim. Claims whose names clash are numbered."""
-    found = {path: text.decode() for path, text in read_sources(bundled_project()).items()}
-    for theorem in theorems:
-        first = proof = _proof_of(theorem)
-        copies = 1
-        while any(found.get(path, text) != text for path, text in _own_files(proof).items()):
-            copies += 1
-            proof = replace(first, name=f"{first.name}_{copies}")
-        if not _own_files(proof).keys() <= found.keys():
-            found |= _own_files(proof)
-            found["Fibnim.lean"] += "".join(f"import {each.module}\n" for each in proof.generated)
-    return {path: text.replace("\r\n", "\n") for path, text in found.items()}
-
-
-def _own_files(proof: LeanProof) -> dict[str, str]:
-    return {path: text for each in proof.generated for path, text in each.files.items()}
-
-
-def _proof_of(theorem: Theorem) -> LeanProof:
-    assert isinstance(theorem.certificate, LeanProof)
-    return theorem.certificate
+def project_files(certificates: Sequence[LeanProof]) -> dict[str, str]:
+    """The library, and a module each for the claims' statements and their proofs."""
+    files = {path: text.decode() for path, text in read_sources(bundled_project()).items()}
+    taken: set[str] = set()
+    own = {(each.stated, each.script): each for each in certificates if each.script is not None}
+    proofs = [named_apart(each, taken) for each in own.values()]
+    for generated in modules_of(proofs):
+        files |= generated.files
+        files["Fibnim.lean"] += f"import {PROOFS}\n\n"
+        files["Fibnim.lean"] += "".join(f"#print axioms Fibnim.{each.name}\n" for each in proofs)
+    return {path: text.replace("\r\n", "\n") for path, text in files.items()}

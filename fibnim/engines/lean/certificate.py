@@ -70,7 +70,7 @@ def check_certificate(
         )
     text = render_certificate(factor, lag, start, low, high)
     try:
-        return run_gates(bundled_project(), Generated("certificate", text), *more)
+        return run_gates(bundled_project(), Generated(("certificate",), text), *more)
     except LeanRefused as refusal:
         # Lean's own account of a failed `decide` is about its evaluator, not about the figures.
         if "Generated.lean" in refusal.cause and "`decide`" in refusal.cause:

@@ -1,92 +1,144 @@
 """The Lean engine: a theorem of the library's, or else a proof by automata, through every gate."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from itertools import islice, product
+from itertools import count, islice, product
 
 from fibnim.claims.evidence import Proved
-from fibnim.claims.verdicts import Evidence, Verdict
+from fibnim.claims.verdicts import Evidence
 from fibnim.engines.engine import Attempt, Declined, Question, Task, example_in, failed
 from fibnim.engines.lean.certificate import check_certificate
-from fibnim.engines.lean.proving import find_proof
-from fibnim.engines.lean.steps import NoAutomaton
-from fibnim.engines.lean.tables import NUMERATIONS, Numeration, TooLargeForLean
+from fibnim.engines.lean.hints import Hints, TooLargeForLean
+from fibnim.engines.lean.proving import lean_proof
+from fibnim.engines.lean.script import written
 from fibnim.engines.lean.theorems import THEOREMS, library_proof, theorem_name
 from fibnim.errors import InvalidInput, LimitExceeded, ToolMissing, Undecided
 from fibnim.kernel.check import check
-from fibnim.kernel.lean.checker import LeanProof
-from fibnim.kernel.lean.gates import Audit, audit
-from fibnim.kernel.lean.printing import Unprintable
+from fibnim.kernel.lean.checker import PROOFS, STATEMENTS, LeanProof, modules_of
+from fibnim.kernel.lean.gates import Audit, LeanRefused, audit, cause_in, run_gates
 from fibnim.kernel.lean.toolchain import require_lean
+from fibnim.kernel.lean.workspace import bundled_project
 from fibnim.kernel.theorem import Goal, Scope
 from fibnim.language.interpreter import Case, evaluator
 from fibnim.language.model import Model
-from fibnim.language.tree import TRUE, Source
+from fibnim.language.tree import TRUE
 from fibnim.numerals.recurrence import Recurrence
-
-BUDGET = 200_000
-"""The moves that one claim's certificate may cost Lean's kernel."""
 
 _NO_THEOREM = "Lean has no theorem for"
 _TOO_LARGE = "Too large for Lean, which leaves the other evidence as it is"
 _REFUSED = "Lean did not accept the proof of"
 _EXAMPLES_TRIED = 100_000
-_RECURRENCE = (
-    "theorem proof : statement :=\n  ⟨Certified.printed certificate, fun _ _ => by omega⟩\n"
-)
+_RECURRENCE = """\
+theorem Fibnim.claim_recurrence : Statement.claim_recurrence :=
+  ⟨Certified.printed certificate, fun _ _ => by omega⟩
+"""
+_COMPLAINT = re.compile(r"^(?:error|warning): Fibnim.Claims.(\w+)\.lean:(\d+):\d+: ", re.M)
 
 
 class LeanEngine:
-    """The library is audited once a run, when a claim first needs it."""
+    """Starting Lean costs more than a small claim does, so a run's claims share one build."""
 
-    name = "lean"
-    best = Verdict.PROVED
-    takes_lemmas = False
-
-    def __init__(self, audited: Audit | None = None) -> None:
+    def __init__(self) -> None:
         require_lean()
-        self._audited = audited
+        self._audited: Audit | None = None
+        self._names: set[str] = set()
+        self._waiting: list[LeanProof] = []
+        self._outcomes: dict[str, LeanProof | Declined] = {}
 
     def plan(self, question: Question, earlier: Sequence[Evidence]) -> list[Task] | Declined:
+        goal = question.goal
         if failed(earlier):
             return Declined("", _NO_THEOREM)
-        return [Attempt(partial(self.evidence, question.goal, example_in(earlier)), here=True)]
-
-    def evidence(self, goal: Goal, example: Case | None = None) -> Evidence | Declined:
-        claim = next((each for each in THEOREMS if _states(each, goal)), None)
-        if claim is not None and (example := _example(goal, example)) is not None:
-            # A refusal of the library ends the run, so it is not left to the kernel to report.
-            self._audited = self._audited or audit()
-            proof = replace(library_proof(claim), example=example)
-            return self.proved(goal, proof, theorem_name(claim))
+        if found := _in_library(goal, example_in(earlier)):
+            return [Attempt(partial(self._from_library, goal, *found), here=True, last=True)]
+        theorems = [each.grounds.theorem for each in earlier if isinstance(each.grounds, Proved)]
         try:
-            proof = automata_proof(goal)
-        except (TooLargeForLean, LimitExceeded) as error:
-            return Declined(f"for Lean, {error}", _TOO_LARGE)
-        except (NoAutomaton, Unprintable) as error:
-            return Declined(str(error), _NO_THEOREM)
-        try:
-            return self.proved(goal, proof, proof.name)
-        except ToolMissing:
-            raise
+            proof = named_apart(lean_proof(goal, theorems, question.effort.max_states), self._names)
+        except (TooLargeForLean, LimitExceeded, RecursionError) as error:
+            size = "it is nested too deeply" if isinstance(error, RecursionError) else error
+            return Declined(f"for Lean, {size}", _TOO_LARGE)
         except Undecided as error:
-            return Declined(str(error), _REFUSED)
+            return Declined(str(error), _NO_THEOREM)
+        self._waiting.append(proof)
+        return [Attempt(partial(self._from_script, goal, proof.name), here=True, last=True)]
 
-    def proved(self, goal: Goal, proof: LeanProof, name: str) -> Evidence:
-        theorem = check(goal, replace(proof, audit=self._audited))
-        assert isinstance(theorem.details, Audit)
-        self._audited = theorem.details
-        axioms = sorted(self._audited.axioms[proof.name])
-        more: dict[str, object] = {"theorem": name, "axioms": axioms}
-        if theorem.scope is Scope.FACTOR:
-            more["holds_for"] = "every rational factor"
-        elif theorem.scope is Scope.ARITHMETIC and goal.statement.sources:
-            more["holds_for"] = "every position"
-        how = f"{theorem.checkers[0]} checked {name}"
-        return Evidence.of(self.name, Proved(theorem, how=how, more=more))
+    def _from_library(self, goal: Goal, proof: LeanProof, name: str) -> Evidence:
+        self._check_waiting()
+        # A refusal of the library ends the run, so it is not left to the kernel to report.
+        self._audited = self._audited or audit()
+        return _evidence(goal, replace(proof, audit=self._audited), name)
+
+    def _from_script(self, goal: Goal, name: str) -> Evidence | Declined:
+        self._check_waiting()
+        outcome = self._outcomes.pop(name)
+        return outcome if isinstance(outcome, Declined) else _evidence(goal, outcome, name)
+
+    def _check_waiting(self) -> None:
+        """The proofs that Lean complains of are taken out, and the others tried again."""
+        proofs, self._waiting = tuple(self._waiting), []
+        while proofs:
+            try:
+                self._audited = run_gates(bundled_project(), *modules_of(proofs))
+            except LeanRefused as refusal:
+                if not (blamed := _blamed(proofs, refusal)):
+                    raise
+                self._outcomes |= blamed
+            except ToolMissing:
+                raise
+            except Undecided as error:
+                self._outcomes |= {each.name: Declined(str(error), _REFUSED) for each in proofs}
+            else:
+                passed = (replace(each, audit=self._audited, together=proofs) for each in proofs)
+                self._outcomes |= {each.name: each for each in passed}
+            proofs = tuple(each for each in proofs if each.name not in self._outcomes)
+
+
+def named_apart(proof: LeanProof, taken: set[str]) -> LeanProof:
+    """Claims whose names clash are numbered. The name is added to `taken`."""
+    names = (f"{proof.name}_{copy}" if copy > 1 else proof.name for copy in count(1))
+    taken.add(name := next(each for each in names if each not in taken))
+    if name == proof.name:
+        return proof
+    assert isinstance(proof.hints, Hints)
+    return written(replace(proof, name=name), proof.hints)
+
+
+def _blamed(proofs: Sequence[LeanProof], refusal: LeanRefused) -> dict[str, Declined]:
+    """The first complaint about each proof. A line is that of the next proof to end."""
+    (generated,) = modules_of(proofs)
+    blamed: dict[str, Declined] = {}
+    for found in _COMPLAINT.finditer(refusal.output):
+        module = STATEMENTS if STATEMENTS.endswith(found[1]) else PROOFS
+        lines = generated.files[f"{module.replace('.', '/')}.lean"].splitlines()
+        ends = [at for at, line in enumerate(lines, 1) if line.startswith("end Fibnim.")]
+        name = proofs[min(bisect_right(ends, int(found[2])), len(proofs) - 1)].name
+        cause = cause_in("error: " + refusal.output[found.end() :]).removeprefix("error: ")
+        kind, _, detail = cause.partition(": ")
+        known = {"too large": (f"for Lean, {detail}", _TOO_LARGE), "no automaton": (detail, _NO_THEOREM)}
+        blamed.setdefault(name, Declined(*known.get(kind, (str(LeanRefused("build", cause)), _REFUSED))))
+    return blamed
+
+
+def _in_library(goal: Goal, example: Case | None = None) -> tuple[LeanProof, str] | None:
+    claim = next((each for each in THEOREMS if _states(each, goal)), None)
+    if claim is None or (example := _example(goal, example)) is None:
+        return None
+    return replace(library_proof(claim), example=example), theorem_name(claim)
+
+
+def _evidence(goal: Goal, proof: LeanProof, name: str) -> Evidence:
+    theorem = check(goal, proof)
+    assert isinstance(theorem.details, Audit)
+    more: dict[str, object] = {"theorem": name, "axioms": sorted(theorem.details.axioms[proof.name])}
+    if theorem.scope is Scope.FACTOR:
+        more["holds_for"] = "every rational factor"
+    elif theorem.scope is Scope.ARITHMETIC and goal.statement.sources:
+        more["holds_for"] = "every position"
+    how = f"{theorem.checkers[0]} checked {name}"
+    return Evidence.of("lean", Proved(theorem, how=how, more=more))
 
 
 def certified(found: Recurrence, goals: Sequence[Goal]) -> list[list[Evidence]]:
@@ -95,63 +147,21 @@ def certified(found: Recurrence, goals: Sequence[Goal]) -> list[list[Evidence]]:
     imports = "Fibnim.Catalogue", "Fibnim.Generated"
     example = dict.fromkeys(last.statement.names, found.start)
     proof = LeanProof(
-        "claim_recurrence", last.statement, found.factor, _RECURRENCE, True, example, None, imports
+        "claim_recurrence", last.statement, found.factor, (_RECURRENCE,), True, example, imports
     )
     figures = found.factor, found.lag, found.start, found.low, found.high
-    engine = LeanEngine(check_certificate(*figures, *proof.generated))
-    answers = map(engine.evidence, claims)
-    general = [[each] if isinstance(each, Evidence) else [] for each in answers]
-    return [*general, [engine.proved(last, proof, "certificate")]]
-
-
-def automata_proof(goal: Goal, budget: int = BUDGET) -> LeanProof:
-    """A proof that Lean has yet to check. Raises `Undecided` if none is found."""
-    statement = goal.statement
-    try:
-        return _in_some_numerals(goal, budget)
-    except TooLargeForLean:
-        # An upper bound costs a state for each number below it, and the claim may not need it.
-        unbounded = statement.with_ranges({v.name: (v.low, None) for v in statement.variables})
-        if unbounded != statement and statement.given == TRUE:
-            with suppress(NoAutomaton):
-                return _in_some_numerals(replace(goal, statement=unbounded), budget)
-        raise
-
-
-def _in_some_numerals(goal: Goal, budget: int) -> LeanProof:
-    if goal.statement.sources - {Source.OTHER_GAME}:
-        for numeration in NUMERATIONS:
-            if numeration.factor == goal.rule.factor and not goal.every_factor:
-                return _in_numerals(goal, numeration, budget, ruled=True)
-        raise NoAutomaton("Lean's checker has the numerals of the factors 1, 2 and 5/2 only")
-    binary, fibonacci = NUMERATIONS[:2]
-    try:
-        return _in_numerals(goal, binary, budget, ruled=False)
-    except NoAutomaton:
-        return _in_numerals(goal, fibonacci, budget, ruled=False)
-
-
-def _in_numerals(goal: Goal, numeration: Numeration, budget: int, *, ruled: bool) -> LeanProof:
-    words = [goal.name.lower()[:60], f"at {numeration.factor}" if ruled else ""]
-    name = "_".join(["claim", *re.findall("[a-z0-9]+", " ".join(words))])
-    rules = numeration.factor if ruled else None
-    for eager in (True, False):
-        proof = LeanProof(name if name != "claim" else "claim_0", goal.statement, rules, "", eager)
-        try:
-            found = find_proof(proof.printed, numeration, budget)
-        except RecursionError:
-            raise TooLargeForLean("it is nested too deeply") from None
-        if not found.failing:
-            return replace(proof, script=found.text)
-        if found.failing != ("defined",):
-            break
-    raise NoAutomaton("the automata for Lean do not bear it out")
+    audited = check_certificate(*figures, *modules_of([proof]))
+    proofs = zip(goals, [*map(_in_library, claims), (proof, "certificate")], strict=True)
+    return [
+        [_evidence(goal, replace(each[0], audit=audited), each[1])] if each else []
+        for goal, each in proofs
+    ]
 
 
 def _states(claim: str, goal: Goal) -> bool:
     """A theorem belongs to a statement's meaning, whatever the claim is called."""
     rules, rule = THEOREMS[claim], goal.rule
-    covers = {"regular": rule.regular, "factor": rule.factor is not None, "None": True}
+    covers = {"regular": rule.regular, "factor": rule.factor is not None}
     if not covers.get(str(rules), rules == rule.factor and not goal.every_factor):
         return False
     ours, theirs = goal.statement, library_proof(claim).statement

@@ -1,171 +1,125 @@
-"""The search for a Lean proof of a printed claim: an automaton for each of its subformulas."""
-# ruff: noqa: RUF001
+"""From a theorem that the kernel has checked to a proof for Lean, which has yet to see it."""
 
-import operator
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
-from fibnim.engines.lean import tables
-from fibnim.engines.lean.formulas import (
-    CONSTANT,
-    HOLE,
-    body_at,
-    longest_number,
-    opaque_parts,
-    renamed,
-    summands,
-    variables,
-    with_powers_worked_out,
+from fibnim.claims.evidence import Proved
+from fibnim.engines.automata.deciding import decide
+from fibnim.engines.automata.prover import Prover
+from fibnim.engines.automata.settings import BINARY, named_numeration
+from fibnim.engines.lean.hints import (
+    Hints,
+    NoLeanProof,
+    OctalPeriod,
+    TooLargeForLean,
+    packed,
 )
-from fibnim.engines.lean.rewriting import Rewriter
-from fibnim.engines.lean.script import KERNEL, Known, Script
-from fibnim.engines.lean.steps import SAME, function_of
-from fibnim.engines.lean.tables import Numeration, TooLargeForLean
-from fibnim.kernel.lean.printing import Printed
-from fibnim.kernel.lean.terms import COMPARISONS, Term, name, show, term
+from fibnim.engines.lean.script import BUDGET, written
+from fibnim.engines.task import Declined
+from fibnim.kernel.automata.certificate import Certificate
+from fibnim.kernel.automata.costs import has_adder
+from fibnim.kernel.automata.unknowns import Unknown
+from fibnim.kernel.lean.checker import LeanProof
+from fibnim.kernel.lean.declarations import GameRules, Recursion
+from fibnim.kernel.periods.certificate import Periodicity, PeriodicTable
+from fibnim.kernel.theorem import Goal, Theorem
+from fibnim.language.game import functions_within
+from fibnim.language.tree import TRUE, Source
 
-_MOST_TRACKS = 7
-_LONGEST_NUMBER = 20
-_CONNECTIVES: Mapping[str, tuple[str, Callable[[bool, bool], bool]]] = {
-    "∧": ("and", operator.and_),
-    "∨": ("or", operator.or_),
-    "→": ("implies", operator.le),
-    "↔": ("iff", operator.eq),
-}
-
-
-@dataclass(frozen=True)
-class _Decided:
-    """An automaton, and the variable on each of its tracks."""
-
-    known: Known
-    tracks: tuple[str, ...]
-
-    def on(self, tracks: Sequence[str]) -> Known:
-        if len(tracks) > _MOST_TRACKS:
-            raise TooLargeForLean(f"a part of it has more than {_MOST_TRACKS} variables")
-        return self.known.view(len(tracks), [tracks.index(each) for each in self.tracks])
+# An upper bound costs a state for each number below it.
+_CHEAP_BOUND = 100
 
 
-@dataclass(frozen=True)
-class Found:
-    """`failing` names the parts whose automata reject. Lean would refuse the text for them."""
+def lean_proof(goal: Goal, theorems: Sequence[Theorem], max_states: int | None) -> LeanProof:
+    """`theorems` are the goal's, by other methods. It raises `Undecided` with the obstacle."""
+    statement = goal.statement
+    ruled = bool(statement.sources - {Source.OTHER_GAME})
+    if ruled and (goal.every_factor or goal.rule.factor is None):
+        raise NoLeanProof("Lean's checker takes the numerals of one factor at a time")
+    words = [goal.name.lower()[:60], f"at {goal.rule.factor}" if ruled else ""]
+    name = "_".join(["claim", *(re.findall("[a-z0-9]+", " ".join(words)) or "0")])
+    proof = LeanProof(name, statement, goal.rule.factor if ruled else None, ())
+    unknowns = dict(_unknowns(proof))
+    tables = [table for theorem in theorems for table in _periodic_tables(theorem)]
+    if (hints := _by_periods(goal, unknowns, tables)) is not None:
+        return written(proof, hints)
+    if statement.given == TRUE and any((v.high or 0) > _CHEAP_BOUND for v in statement.variables):
+        endless = statement.with_ranges({v.name: (v.low, None) for v in statement.variables})
+        if isinstance(wider := _decided(replace(goal, statement=endless), max_states), Theorem):
+            proof, theorems = replace(proof, statement=endless), [wider]
+    found = (each.certificate for each in theorems if isinstance(each.certificate, Certificate))
+    if (certificate := next(found, None)) is None:
+        if isinstance(theorem := _decided(goal, max_states), Declined):
+            raise NoLeanProof(theorem.reason)
+        assert isinstance(certificate := theorem.certificate, Certificate)
+    hints = _by_automata(goal, unknowns, certificate, max_states)
+    return written(replace(proof, eager=certificate.eager), hints)
 
-    text: str
-    failing: tuple[str, ...]
-    automata: int
-    effort: int
+
+def _decided(goal: Goal, max_states: int | None) -> Theorem | Declined:
+    outcome = decide(goal, max_states)
+    if isinstance(outcome, Declined):
+        return outcome
+    if isinstance(outcome.grounds, Proved):
+        return outcome.grounds.theorem
+    return Declined("automata do not prove it")
 
 
-def find_proof(claim: Printed, numeration: Numeration, budget: int) -> Found:
-    """Raises `NoAutomaton` or `TooLargeForLean`."""
-    script = Script(numeration, budget)
-    search = _Search(script, Rewriter(numeration, claim.definitions))
-    answers = {part: search.decided(body).known for part, body in claim.parts.items()}
-    proofs = ", ".join(f"{known.text}.holds {KERNEL}" for known in answers.values())
-    last = f"theorem proof : statement :=\n  {f'⟨{proofs}⟩' if len(answers) > 1 else proofs}"
-    failing = tuple(part for part, known in answers.items() if not known.table.accepting[0])
-    return Found("\n".join([*script.lines, last]) + "\n", failing, script.automata, script.effort)
+def _unknowns(proof: LeanProof) -> Iterator[tuple[str, Unknown]]:
+    """What must be guessed, by its name in the statement. Grundy values also say who wins."""
+    used = set(functions_within(proof.statement.given, proof.statement.holds))
+    for own, each in proof.printed.declarations.items():
+        if isinstance(each, Recursion):
+            yield own, Unknown(each.function, each.fixed)
+        elif isinstance(each, GameRules):
+            by_values = each.game.grundy in used
+            function = each.game.grundy if by_values else each.game.wins
+            yield f"{own}.{'grundy' if by_values else 'wins'}", Unknown(function)
 
 
-class _Search:
-    def __init__(self, script: Script, rewriter: Rewriter) -> None:
-        self._script, self._rewriter = script, rewriter
-        self._numeration = script.numeration
-        self._done: dict[Term, _Decided] = {}
+def _periodic_tables(theorem: Theorem) -> Iterator[PeriodicTable]:
+    if isinstance(theorem.certificate, Periodicity):
+        yield from theorem.certificate.tables
+    for lemma in theorem.lemmas:
+        yield from _periodic_tables(lemma)
 
-    def decided(self, formula: Term) -> _Decided:
-        """Formulas that differ only in their names share an automaton."""
-        ours = {f"x{place}": each for place, each in enumerate(variables(formula))}
-        canonical = renamed(formula, {each: name(own) for own, each in ours.items()})
-        if canonical not in self._done:
-            self._done[canonical] = self._restated(canonical, *self._solved(canonical))
-        found = self._done[canonical]
-        return _Decided(found.known, tuple(ours[each] for each in found.tracks))
 
-    def _restated(self, formula: Term, found: _Decided, proof: str, *operands: Term) -> _Decided:
-        tracks = tuple(dict.fromkeys([*found.tracks, *variables(formula)]))
-        values = {each: name(f"(e {track} : Int)") for track, each in enumerate(tracks)}
-        proof = proof.format(*(f"({show(renamed(each, values)).strip()})" for each in operands))
-        known = self._script.restated(found.on(tracks), show(renamed(formula, values)), proof)
-        return _Decided(known, tracks)
-
-    def _solved(self, formula: Term) -> tuple[_Decided, str, *tuple[Term, ...]]:
-        """An automaton for an equivalent formula, and the proof of that with its operands."""
-        head, args = formula.head, formula.args
-        if longest_number(formula) > _LONGEST_NUMBER:
-            raise TooLargeForLean("a constant in it is too large")
-        if (plain := with_powers_worked_out(formula)) != formula:
-            return self.decided(plain), SAME
-        if head == "¬":
-            inner = self.decided(args[0])
-            return _Decided(inner.known.negated(), inner.tracks), SAME
-        if head in _CONNECTIVES:
-            return self._joined(formula), SAME
-        if head == "natural" and not self._rewriter.indices.binds_index(formula):
-            return self._projected(formula), SAME
-        if head in ("True", "False"):
-            return self.decided(term("≤" if head == "True" else "<", 0, 0)), "by grind"
-        if head in COMPARISONS and head != "≠" and not opaque_parts(*args):
-            return self._linear(formula), "by weigh"
-        if found := self._primitive(formula):
-            return found
-        step = self._rewriter.step(formula)
-        return self.decided(step.result), step.proof, *step.operands
-
-    def _joined(self, formula: Term) -> _Decided:
-        tracks = tuple(variables(formula))
-        one = self.decided(formula.args[0]).on(tracks)
-        if formula.head == "∧" and not any(one.table.accepting):
-            return _Decided(Known(f"({one.text}.empty {KERNEL})", one.table), tracks)
-        other = self.decided(formula.args[1]).on(tracks)
-        word, op = _CONNECTIVES[formula.head]
-        machine = tables.product(op, one.table, other.table)
-        return _Decided(self._script.checked(f"{one.text}.{word} {other.text}", machine), tracks)
-
-    def _projected(self, formula: Term) -> _Decided:
-        tracks = tuple(variables(formula))
-        inner = self.decided(body_at(formula, HOLE)).on((HOLE.name, *tracks))
-        machine, zeros = tables.subsets(inner.table, self._numeration)
-        known = self._script.checked(f"{inner.text}.project {zeros} {KERNEL}", machine)
-        return _Decided(known, tracks)
-
-    def _linear(self, formula: Term) -> _Decided:
-        left, right = formula.args[::-1] if formula.head in (">", "≥") else formula.args
-        parts = summands(term("-", left, right))
-        bound = -parts.pop(CONSTANT, 0) - (formula.head in ("<", ">"))
-        if len(parts) > _MOST_TRACKS or max(map(abs, [bound, *parts.values()])) >= 2**24:
-            raise TooLargeForLean("a sum in it is too large")
-        order = sorted(parts, key=parts.__getitem__)
-        coefficients, equal = [parts[each] for each in order], formula.head == "="
-        text = f"linear {self._numeration.name} {coefficients} {str(equal).lower()} ({bound})"
-        machine = tables.linear(self._numeration, coefficients, equal, bound)
-        return _Decided(self._script.checked(text, machine), tuple(each.name for each in order))
-
-    def _primitive(self, formula: Term) -> tuple[_Decided, str] | None:
-        numeration = self._numeration
-        match formula:
-            case Term("=", (Term("number", name=r), Term("%", (call, Term(name=m))))):
-                if function_of(call) != "index":
-                    return None
-                text, proof = f"indexModulo {numeration.name} {m} {r}", f"eq_index {m} {r}"
-                machine, args = tables.index_modulo(int(m), int(r)), call.args
-            case Term("=", (value, call)) if function_of(call) == "shift":
-                text, proof = f"shifting {numeration.name}", "eq_shift"
-                machine, args = tables.shifting(numeration), (*call.args, value)
-            case Term("=", (value, call)) if function_of(call) in ("smallest", "largest"):
-                own, proof = f"{function_of(call)}Term", f"eq_{function_of(call)}"
-                text, machine = f"{own} {numeration.name}", tables.about_terms(own)
-                args = (*call.args, value)
-            case Term(args=args) if function_of(formula) == "has_term":
-                text, proof = f"hasTerm {numeration.name}", SAME
-                machine = tables.about_terms("hasTerm")
-            case Term(args=(take, heap)) if function_of(formula) == "is_tail":
-                text, proof = f"tail {numeration.name}", "is_tail_iff"
-                machine, args = tables.about_terms("tail"), (heap, take)
-            case _:
-                return None
-        if any(arg.head != "name" for arg in args):
+def _by_periods(
+    goal: Goal, unknowns: dict[str, Unknown], tables: Sequence[PeriodicTable]
+) -> Hints | None:
+    """If each unknown is an octal game's, with a period."""
+    numeration = named_numeration(goal.rule, goal.statement.given, goal.statement.holds) or BINARY
+    periods = {}
+    for own, unknown in unknowns.items():
+        table = next((each for each in tables if each.game == unknown.game), None)
+        if table is None or not table.period or table.rise or table.game.misere:
             return None
-        known = self._script.checked(text, machine)
-        return _Decided(known, tuple(arg.name for arg in args)), proof
+        if table.rules.most_parts > 2 or table.rules.unequal or table.rules.any_take_from:
+            return None
+        period = OctalPeriod(table.rules.takes, tuple(table.values.tolist()), table.period)
+        if period.heaps > BUDGET or sum(period.efforts()) > BUDGET:
+            raise TooLargeForLean(f"its period needs a table of {period.heaps:,} heaps")
+        periods[f"{own.rpartition('.')[0]}.grundy"] = period
+    return Hints(numeration, periods) if periods and len(numeration.first) == 1 else None
+
+
+def _by_automata(
+    goal: Goal, unknowns: dict[str, Unknown], certificate: Certificate, max_states: int | None
+) -> Hints:
+    setting = certificate.setting
+    if not has_adder(setting.numeration):
+        raise NoLeanProof(f"Lean's checker needs an adder, and {setting.numeration.title} has none")
+    decisions = certificate.undefined, certificate.failures, certificate.premise
+    steps = {s for each in (*decisions, *(g.decision for g in setting.guesses)) for s in each.steps}
+    if (moves := sum(len(step.claimed.letters) for step in steps)) > BUDGET // 10:
+        raise TooLargeForLean(f"its {len(steps):,} automata have {moves:,} moves")
+    prover = Prover(goal.rule, setting.numeration, max_states)
+    prover.known.update((guess.unknown, guess.automaton) for guess in setting.guesses)
+    guesses = {}
+    for own, unknown in unknowns.items():
+        if unknown not in prover.known:
+            # The kernel may have needed less than the whole function.
+            prover.learn(unknown)
+        guesses[own] = packed(prover.known[unknown], has_value=not unknown.is_truth)
+    return Hints(setting.numeration, guesses)

@@ -1,78 +1,212 @@
-"""The text of a generated proof: one definition for each automaton, and the walk that checks it."""
+"""The text of a claim's Lean proof. It has no word of a user's but the statement's own names."""
+# ruff: noqa: RUF001
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from fractions import Fraction
 from itertools import count
 
-from fibnim.engines.lean import tables
-from fibnim.engines.lean.tables import Machine, Numeration, Table, TooLargeForLean, Walk
+from fibnim.digests import digest
+from fibnim.engines.lean.formulas import Combinators, Scope, subterms
+from fibnim.engines.lean.hints import (
+    Hints,
+    NoLeanProof,
+    OctalPeriod,
+    PackedAutomaton,
+    numeral_states,
+)
+from fibnim.engines.lean.obligations import (
+    NO,
+    ZERO,
+    GameObligations,
+    before,
+    is_function,
+    natural,
+)
+from fibnim.games.caps import Factor
+from fibnim.kernel.automata.rule_numerals import rule_numeration
+from fibnim.kernel.lean.checker import LeanProof
+from fibnim.kernel.lean.declarations import Abbreviation, GameRules, Recursion, wrapped
+from fibnim.kernel.lean.printing import for_naturals, places_term, rule_term
+from fibnim.kernel.lean.terms import Term, name, term
+from fibnim.language.tree import Kind
+from fibnim.numerals.numeration import Numeration
+from fibnim.numerals.recurrence import find_recurrence
+
+BUDGET = 1_000_000
+"""The moves of automata that one lemma may cost Lean's kernel."""
 
 # The kernel frees its memory between blocks, and shifts a whole leaf to read one row of it.
-_BLOCK_EFFORT = 12_000
-_LEAF_BITS = 8192
-# What elaborating a definition costs, and each character of its statement, in the same moves.
-_STEP_EFFORT = 300
-KERNEL = "(by decide +kernel)"
+_BLOCK_EFFORT, _LEAF_BITS = 20_000, 8192
 
 
-@dataclass(frozen=True)
-class Known:
-    """A Lean term of type `Automaton`, and the table that it evaluates to."""
-
-    text: str
-    table: Table
-
-    def negated(self) -> "Known":
-        return Known(f"{self.text}.not", self.table.negated())
-
-    def view(self, width: int, tracks: Sequence[int]) -> "Known":
-        if list(tracks) == list(range(width)):
-            return self
-        return Known(f"({self.text}.view {width} {list(tracks)})", self.table.view(width, tracks))
+def written(proof: LeanProof, hints: Hints) -> LeanProof:
+    """With its script. It raises `NoLeanProof` or `Unprintable`."""
+    proof = replace(proof, script=(), hints=hints)
+    return replace(proof, script=_Script(proof, hints).pieces())
 
 
-class Script:
-    def __init__(self, numeration: Numeration, budget: int) -> None:
-        self.numeration = numeration
-        self.lines: list[str] = []
-        self.effort = 0
-        self.automata = 0
-        self._budget = budget
-        self._numbers = count()
-        self._checked: dict[str, Known] = {}
+class _Script:
+    def __init__(self, proof: LeanProof, hints: Hints) -> None:
+        self._name, self._printed, self._hints = proof.name, proof.printed, hints
+        self._lines: list[str] = []
+        self._numbers = count(1)
+        factor, numeration = proof.rules, hints.numeration
+        if not isinstance(factor, Fraction) or proof.statement.numeration is not None:
+            factor = None
+        elif rule_numeration(Factor(factor)) != numeration:
+            factor = None
+        self._numeration, self._numeration_text = _numeration(numeration, factor)
+        places = places_term(factor, None if factor else numeration)
+        self._formulas = Combinators(places, factor and f"{self._numeration}.ruled" or None)
 
-    def checked(self, construction: str, machine: Machine) -> Known:
-        """The least table of a construction, with the walk that shows them to agree."""
-        if construction not in self._checked:
-            walk = tables.walk(machine, self.numeration, self._budget - self.effort)
-            self._spend(sum(walk.efforts))
-            self.automata += 1
-            built, data = self._define("c", construction), self._define("w : Walk", _data(walk))
-            blocks = "".join(f"\n  |>.block {end} {KERNEL}" for end in _block_ends(walk.efforts))
-            own = self._define("s", f"{built}.begin {data}{blocks}\n  |>.automaton {KERNEL}")
-            self._checked[construction] = Known(own, walk.table)
-        return self._checked[construction]
+    def pieces(self) -> tuple[str, ...]:
+        ends = []
+        for own, each in self._printed.declarations.items():
+            if isinstance(each, GameRules):
+                ends.append(self._game(own, each))
+            elif isinstance(each, Recursion):
+                self._recursion(own, each)
+            else:
+                self._abbreviation(own, each)
+        parts = [self._decide(self._ours(part), body) for part, body in self._printed.parts.items()]
+        proofs = ", ".join([*ends, *parts])
+        own = self._name
+        last = f"theorem _root_.Fibnim.{own} : Statement.{own} := "
+        self._lines.append(last + (f"⟨{proofs}⟩" if "," in proofs else proofs))
+        lines = [f"namespace Fibnim.Proof.{own}\nopen Automata", *map(wrapped, self._lines)]
+        return self._numeration_text, "\n\n".join([*lines, f"end Fibnim.Proof.{own}\n"])
 
-    def restated(self, known: Known, predicate: str, proof: str) -> Known:
-        """The same automaton, for a predicate that `proof` shows to be equivalent."""
-        self._spend(_STEP_EFFORT + len(predicate) + len(proof))
-        kind = f"Automaton {self.numeration.name} {known.table.width} fun e => {predicate}"
-        return Known(
-            self._define(f"s : {kind}", f"{known.text}.congr fun e => {proof}"), known.table
-        )
+    def _ours(self, own: str) -> str:
+        return f"Claim.{self._name}.{own}"
 
-    def _define(self, head: str, body: str) -> str:
-        own = f"{head[0]}{next(self._numbers)}"
-        self.lines.append(f"noncomputable def {own}{head[1:]} :=\n  {body}")
+    def _add(self, word: str, kind: str, body: str) -> str:
+        own = f"{'fact' if word == 'theorem' else 'part'}{next(self._numbers)}"
+        self._lines.append(f"{word} {own} : {kind} := {body}")
         return own
 
-    def _spend(self, effort: int) -> None:
-        self.effort += effort
-        if self.effort > self._budget:
-            raise TooLargeForLean("its certificate is too large")
+    def _define(self, truth: bool, body: str, head: str = "") -> str:
+        """A combinator, and the head by which terms call it."""
+        own = self._add("def", f"{'Pred' if truth else 'Value'} {self._numeration}", body)
+        head = head or f"#{own}"
+        self._formulas.defined[head] = own
+        return head
+
+    def _function(self, truth: bool, body: Term, scope: Scope, head: str = "") -> str:
+        return self._define(truth, self._formulas.of(body, scope), head)
+
+    def _decide(self, statement: str, formula: Term) -> str:
+        pred = f"({self._formulas.of(formula)} : Pred {self._numeration})"
+        return self._add("theorem", statement, f"by automata {pred} within {BUDGET}")
+
+    def _restate(self, head: str, truth: bool, meaning: Term, scope: Scope, equal: str) -> None:
+        """`equal` proves, of any position, that the statement's `head` is the same as `meaning`."""
+        at, known = f"(arguments {len(scope)} e)", self._formulas.of(meaning, scope)
+        same = f"by by_unfolding fun e : Env => ({equal} {at}).symm"
+        ours = f"fun e => {self._ours(head)} {at}"
+        rest = f"({ours}) ({same})" if truth else f"(exactly {ours}) ⟨_, rfl, {same}⟩"
+        self._define(truth, f".as {known} {rest}", head)
+
+    def _abbreviation(self, own: str, definition: Abbreviation) -> None:
+        self._function(definition.kind is Kind.TRUTH, definition.body, definition.parameters, own)
+        inside = subterms(definition.body)
+        if any(each.head in ("∀", "∃", *self._formulas.costly) for each in inside):
+            self._formulas.costly.add(own)
+
+    def _guess(self, own: str, truth: bool, scope: Scope) -> tuple[str, str]:
+        """Its head, and the same as a function of a position."""
+        if not isinstance(guess := self._hints.guesses.get(own), PackedAutomaton):
+            raise NoLeanProof(f"no automaton is given for `{own}`")
+        table = self._add("def", "Table", f"⟨{guess.width}, 2, {_rows(guess.rows)}⟩")
+        relation = self._define(True, f"{table}.pred {len(scope) + (not truth)}")
+        if truth:
+            return relation, f"({table}.relation {self._numeration})"
+        statement = f"{table}.IsFunction {self._numeration} {len(scope)}"
+        value = self._define(False, f"{self._decide(statement, is_function(relation, scope))}.value")
+        return value, f"(fun p => {table}.function {self._numeration} p)"
+
+    def _recursion(self, own: str, recursion: Recursion) -> None:
+        truth, scope = recursion.function.kind is Kind.TRUTH, recursion.parameters
+        guess, function = self._guess(own, truth, scope)
+        here, called = [*map(name, scope)], tuple(f"#{each}" for each in scope)
+        there, nothing = [*map(name, called)], NO if truth else ZERO
+        earlier = term("∧", natural(there), before(there, here))
+        guarded = term("if", earlier, term(guess, *there), nothing)
+        step = self._function(truth, guarded, (*called, *scope))
+
+        def stepped(whole: Term) -> Term:
+            args = tuple(map(stepped, whole.args))
+            return term(step, *args[0].args, *there) if whole.head == own else replace(whole, args=args)
+
+        # The caller's numbers get second names, which no loop of the body hides.
+        equation = term("↔" if truth else "=", term(guess, *here), stepped(recursion.body))
+        for alias, each in zip(called, here, strict=True):
+            equation = Term("let", (each, equation), alias)
+        kind, same, theorem = ("Prop", "Iff", "iff") if truth else ("Int", "Eq", "eq id")
+        body = f"(body_of% {self._ours(own)})"
+        solves = f"Solves (α := {kind}) {len(scope)} {'False' if truth else 0} {body} {same} {function}"
+        fact = self._decide(solves, for_naturals(scope, equation))
+        meaning = term("if", natural(here), term(guess, *here), nothing)
+        self._restate(own, truth, meaning, scope, f"{fact}.recursion_{theorem}")
+
+    def _game(self, own: str, rules: GameRules) -> str:
+        """It returns the proof that play ends."""
+        scope, game = rules.parameters, self._ours(own)
+        measure = [self._function(False, part, scope) for part in rules.measure]
+        ask = GameObligations(rules, self._function(True, rules.given, scope), measure)
+        ends = f"{self._decide(f'{game}.Descends', ask.descends())}.ends"
+        legal, wins, grundy = ask.legal(ask.here), f"{own}.wins", f"{own}.grundy"
+        if wins in self._hints.guesses:
+            won, relation = self._guess(wins, True, scope)
+            whole = self._decide(f"{game}.NeverSplits", ask.never_splits())
+            fact = self._decide(f"{game}.IsWonAt {relation}", ask.is_won_at(won))
+            meaning = term("∧", legal, term(won, *ask.here))
+            self._restate(wins, True, meaning, scope, f"{fact}.wins_iff {ends} {whole}")
+        if grundy not in self._hints.guesses:
+            return ends
+        if isinstance(period := self._hints.guesses[grundy], OctalPeriod):
+            value, fact = self._period(game, ask, period)
+        else:
+            value, function = self._guess(grundy, False, scope)
+            fact = f"{self._decide(f'{game}.HasValues {function}', ask.has_values(value))}.isGrundy"
+        at = term(value, *ask.here)
+        self._restate(grundy, False, term("if", legal, at, 0), scope, f"{fact}.grundy_eq {ends}")
+        if wins not in self._hints.guesses:
+            meaning = term("∧", legal, term("≠", at, 0))
+            self._restate(wins, True, meaning, scope, f"{fact}.wins_iff {ends} rfl")
+        return ends
+
+    def _period(self, game: str, ask: GameObligations, period: OctalPeriod) -> tuple[str, str]:
+        """The head of the values, and the proof that they are the game's."""
+        width, start = max(period.values).bit_length(), len(period.values) - period.period
+        fields = f"⟨{start}, {period.period}, {width}, {_packed(width, period.values):#x}⟩"
+        table, rules = self._add("def", "Periodic", fields), str(list(period.rules))
+        octal = self._decide(f"{game}.IsOctal {rules}", ask.is_octal(period.rules))
+        blocks = "".join(f" |>.block {end}" for end in _block_ends([*period.efforts()]))
+        proof = f"Octal.begin {rules} {table}{blocks} |>.isGrundy {octal}"
+        fact = self._add("theorem", f"{game}.IsGrundy {table}.at", proof)
+        return self._define(False, f"{table}.term"), fact
 
 
-def _block_ends(efforts: Sequence[int]) -> Iterable[int]:
+def _numeration(numeration: Numeration, factor: Fraction | None) -> tuple[str, str]:
+    """Its name and its definition. With a factor, it is that rule's."""
+    own = f"Numerals.n{digest(f'{numeration.spec} {factor}')[:8]}"
+    found = find_recurrence(factor) if factor else None
+    first = [numeration.place(k) for k in range(found.start if found else len(numeration.first))]
+    data = "{} {} {}".format(numeration.base, *numeral_states(numeration, first))
+    head = f"def Fibnim.{own} : Automata.Numeration :=\n "
+    if found is None:
+        return own, f"{head} .ofRecurrence {first} {list(numeration.recurrence)} {data}\n"
+    figures = f"({factor}) {found.lag} {found.start} ({found.low}) ({found.high})"
+    return own, (
+        f"{head} .ofRule (show Certified {figures} from certified_of_check (by decide +kernel)).recurs\n"
+        f"    {first} {data}\n\n"
+        f"theorem Fibnim.{own}.ruled : Automata.Op.Ruled {own} {rule_term(factor).name} :=\n"
+        "  ⟨regular_times (by decide +kernel), rfl⟩\n"
+    )
+
+
+def _block_ends(efforts: Sequence[int]) -> Iterator[int]:
     spent = 0
     for done, effort in enumerate(efforts, 1):
         spent += effort
@@ -81,23 +215,12 @@ def _block_ends(efforts: Sequence[int]) -> Iterable[int]:
             spent = 0
 
 
-def _data(walk: Walk) -> str:
-    table, nodes = walk.table, len(walk.guards)
-    rows = [
-        accepts + 2 * _in_base(table.size, enumerate(row))
-        for row, accepts in zip(table.moves, table.accepting, strict=True)
-    ]
-    successors = [_in_base(nodes, row.items()) for row in walk.successors]
-    fields = ",\n  ".join(map(_rows, (walk.guards, walk.claimed, walk.built, successors)))
-    return f"⟨⟨{table.size}, {_rows(rows)}⟩, {nodes},\n  {fields}⟩"
-
-
-def _in_base(base: int, places: Iterable[tuple[int, int]]) -> int:
-    return sum(value * base**place for place, value in places if value)
+def _packed(width: int, fields: Sequence[int]) -> int:
+    return sum(each << width * place for place, each in enumerate(fields))
 
 
 def _rows(rows: Sequence[int]) -> str:
     width, half = max(rows).bit_length(), len(rows) // 2
     if half and width * len(rows) > _LEAF_BITS:
-        return f"(.node {half} {_rows(rows[:half])}\n  {_rows(rows[half:])})"
-    return f"(.leaf {width} {sum(row << width * i for i, row in enumerate(rows)):#x})"
+        return f"(.node {half} {_rows(rows[:half])} {_rows(rows[half:])})"
+    return f"(.leaf {width} {_packed(width, rows):#x})"

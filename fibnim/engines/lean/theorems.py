@@ -20,10 +20,6 @@ THEOREMS: Mapping[str, Rules] = MappingProxyType(
         "least-gap-is-floor-of-factor": "factor",
         "lag-recurrence": "factor",
         "zeckendorf": Fraction(2),
-        "nim-xor-rule": None,
-        "misere-nim-rule": None,
-        "wythoff-numerals": Fraction(2),
-        "wythoff-golden-ratio": None,
     }
 )
 """The rules for which each is proved."""

@@ -10,7 +10,6 @@ from typing import ClassVar
 from fibnim.errors import InvalidInput
 from fibnim.kernel.lean.gates import Audit, Generated, LeanRefused, run_gates
 from fibnim.kernel.lean.printing import Printed, Rules, Unprintable, printed
-from fibnim.kernel.lean.words import stray_word
 from fibnim.kernel.lean.workspace import bundled_project, read_sources
 from fibnim.kernel.theorem import Accepted, Goal, NotProved, Scope, Theorem
 from fibnim.language.interpreter import Case, evaluate
@@ -19,17 +18,25 @@ from fibnim.language.statement import Statement
 from fibnim.language.tree import TRUE
 
 CATALOGUE = "Fibnim/Statement/Catalogue.lean"
+STATEMENTS, PROOFS = "Fibnim.Claims.Statements", "Fibnim.Claims.Proofs"
 NAME = re.compile(r"(printed|claim)_[a-z0-9_]{1,80}")
 
-_OPTIONS = "set_option linter.unusedVariables false\nopen Classical\n"
+_STATEMENTS_HEAD = """\
+import Fibnim.Statement.Language
+
+set_option linter.unusedVariables false
+attribute [local instance high] Classical.propDecidable
+"""
+_PROOFS_OPTIONS = "set_option maxRecDepth 100000\nset_option Elab.async false\n"
 
 
 @dataclass(frozen=True)
 class LeanProof:
     """That `statement` holds for `rules`. With no `script`, it is in the library under this name.
 
-    The premise is met by `example`, or else the statement says that something meets it. `audit`
-    saves running the gates again on the files that they have just passed.
+    The script is pieces of Lean, which proofs may share. It is written from `hints`, and only those
+    are stored. The premise is met by `example`, or else the statement says that something meets it.
+    `audit` saves running the gates again on the proofs that have just passed `together`.
     """
 
     method: ClassVar[str] = "lean"
@@ -37,11 +44,13 @@ class LeanProof:
     name: str
     statement: Statement
     rules: Rules
-    script: str | None = None
+    script: tuple[str, ...] | None = field(default=None, repr=False)
     eager: bool = True
     example: Case | None = None
-    audit: Audit | None = field(default=None, repr=False)
-    imports: tuple[str, ...] = ("Fibnim.Automata.Rewrites",)
+    imports: tuple[str, ...] = ("Fibnim.Automata",)
+    hints: object = field(default=None, repr=False, compare=False)
+    audit: Audit | None = field(default=None, repr=False, compare=False)
+    together: tuple["LeanProof", ...] = field(default=(), repr=False, compare=False)
 
     @cached_property
     def printed(self) -> Printed:
@@ -49,25 +58,23 @@ class LeanProof:
         with_case &= self.statement.given != TRUE
         return printed(self.statement, self.rules, eager=self.eager, with_case=with_case)
 
-    @property
+    @cached_property
     def stated(self) -> str:
+        if not NAME.fullmatch(self.name):
+            raise Unprintable("its Lean theorem has no usable name")
         return self.printed.text(self.name)
 
-    @property
-    def generated(self) -> tuple[Generated, ...]:
-        """The statement is built first, in a module of its own, so no script can reword it."""
-        if self.script is None:
-            return ()
-        home, own = f"Fibnim.Claims.{self.name}", f"Fibnim.Claim.{self.name}"
-        statement = f"import Fibnim.Statement.Language\n\n{_OPTIONS}\n{self.stated}"
-        imports = "".join(f"import {each}\n" for each in (*self.imports, f"{home}.Statement"))
-        proof = (
-            f"{imports}\n{_OPTIONS}set_option maxRecDepth 4000\nset_option Elab.async false\n\n"
-            f"namespace {own}\nopen Automata\n\n{self.script}\nend {own}\n\n"
-            f"theorem Fibnim.{self.name} : Statement.{self.name} := Claim.{self.name}.proof\n\n"
-            f"#print axioms Fibnim.{self.name}\n"
-        )
-        return (Generated(self.name, proof, f"{home}.Proof", (f"{home}.Statement", statement)),)
+
+def modules_of(proofs: Sequence[LeanProof]) -> tuple[Generated, ...]:
+    """The statements are built first, in a module of their own, so no script can reword them."""
+    if not (proofs := [each for each in proofs if each.script is not None]):
+        return ()
+    statements = "\n".join([_STATEMENTS_HEAD, *(each.stated for each in proofs)])
+    imports = dict.fromkeys([*(name for each in proofs for name in each.imports), STATEMENTS])
+    head = "".join(f"import {name}\n" for name in imports)
+    pieces = dict.fromkeys(piece for each in proofs for piece in each.script or ())
+    text = "\n".join([head, _PROOFS_OPTIONS, *pieces])
+    return (Generated(tuple(each.name for each in proofs), text, PROOFS, (STATEMENTS, statements)),)
 
 
 def verify(goal: Goal, certificate: LeanProof, lemmas: Sequence[Theorem]) -> Accepted:
@@ -114,15 +121,12 @@ def _require_case(goal: Goal, certificate: LeanProof) -> None:
 
 def _audit(goal: Goal, certificate: LeanProof) -> Audit:
     """An audit of fibnim's own project, in which the theorem's statement is the printed one."""
-    if not NAME.fullmatch(certificate.name):
-        raise NotProved(goal.name, "its Lean theorem has no usable name")
     sources = read_sources(bundled_project())
     library = sources[CATALOGUE].decode().replace("\r\n", "\n")
     if certificate.script is None and certificate.stated not in library:
         raise NotProved(goal.name, f"Lean's library does not state it as {certificate.name}")
-    audit, generated = certificate.audit, certificate.generated
+    audit, together = certificate.audit, certificate.together
+    generated = modules_of(together if certificate in together else [certificate])
     if audit is not None and audit.sources == sources and set(generated) <= set(audit.generated):
         return audit
-    if word := stray_word(certificate.script or "", frozenset(certificate.printed.definitions)):
-        raise NotProved(goal.name, f"a Lean proof may not contain {word!r}")
-    return run_gates(bundled_project(), *generated, earlier=audit)
+    return run_gates(bundled_project(), *generated)

@@ -22,10 +22,9 @@ _INSPECT = Path(__file__).resolve().with_name("Inspect.lean")
 class LeanRefused(Refused):
     """A gate refused: "build", "statement", "native_decide", "axioms" or "leanchecker"."""
 
-    def __init__(self, gate: str, cause: str) -> None:
+    def __init__(self, gate: str, cause: str, output: str = "") -> None:
         super().__init__(gate, cause)
-        self.gate = gate
-        self.cause = cause
+        self.gate, self.cause, self.output = gate, cause, output
 
     def __str__(self) -> str:
         return f"Lean's {self.gate} gate refused: {self.cause}"
@@ -33,12 +32,12 @@ class LeanRefused(Refused):
 
 @dataclass(frozen=True)
 class Generated:
-    """A module to audit with the project, which proves `Statement.<theorem>`.
+    """A module to audit with the project, which proves `Statement.x` for each x of `theorems`.
 
-    It states that too, unless `statement` gives the name and text of the module that does.
+    It states them too, unless `statement` gives the name and text of the module that does.
     """
 
-    theorem: str
+    theorems: tuple[str, ...]
     text: str
     module: str = "Fibnim.Generated"
     statement: tuple[str, str] | None = None
@@ -61,7 +60,6 @@ class Audit:
     axioms: Mapping[str, frozenset[str]]
     sources: Sources = field(repr=False)
     generated: tuple[Generated, ...] = field(repr=False)
-    products: Mapping[str, bytes] = field(repr=False)
     seal: InitVar[object]
 
     def __post_init__(self, seal: object) -> None:
@@ -74,11 +72,9 @@ def audit(project: Path | None = None) -> Audit:
     return run_gates(project or bundled_project())
 
 
-def run_gates(project: Path, *generated: Generated, earlier: Audit | None = None) -> Audit:
-    """A library that is byte for byte one that passed is not replayed again.
-
-    That is the one from `earlier`, or the saved one: a build is saved only once it has passed.
-    """
+def run_gates(project: Path, *generated: Generated) -> Audit:
+    """A build is saved only once it has passed, so one that is byte for byte the same is not
+    replayed again."""
     require_lean()
     modules = [each.module for each in generated]
     with workspace(project) as space:
@@ -95,21 +91,18 @@ def run_gates(project: Path, *generated: Generated, earlier: Audit | None = None
         report = _pass(lake, "statement", "env", "lean", "--run", str(_INSPECT), "Fibnim", *modules)
         lines = [line.split() for line in report.splitlines() if line.strip()]
         stated_in = _library_statements(read_sources(bundled_project()))
-        stated_in |= {each.theorem: each.stated_in for each in generated}
+        stated_in |= {name: each.stated_in for each in generated for name in each.theorems}
         axioms = _proved_statements(lines, stated_in)
         _require_standard_axioms(axioms, [line[1] for line in lines if line[0] == "axiom"])
         read = {line[1] for line in lines if line[0] == "module"}
         added = {name for each in generated for name in (each.module, each.stated_in)}
-        products: Mapping[str, bytes] = {module: space.product(module) for module in read - added}
-        if added and earlier is not None and earlier.products == products:
-            products = earlier.products
-        elif not space.is_as_saved(version, products):
+        if not space.is_as_saved(version, read - added):
             # leanchecker takes a name as a prefix, so the roots cover every module that was read.
             added = {module.partition(".")[0] for module in read}
         if added:
             _pass(lake, "leanchecker", "env", "leanchecker", *sorted(added))
         space.save(version)
-    return Audit(version, axioms, space.sources, generated, products, _PASSED)
+    return Audit(version, axioms, space.sources, generated, _PASSED)
 
 
 def _library_statements(sources: Sources) -> dict[str, str]:
@@ -139,11 +132,11 @@ def _build_project(lake: Lake, version: str) -> None:
 def _pass(lake: Lake, gate: str, *arguments: str) -> str:
     reply = lake.run(*arguments)
     if not reply.ok:
-        raise LeanRefused(gate, _cause(reply.output))
+        raise LeanRefused(gate, cause_in(reply.output), reply.output)
     return reply.output
 
 
-def _cause(output: str) -> str:
+def cause_in(output: str) -> str:
     """The start of the first complaint, on one line."""
     lines = output.strip().splitlines()
     complaints = (i for i, line in enumerate(lines) if line.startswith(("error:", "warning:")))

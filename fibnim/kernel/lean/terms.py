@@ -2,6 +2,7 @@
 # ruff: noqa: RUF001
 
 from dataclasses import dataclass
+from functools import reduce
 
 from fibnim.integers import decimal
 
@@ -10,7 +11,8 @@ from fibnim.integers import decimal
 class Term:
     """`head` is "name", "number", "list", an operator, a binder, or a function to apply.
 
-    `name` is the text of a name or number, or the variable of a binder.
+    `name` is the text of a name or number, or the variable of a binder. The head "constant" is
+    for a closed term that is no integer, such as a rule, and its `name` is its text.
     """
 
     head: str
@@ -26,12 +28,21 @@ def name(text: str) -> Term:
     return Term("name", name=text)
 
 
+def constant(text: str) -> Term:
+    return Term("constant", name=text)
+
+
 def number(value: int) -> Term:
     return term("neg", number(-value)) if value < 0 else Term("number", name=decimal(value))
 
 
-def bind(binder: str, variable: str, body: Term) -> Term:
-    return Term(binder, (body,), variable)
+def bind(binder: str, variable: str, *args: Term) -> Term:
+    """The variable is bound in the last of the arguments."""
+    return Term(binder, args, variable)
+
+
+def joined(op: str, *parts: Term) -> Term:
+    return reduce(lambda later, part: term(op, part, later), reversed(parts))
 
 
 COMPARISONS = ("=", "≠", "<", "≤", ">", "≥")
@@ -57,12 +68,14 @@ def show(whole: Term, at_least: int = 0) -> str:
 
 def _shown(whole: Term) -> tuple[str, int]:
     head, args = whole.head, whole.args
-    if head in ("name", "number"):
+    if head in ("name", "number", "constant"):
         return whole.name, _ATOM
     if head in ("∀", "∃"):
         return f"{head} {whole.name} : Int, {show(args[0])}", 0
     if whole.name:
-        return f"{head} fun {whole.name} : Int => {show(args[0])}", 0
+        *first, body = args
+        function = " ".join([head, *(show(arg, _ATOM) for arg in first)])
+        return f"{function} fun {whole.name} : Int => {show(body)}", 0
     if head in _INFIX:
         level, left, right = _INFIX[head]
         # Where nothing says otherwise Lean takes a numeral for a `Nat`, and there 1 - 2 is 0.

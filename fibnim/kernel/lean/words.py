@@ -1,5 +1,4 @@
-"""Which words a printed claim, and a generated proof, may use."""
-# ruff: noqa: RUF001
+"""A user's names in Lean, where they must stay names."""
 
 import re
 
@@ -19,25 +18,13 @@ _KEYWORD_STARTS = """add assert binder builtin by cbv coinductive dbg declare de
     docs dsimproc elab eval grind include inductive init leading let macro match max mod nat no norm
     partial recommended register run set show simproc tactic termination throw trailing unif unlock
     with without"""
+_OURS = """Fibnim Game Int Position Rat Regular True False true false bit_and bit_or defined fits
+    has_case holds maximum minimum places power recurrent recursion rule statement times
+    name number neg list"""
 
-_PROOF_WORDS = """noncomputable def theorem fun by if then else Int True False true false
-    Automaton Walk node leaf begin block automaton congr view not and or implies iff empty project
-    holds defined has_case statement proof linear shifting smallestTerm largestTerm hasTerm tail
-    indexModulo one two five_halves times natural minimum maximum Iff rfl decide kernel omega grind
-    weigh natCast_nonneg exists_split exists_natural forall_iff name_integer name_natural
-    name_argument if_iff eq_if eq_comm eq_minimum eq_maximum eq_reply eq_smallest eq_largest
-    eq_shift eq_index is_tail_iff is_tail_sign is_digit_iff wins_iff opener_wins_iff misere_wins_iff
-    eq_least_win wythoff_wins_iff eq_golden eq_floor_phi exists_index index_le eq_digit_index
-    eq_digit_above eq_digit_below eq_digit_value eq_fib square_nonneg _"""
-
-PROOF_WORDS = frozenset(_PROOF_WORDS.split()) | FUNCTIONS.keys()
-_OURS = {"rule", "Regular", "Fibnim", "Rat", "name", "number", "neg", "list"}
-_TAKEN = PROOF_WORDS | set(_LEAN_KEYWORDS.split()) | _OURS
+_TAKEN = {*_LEAN_KEYWORDS.split(), *_OURS.split(), *FUNCTIONS}
 _KEYWORD = re.compile(f"({'|'.join(_KEYWORD_STARTS.split())})_.*")
-
-PROOF_LOCALS = re.compile(r"[et]|[cswy][0-9]+")
-_WORD = re.compile(r"0x[0-9a-f]+|[0-9]+|[A-Za-z_][A-Za-z0-9_']*")
-_PUNCTUATION = re.compile(r"[ \n()\[\]⟨⟩,.:=<>≤≥≠+*/%^|¬∧∨→↔∀∃-]*")
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
 def identifier(name: str) -> str:
@@ -51,14 +38,6 @@ def identifier(name: str) -> str:
     return f"{name}'" if name in _TAKEN or _KEYWORD.fullmatch(name) else name
 
 
-def stray_word(proof: str, definitions: frozenset[str]) -> str | None:
-    """Building a Lean file can run any program, so a proof is held to a vocabulary that cannot.
-
-    >>> stray_word("theorem proof : statement := by run_tac pure ()", frozenset())
-    'run_tac'
-    """
-    for word in dict.fromkeys(_WORD.findall(proof)):
-        known = word in PROOF_WORDS or word in definitions or PROOF_LOCALS.fullmatch(word)
-        if not known and not word[0].isdigit():
-            return str(word)
-    return _PUNCTUATION.sub("", _WORD.sub("", proof))[:1] or None
+def numbered(name: str, number: int) -> str:
+    """It is no `identifier`, since those are ASCII."""
+    return name + str(number).translate(_SUBSCRIPTS)

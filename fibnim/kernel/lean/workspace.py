@@ -5,12 +5,14 @@ archive of Lake's build products, replaced atomically, which Lake then brings up
 """
 
 import os
+import secrets
 import shutil
+import sqlite3
 import tempfile
 import zipfile
 import zlib
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 
 from fibnim.digests import digest
@@ -60,10 +62,6 @@ class Workspace:
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(content)
 
-    def product(self, module: str) -> bytes:
-        """What Lean compiled the module to."""
-        return (self.folder / _BUILD / _product(module)).read_bytes()
-
     def restore(self, version: str) -> None:
         """Start from the build of these sources, or else from one of the same files edited."""
         if self._cache is None:
@@ -79,13 +77,14 @@ class Workspace:
                 self._saved = archive
                 return
 
-    def is_as_saved(self, version: str, products: Mapping[str, bytes]) -> bool:
+    def is_as_saved(self, version: str, modules: Iterable[str]) -> bool:
         """These modules are, byte for byte, those that were saved for these very sources."""
         if self._saved is None or self._saved.name != self._archive_name(version):
             return False
         try:
             with zipfile.ZipFile(self._saved) as saved:
-                return all(saved.read(_product(name)) == built for name, built in products.items())
+                paths = map(_product, modules)
+                return all(saved.read(p) == (self.folder / _BUILD / p).read_bytes() for p in paths)
         except (OSError, KeyError, EOFError, zipfile.BadZipFile, zlib.error):
             return False
 
@@ -119,17 +118,37 @@ class Workspace:
 @contextmanager
 def workspace(project: Path) -> Iterator[Workspace]:
     sources = read_sources(project)
-    cache: Path | None
-    try:
-        cache = cache_folder()
-        cache.mkdir(mode=0o700, parents=True, exist_ok=True)
-        folder = tempfile.mkdtemp(prefix="run-", dir=cache)
-    except (OSError, RuntimeError):  # RuntimeError: this user has no home folder
-        cache, folder = None, tempfile.mkdtemp(prefix="fibnim-lean-")
-    try:
-        yield Workspace(Path(folder), sources, cache)
-    finally:
-        shutil.rmtree(folder, ignore_errors=True)
+    with ExitStack() as stack:
+        cache: Path | None
+        try:
+            cache = cache_folder()
+            cache.mkdir(mode=0o700, parents=True, exist_ok=True)
+            for other in cache.glob("run-*/"):
+                with suppress(sqlite3.Error), _held(other):
+                    pass
+            folder = stack.enter_context(_held(cache / f"run-{secrets.token_hex(8)}"))
+            folder.mkdir()
+        except (OSError, RuntimeError, sqlite3.Error):  # RuntimeError: this user has no home folder
+            temporary = tempfile.TemporaryDirectory(prefix="fibnim-lean-", ignore_cleanup_errors=True)
+            cache, folder = None, Path(stack.enter_context(temporary))
+        yield Workspace(folder, sources, cache)
+
+
+@contextmanager
+def _held(folder: Path) -> Iterator[Path]:
+    """Lock a run's folder, and then delete it. One whose run was killed is free to be locked.
+
+    SQLite has the one lock of the standard library that works on every system.
+    """
+    lock = folder.with_suffix(".lock")
+    with closing(sqlite3.connect(lock, timeout=0)) as connection:
+        connection.executescript("pragma journal_mode = off; begin exclusive")
+        try:
+            yield folder
+        finally:
+            shutil.rmtree(folder, ignore_errors=True)
+            connection.close()
+            lock.unlink(missing_ok=True)
 
 
 def _product(module: str) -> str:

@@ -146,7 +146,6 @@ def xor : Value N :=
       simp +zetaDelta [naturalXor]
       cases e 0 <;> cases e 1 <;> simp [Claim.xor, flipped] <;> omega⟩
 
-/-- One more than an exclusive or, and one linear step. -/
 def halved (sum : Value N) : Value N := div.call [sum, .num 2]
 
 def bit_and : Value N := halved (#0 +' #1 -' xor)
@@ -250,8 +249,9 @@ theorem times_eq_div {c : Rat} (hc : 1 ≤ c) (t : Nat) : times c t = c.num.toNa
 def reply (c : Rat) (hc : 1 ≤ c := by decide +kernel) : Value N :=
   (div.call [.num c.num.toNat *' .cond (.num 0 ≤' #0) #0 (.num 0), .num c.den]).as
     (exactly fun e => Claim.reply (times c) (e 0)) ⟨_, rfl, fun e => by
-      have : (if 0 ≤ e 0 then e 0 else 0) = Max.max (e 0) 0 := by omega
-      simp [Claim.reply, times_eq_div hc, this]⟩
+      simp [Claim.reply, times_eq_div hc]
+      congr 2
+      omega⟩
 
 /-- The numeration is that of a regular rule. -/
 structure Ruled (N : Numeration) (f : Nat → Nat) : Prop where
@@ -300,6 +300,11 @@ end Op
 
 /-! ## Guesses -/
 
+theorem _root_.Fibnim.Solves.recursion_iff {size : Nat} {body : (Position → Prop) → Curried Prop size}
+    {guess : Position → Prop} (h : Solves size False body Iff guess) (p : Position) :
+    recursion size False body p ↔ if Natural size p then guess p else False :=
+  iff_of_eq (h.recursion_eq propext p)
+
 def Table.relation (T : Table) (N : Numeration) (p : Position) : Prop := T.Accepts N (p.map Int.toNat)
 
 def Table.pred (T : Table) (size : Nat) : Pred N := .machine (.table size T) size
@@ -333,7 +338,7 @@ def Table.IsFunction.value {T : Table} {size : Nat} (h : T.IsFunction N size) : 
 
 def _root_.Fibnim.Periodic.term (T : Periodic) (positive : 0 < T.period := by decide) : Value N :=
   let members (r : Nat) := unionBelow (n := T.start + T.period) fun i => single (entry T.width T.values i == r) i
-  .given track <| .small (2 ^ T.width)
+  let planned : Value N := .given track <| .small (2 ^ T.width)
     (fun r => force (members r) fun set => bif set == 0 then .no else .atom (.periodic T.start T.period set) 1)
     (exactly fun e => T.value (e 0).toNat) ⟨_, rfl, fun e => ⟨Int.natCast_nonneg _,
       Int.ofNat_lt.2 (entry_lt ..), fun r _ => by
@@ -346,5 +351,6 @@ def _root_.Fibnim.Periodic.term (T : Periodic) (positive : 0 < T.period := by de
         cases empty : members r == 0
         · rfl
         · simp [eq_of_beq empty]⟩⟩
+  planned.atConstant 0 (fun c => .num (T.value c.toNat)) fun _ _ => .rfl
 
 end Fibnim.Automata

@@ -88,8 +88,8 @@ def IsSound : Prop :=
   (0 < S.start ∧ 0 < S.states ∧ S.recurrence.any (0 < ·.1) ∧ ∀ t ∈ S.recurrence, t.2 < S.start) ∧
   (S.atFirst fun m => S.early S.first m < S.early S.first (m + 1) ∧
     S.early S.first (m + 1) ≤ S.radix * S.early S.first m) ∧
-  S.rooms.getD 0 [] = S.first ∧
-  ∀ v, v < S.states → (S.rooms.getD v []).length = S.start ∧ (S.rooms.getD v []).getD 0 0 = 1 ∧
+  (S.rooms.getD 0 [] = S.first ∧ S.first.getD 0 0 = 1) ∧
+  ∀ v, v < S.states →
     (S.atFirst fun m => S.early (S.rooms.getD v []) m ≤ S.early S.first m) ∧
     ∀ figure, figure < S.radix → S.movesRightly v figure
 
@@ -187,14 +187,15 @@ theorem early_first (hm : m ≤ N.start) : N.early N.first m = N.place m := by
 theorem states_pos : 0 < N.states := N.sound.1.2.1
 
 theorem room_start (L : Nat) : N.room 0 L = N.place L := by
-  rw [room, if_pos N.states_pos, N.sound.2.2.1, N.place_eq]
+  rw [room, if_pos N.states_pos, N.sound.2.2.1.1, N.place_eq]
 
-theorem room_zero (hv : v < N.states) : N.room v 0 = 1 := by
-  rw [room, if_pos hv, sequence, if_pos (.inr rfl), (N.sound.2.2.2 v hv).2.1]
+theorem room_zero (hv : v < N.states) : N.room v 0 = (N.rooms.getD v []).getD 0 0 := by
+  rw [room, if_pos hv, sequence, if_pos (.inr rfl)]
 
 theorem live (h : 0 < N.room v L) : v < N.states := by grind [room]
 
-theorem place_zero : N.place 0 = 1 := by rw [← room_start, N.room_zero N.states_pos]
+theorem place_zero : N.place 0 = 1 := by
+  rw [← room_start, N.room_zero N.states_pos, N.sound.2.2.1.1, N.sound.2.2.1.2]
 
 theorem place_succ (L : Nat) :
     N.place L < N.place (L + 1) ∧ N.place (L + 1) ≤ N.radix * N.place L := by
@@ -236,7 +237,7 @@ theorem early_room (hv : v < N.states) (hm : m ≤ N.start) :
 theorem room_le (v L : Nat) : N.room v L ≤ N.place L := by
   by_cases hv : v < N.states
   · have := N.obeys.above (N.room_obeys hv) N.sound 0 (fun m hm => by
-      have := atFirst_iff.1 (N.sound.2.2.2 v hv).2.2.1 m hm
+      have := atFirst_iff.1 (N.sound.2.2.2 v hv).1 m hm
       rw [N.early_first (by omega), N.early_room hv (by omega)] at this
       grind) L
     omega
@@ -245,7 +246,7 @@ theorem room_le (v L : Nat) : N.room v L ≤ N.place L := by
 theorem room_next (hv : v < N.states) (hf : figure < N.radix) (L : Nat) :
     N.room (N.next v figure) L = min (N.place L) (N.room v (L + 1) - figure * N.place L) := by
   have left := ((N.room_obeys hv).succ N.sound).add (-figure) N.obeys
-  have right := (N.sound.2.2.2 v hv).2.2.2 figure hf
+  have right := (N.sound.2.2.2 v hv).2 figure hf
   have early (m : Nat) (hm : m < N.start) :=
     And.intro (N.early_room hv hm) (N.early_first (Nat.le_of_lt hm))
   have := N.room_le (N.next v figure) L

@@ -103,7 +103,9 @@ def padded (rows : Tabulated) : Nat → Nat
   | 0 => A.member S 0 A.start
   | zeros + 1 => force (padded rows zeros) fun set => entry (A.members S) (A.images S rows set) 0
 
-def accepting : Nat := unionBelow (n := A.members S) fun i => single (A.accept (i / S.states)) i
+def accepting : Nat := unionBelow (n := A.members S) fun i =>
+  single (force (i % S.states) (fun v => Nat.blt 0 ((S.rooms.getD v []).getD 0 0)) &&
+    force (i / S.states) A.accept) i
 
 /-- The members that accept whatever follows. -/
 def certain : Nat := unionBelow (n := 2) fun q => single (A.accept q) (S.states * q)
@@ -267,9 +269,9 @@ theorem subsets_reads (h : A.Decides N (k + 1) P) (zeros : Nat) :
   · simp only [force_eq, live hs]
   · rw [live hs, bne_iff_ne, land_ne_zero]
     simp only [accepting, testBit_unionBelow, testBit_single, Witness, View.run,
-      N.room_zero (Nat.mod_lt _ N.states_pos)]
-    exact ⟨fun ⟨i, hi, _, _, h, same⟩ => ⟨i, 0, hi, by omega, same ▸ h⟩,
-      fun ⟨i, _, hi, _, h⟩ => ⟨i, hi, i, set.2 i hi, h, rfl⟩⟩
+      N.room_zero (Nat.mod_lt _ N.states_pos), force_eq, Bool.and_eq_true, Nat.blt_eq]
+    exact ⟨fun ⟨i, hi, _, _, h, same⟩ => ⟨i, 0, hi, same ▸ h⟩,
+      fun ⟨i, _, hi, _, h⟩ => ⟨i, hi, i, set.2 i hi, ⟨by omega, h⟩, rfl⟩⟩
 
 end View
 

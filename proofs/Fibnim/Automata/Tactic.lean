@@ -166,4 +166,8 @@ elab "automata " pred:term " within " budget:num : tactic => withMainContext do
 elab "by_unfolding " proof:term : tactic => withMainContext do
   (← getMainGoal).assign (← elabTerm proof none)
 
+/-- The last argument of a definition's value: the body of a `recursion`. -/
+elab "body_of% " definition:ident : term => do
+  return (← getConstInfo (← realizeGlobalConstNoOverloadWithInfo definition)).value!.appArg!
+
 end Fibnim.Automata

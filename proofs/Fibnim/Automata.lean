@@ -1,0 +1,2 @@
+import Fibnim.Automata.Functions
+import Fibnim.Automata.Tactic
