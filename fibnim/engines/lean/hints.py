@@ -82,7 +82,7 @@ def numeral_states(
     for room in rooms:
         longer = [*room, sum(map(int.__mul__, numeration.recurrence, reversed(room)))]
         moves.append([])
-        for figure in range(numeration.base):
+        for figure in range(numeration.largest_figure + 1):
             left = [longer[m + 1] - figure * place for m, place in enumerate(first)]
             if max(left) <= 0:
                 break

@@ -101,7 +101,7 @@ def _by_periods(
         if period.heaps > BUDGET or sum(period.efforts()) > BUDGET:
             raise TooLargeForLean(f"its period needs a table of {period.heaps:,} heaps")
         periods[f"{own.rpartition('.')[0]}.grundy"] = period
-    return Hints(numeration, periods) if periods and len(numeration.first) == 1 else None
+    return Hints(numeration, periods) if periods and numeration.base else None
 
 
 def _by_automata(

@@ -193,7 +193,7 @@ def _numeration(numeration: Numeration, factor: Fraction | None) -> tuple[str, s
     own = f"Numerals.n{digest(f'{numeration.spec} {factor}')[:8]}"
     found = find_recurrence(factor) if factor else None
     first = [numeration.place(k) for k in range(found.start if found else len(numeration.first))]
-    data = "{} {} {}".format(numeration.base, *numeral_states(numeration, first))
+    data = "{} {} {}".format(numeration.largest_figure + 1, *numeral_states(numeration, first))
     head = f"def Fibnim.{own} : Automata.Numeration :=\n "
     if found is None:
         return own, f"{head} .ofRecurrence {first} {list(numeration.recurrence)} {data}\n"
