@@ -45,7 +45,9 @@ class _StoredLeanProof(Record, kw_only=True):
     eager: bool = True
     example: dict[str, str] | None = None
     numeration: str | None = None
-    guesses: dict[str, Annotated[list[_Row], msgspec.Meta(min_length=3)] | _StoredPeriod] = {}
+    guesses: dict[str, Annotated[list[_Row], msgspec.Meta(min_length=3)] | _StoredPeriod] = (
+        msgspec.field(default_factory=dict)
+    )
 
 
 def to_document(certificate: LeanProof) -> _StoredLeanProof:
@@ -73,9 +75,14 @@ def from_document(document: object, theory: Theory) -> LeanProof:
     stored = msgspec.convert(document, _StoredLeanProof)
     statement, _ = read_stored_statement(stored.statement)
     rules: Rules = stored.every if stored.factor is None else Fraction(stored.factor)
-    example = None if stored.example is None else {
-        name: read_integer(value, "a number in a Lean proof") for name, value in stored.example.items()
-    }
+    example = (
+        None
+        if stored.example is None
+        else {
+            name: read_integer(value, "a number in a Lean proof")
+            for name, value in stored.example.items()
+        }
+    )
     proof = LeanProof(stored.name, statement, rules, None, stored.eager, example)
     if stored.numeration is None:
         return proof

@@ -117,8 +117,13 @@ def _blamed(proofs: Sequence[LeanProof], refusal: LeanRefused) -> dict[str, Decl
         name = proofs[min(bisect_right(ends, int(found[2])), len(proofs) - 1)].name
         cause = cause_in("error: " + refusal.output[found.end() :]).removeprefix("error: ")
         kind, _, detail = cause.partition(": ")
-        known = {"too large": (f"for Lean, {detail}", _TOO_LARGE), "no automaton": (detail, _NO_THEOREM)}
-        blamed.setdefault(name, Declined(*known.get(kind, (str(LeanRefused("build", cause)), _REFUSED))))
+        known = {
+            "too large": (f"for Lean, {detail}", _TOO_LARGE),
+            "no automaton": (detail, _NO_THEOREM),
+        }
+        blamed.setdefault(
+            name, Declined(*known.get(kind, (str(LeanRefused("build", cause)), _REFUSED)))
+        )
     return blamed
 
 
@@ -132,7 +137,10 @@ def _in_library(goal: Goal, example: Case | None = None) -> tuple[LeanProof, str
 def _evidence(goal: Goal, proof: LeanProof, name: str) -> Evidence:
     theorem = check(goal, proof)
     assert isinstance(theorem.details, Audit)
-    more: dict[str, object] = {"theorem": name, "axioms": sorted(theorem.details.axioms[proof.name])}
+    more: dict[str, object] = {
+        "theorem": name,
+        "axioms": sorted(theorem.details.axioms[proof.name]),
+    }
     if theorem.scope is Scope.FACTOR:
         more["holds_for"] = "every rational factor"
     elif theorem.scope is Scope.ARITHMETIC and goal.statement.sources:

@@ -20,7 +20,7 @@ class TooLargeForLean(Undecided):
 
 @dataclass(frozen=True)
 class PackedAutomaton:
-    """The rows of Lean's `Table`. State 0 rejects for ever, state 1 is unused, and 2 is the start."""
+    """The rows of Lean's `Table`. State 0 rejects for ever, 1 is unused, and 2 is the start."""
 
     rows: tuple[int, ...]
 

@@ -75,7 +75,9 @@ class GameObligations:
     def has_values(self, value: str) -> Term:
         def worth(total: str) -> Property:
             return lambda parts: term(
-                "=", joined("xor", *(term(value, *p) for p in parts)) if parts else ZERO, name(total)
+                "=",
+                joined("xor", *(term(value, *p) for p in parts)) if parts else ZERO,
+                name(total),
             )
 
         lesser = term("→", term("<", name(_W), name(_V)), self._can_leave(worth(_W)))
@@ -102,7 +104,9 @@ class GameObligations:
         def leaves_them(parts: Sequence[Numbers]) -> Term:
             one, other = heaps(parts)
             orders = (name(_V), name(_W)), (name(_W), name(_V))
-            return term("∨", *(term("∧", term("=", one, a), term("=", other, b)) for a, b in orders))
+            return term(
+                "∨", *(term("∧", term("=", one, a), term("=", other, b)) for a, b in orders)
+            )
 
         made = term("→", allows(name(_V), name(_W)), self._can_leave(leaves_them))
         return self._always(term("∧", self._never(stray), for_naturals([_V, _W], made)))

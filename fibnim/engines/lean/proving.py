@@ -52,7 +52,8 @@ def lean_proof(goal: Goal, theorems: Sequence[Theorem], max_states: int | None) 
     if (certificate := next(found, None)) is None:
         if isinstance(theorem := _decided(goal, max_states), Declined):
             raise NoLeanProof(theorem.reason)
-        assert isinstance(certificate := theorem.certificate, Certificate)
+        assert isinstance(theorem.certificate, Certificate)
+        certificate = theorem.certificate
     hints = _by_automata(goal, unknowns, certificate, max_states)
     return written(replace(proof, eager=certificate.eager), hints)
 

@@ -51,14 +51,16 @@ class _Script:
         self._name, self._printed, self._hints = proof.name, proof.printed, hints
         self._lines: list[str] = []
         self._numbers = count(1)
-        factor, numeration = proof.rules, hints.numeration
-        if not isinstance(factor, Fraction) or proof.statement.numeration is not None:
-            factor = None
-        elif rule_numeration(Factor(factor)) != numeration:
-            factor = None
-        self._numeration, self._numeration_text = _numeration(numeration, factor)
-        places = places_term(factor, None if factor else numeration)
-        self._formulas = Combinators(places, factor and f"{self._numeration}.ruled" or None)
+        rules, numeration = proof.rules, hints.numeration
+        factor = rules if isinstance(rules, Fraction) and not proof.statement.numeration else None
+        is_ruled = factor is not None and rule_numeration(Factor(factor)) == numeration
+        self._numeration, self._numeration_text = _numeration(
+            numeration, factor if is_ruled else None
+        )
+        self._formulas = Combinators(
+            places_term(rules, None if is_ruled else numeration),
+            f"{self._numeration}.ruled" if is_ruled else None,
+        )
 
     def pieces(self) -> tuple[str, ...]:
         ends = []
@@ -122,7 +124,9 @@ class _Script:
         if truth:
             return relation, f"({table}.relation {self._numeration})"
         statement = f"{table}.IsFunction {self._numeration} {len(scope)}"
-        value = self._define(False, f"{self._decide(statement, is_function(relation, scope))}.value")
+        value = self._define(
+            False, f"{self._decide(statement, is_function(relation, scope))}.value"
+        )
         return value, f"(fun p => {table}.function {self._numeration} p)"
 
     def _recursion(self, own: str, recursion: Recursion) -> None:
@@ -136,7 +140,11 @@ class _Script:
 
         def stepped(whole: Term) -> Term:
             args = tuple(map(stepped, whole.args))
-            return term(step, *args[0].args, *there) if whole.head == own else replace(whole, args=args)
+            return (
+                term(step, *args[0].args, *there)
+                if whole.head == own
+                else replace(whole, args=args)
+            )
 
         # The caller's numbers get second names, which no loop of the body hides.
         equation = term("↔" if truth else "=", term(guess, *here), stepped(recursion.body))
@@ -144,7 +152,9 @@ class _Script:
             equation = Term("let", (each, equation), alias)
         kind, same, theorem = ("Prop", "Iff", "iff") if truth else ("Int", "Eq", "eq id")
         body = f"(body_of% {self._ours(own)})"
-        solves = f"Solves (α := {kind}) {len(scope)} {'False' if truth else 0} {body} {same} {function}"
+        solves = (
+            f"Solves (α := {kind}) {len(scope)} {'False' if truth else 0} {body} {same} {function}"
+        )
         fact = self._decide(solves, for_naturals(scope, equation))
         meaning = term("if", natural(here), term(guess, *here), nothing)
         self._restate(own, truth, meaning, scope, f"{fact}.recursion_{theorem}")
@@ -199,8 +209,8 @@ def _numeration(numeration: Numeration, factor: Fraction | None) -> tuple[str, s
         return own, f"{head} .ofRecurrence {first} {list(numeration.recurrence)} {data}\n"
     figures = f"({factor}) {found.lag} {found.start} ({found.low}) ({found.high})"
     return own, (
-        f"{head} .ofRule (show Certified {figures} from certified_of_check (by decide +kernel)).recurs\n"
-        f"    {first} {data}\n\n"
+        f"{head} .ofRule (show Certified {figures} from\n"
+        f"    certified_of_check (by decide +kernel)).recurs {first} {data}\n\n"
         f"theorem Fibnim.{own}.ruled : Automata.Op.Ruled {own} {rule_term(factor).name} :=\n"
         "  ⟨regular_times (by decide +kernel), rfl⟩\n"
     )

@@ -1,5 +1,4 @@
 """The definitions of a printed statement, and their text."""
-# ruff: noqa: RUF001
 
 import textwrap
 from dataclasses import dataclass

@@ -284,7 +284,10 @@ class Translation:
         natural = [apply(">=", Name(own), 0) for own in game.position]
         given = self.of(all_of(*(part for part in conjuncts(within) if part not in natural)))
         # A comparison has a value just where its sides do, and holds, so that each move is met.
-        every = (m.over("all", all_of(*(apply("==", n, n) for p in m.parts for n in p))) for m in game.moves)
+        every = (
+            m.over("all", all_of(*(apply("==", n, n) for p in m.parts for n in p)))
+            for m in game.moves
+        )
         if (needs := all_of(*(defined(each, eager=True) for each in every))) != TRUE:
             self.needs.append(for_naturals(parameters, term("→", given, self.of(needs))))
         moves, measure = tuple(map(self._move, game.moves)), tuple(map(self.of, game.measure))

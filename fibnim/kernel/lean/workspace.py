@@ -129,7 +129,9 @@ def workspace(project: Path) -> Iterator[Workspace]:
             folder = stack.enter_context(_held(cache / f"run-{secrets.token_hex(8)}"))
             folder.mkdir()
         except (OSError, RuntimeError, sqlite3.Error):  # RuntimeError: this user has no home folder
-            temporary = tempfile.TemporaryDirectory(prefix="fibnim-lean-", ignore_cleanup_errors=True)
+            temporary = tempfile.TemporaryDirectory(
+                prefix="fibnim-lean-", ignore_cleanup_errors=True
+            )
             cache, folder = None, Path(stack.enter_context(temporary))
         yield Workspace(folder, sources, cache)
 
