@@ -33,6 +33,10 @@ def _is_built_in(question: Question, earlier: Sequence[Evidence]) -> bool:
     return question.claim.built_in
 
 
+def _has_written_proof(question: Question, earlier: Sequence[Evidence]) -> bool:
+    return question.claim.engine is None
+
+
 def _is_a_users(question: Question, earlier: Sequence[Evidence]) -> bool:
     return not question.claim.built_in
 
@@ -119,7 +123,7 @@ _STAGES = (
     # The catalogue's proofs are written, so they are cheaper than any search for one.
     Stage("search", _SEARCH, _CATALOGUE),
     Stage("bounded-step", _STEP, _CATALOGUE),
-    Stage("induction", _INDUCTION, _CATALOGUE),
+    Stage("induction", _INDUCTION, (*_CATALOGUE, _has_written_proof)),
     Stage("evaluation", _at("evaluation:QuickEvaluationEngine"), (_is_open,)),
     Stage("periods", _at("periods.engine:PeriodsEngine"), (_is_about_a_game, _wants_deciding)),
     Stage("induction", _at("induction.formulas:FamilyEngine"), _OPEN_GAME, takes_lemmas=True),
