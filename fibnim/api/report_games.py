@@ -14,7 +14,7 @@ from fibnim.language.game import Game
 from fibnim.language.interpreter import evaluator
 from fibnim.language.model import Model
 from fibnim.language.printing import text_of
-from fibnim.language.tree import Call, Function, Name
+from fibnim.language.tree import Call, Name
 from fibnim.progress import Progress
 from fibnim.report.written.board_rules import BoardRules, NotOnPage
 from fibnim.report.written.document import Json
@@ -39,7 +39,8 @@ def describe_games(
     found = [(f, game) for f in distinct(files) for game in _games(f, rows, settings["claims"])]
     if len(found) > _MOST_GAMES:
         raise LimitExceeded(f"a report shows at most {_MOST_GAMES} games; choose some with --claim")
-    described, names = [], [game.name for _, game in found]
+    described: list[Json] = []
+    names = [game.name for _, game in found]
     for done, (file, game) in enumerate(found):
         progress(f"solving {game.name}", done, len(found))
         own = [
@@ -99,47 +100,49 @@ def _described(game: Game, rule: Rule, results: Sequence[tuple[Row, Result]]) ->
 
 def _table(game: Game, rule: Rule) -> Json | None:
     """Each of `outcomes` is a row of P, N, and a full stop for what is no position."""
-    width = len(game.position)
-    if width == 1:
-        grundy = _heap_values(game.grundy, rule, game)
+    if len(game.position) == 1:
+        grundy = _heap_values(game, rule)
         outcomes = "".join("." if value is None else "N" if value else "P" for value in grundy)
         return {"outcomes": [outcomes], "fixed": [], "grundy": grundy} if grundy else None
-    for side in _SIDES[min(width, 4) - 2 :]:
+    for side in _SIDES[min(len(game.position), 4) - 2 :]:
         with suppress(LimitExceeded):
-            fixed_side = _FIXED if width < 6 else 2
-            sizes = (side, side, *[fixed_side] * (width - 2))
-            wins, known = tabulate(game.wins, rule, sizes, _TABLE_STEPS)
-            # Of the slices with most positions, one from the middle is the least likely to be dull.
-            fixed = max(
-                product(range(fixed_side), repeat=width - 2),
-                key=lambda at: (
-                    known[:, :, *at].sum(),
-                    -sum(abs(n - k) for k, n in enumerate(at, 3)),
-                ),
-            )
-            rows = [
-                "".join(
-                    "PN"[wins[x, y, *fixed]] if known[x, y, *fixed] else "." for x in range(side)
-                )
-                for y in range(side)
-            ]
-            return {"outcomes": rows, "fixed": fixed, "grundy": []} if known.any() else None
+            return _map(game, rule, side)
     return None
 
 
-def _heap_values(function: Function, rule: Rule, game: Game) -> list[int | None]:
-    if function.body is not None:
+def _map(game: Game, rule: Rule, side: int) -> Json | None:
+    """Over the first two numbers, with any others fixed."""
+    others = len(game.position) - 2
+    depth = _FIXED if others < 4 else 2
+    wins, known = tabulate(game.wins, rule, (side, side, *[depth] * others), _TABLE_STEPS)
+    counts, lost = known.sum(axis=(0, 1)), (known & (wins == 0)).sum(axis=(0, 1))
+
+    def interest(fixed: tuple[int, ...]) -> tuple[int, ...]:
+        """Most positions, and enough P-positions. One near 3, 4, ... is not likely to be dull."""
+        distance = sum(abs(n - near) for near, n in enumerate(fixed, 3))
+        return int(counts[fixed]), min(int(lost[fixed]), side // 3), -distance
+
+    fixed = max(product(range(depth), repeat=others), key=interest)
+    rows = [
+        "".join("PN"[wins[x, y, *fixed]] if known[x, y, *fixed] else "." for x in range(side))
+        for y in range(side)
+    ]
+    while rows and not rows[-1].strip("."):
+        rows.pop()
+    return {"outcomes": rows, "fixed": fixed, "grundy": []} if rows else None
+
+
+def _heap_values(game: Game, rule: Rule) -> list[int | None]:
+    if not (game.splits and game.misere):
         with suppress(LimitExceeded):
-            values, known = tabulate(function, rule, (_HEAPS,), _TABLE_STEPS)
-            return [int(v) if k else None for v, k in zip(values, known, strict=True)]
-    value, is_position = (
-        evaluator(Call(function, (Name("n"),)), Model(rule)),
-        game.options(Model(rule)).is_position,
-    )
+            values, known = tabulate(game.grundy, rule, (_HEAPS,), _TABLE_STEPS)
+            return [int(v) if is_known else None for v, is_known in zip(values, known, strict=True)]
+    model = Model(rule)
+    value, options = evaluator(Call(game.grundy, (Name("n"),)), model), game.options(model)
     found: list[int | None] = []
     with suppress(InvalidInput):
         for heap in range(_LARGEST_MISERE_SUM + 1):
-            found.append(value({"n": heap}) if is_position((heap,)) else None)
+            found.append(value({"n": heap}) if options.is_position((heap,)) else None)
     return found
 
 

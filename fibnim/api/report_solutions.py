@@ -9,6 +9,7 @@ from fibnim.engines.automata.predicates import checked_predicate, game_automaton
 from fibnim.engines.periods.proving import find_period
 from fibnim.errors import InvalidInput, Undecided
 from fibnim.games.caps import Rule
+from fibnim.language.definedness import defined
 from fibnim.language.game import Game
 from fibnim.language.kinds import kind_of
 from fibnim.language.tree import (
@@ -78,6 +79,8 @@ def _by_automaton(game: Game, rule: Rule) -> _Described | None:
         return None
     try:
         found = game_automaton(game, rule, grundy=game.splits)
+        if not (found.total or _has_only_good_moves(game, rule, found.numeration)):
+            return None
     except (Undecided, InvalidInput):
         return None
     automaton, numeration = found.automaton, found.numeration
@@ -90,6 +93,12 @@ def _by_automaton(game: Game, rule: Rule) -> _Described | None:
         "grundy" if game.splits else "lost": automaton_json(automaton),
         "winning_moves": None if game.splits else _winning_moves(game, rule, numeration),
     }
+
+
+def _has_only_good_moves(game: Game, rule: Rule, numeration: Numeration) -> bool:
+    """An automaton says nothing of a position from which play can go wrong."""
+    faulty = all_of(game.descent.within, apply("not", defined(lost_positions(game))))
+    return checked_predicate(faulty, game.position, rule, numeration=numeration).automaton.is_empty
 
 
 def _winning_moves(game: Game, rule: Rule, numeration: Numeration) -> Json | None:

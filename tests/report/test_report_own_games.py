@@ -246,3 +246,14 @@ def test_it_prints_in_the_dark_as_in_the_light(tab, site):
         return subprocess.run(command, input=tab.pdf(), capture_output=True, check=True).stdout
 
     assert printed("dark") == printed("light")
+
+
+@pytest.mark.parametrize(("least", "is_solved"), [(1, True), (0, False)])
+def test_a_game_with_a_move_that_leaves_its_positions_has_no_solution(tmp_path, least, is_solved):
+    (tmp_path / "game.toml").write_text(
+        'format = 1\n[[game]]\nname = "halve"\nposition = ["n"]\ngiven = "n >= 1"\n'
+        f'moves = ["n // 2 if n > {least}", "n - 1 if n > 1"]'
+    )
+    write_report(tmp_path / "game.toml", out=tmp_path / "site", catalogue=False, jobs=1)
+    (game,) = json.loads((tmp_path / "site" / "report.json").read_text())["games"]
+    assert (game["solution"] is not None) == is_solved

@@ -131,7 +131,7 @@ def _is_within(bound: Json, reach: Json) -> bool:
 
 
 def _upper_ends(bound: Json) -> dict[str, int]:
-    ranges = bound.get("ranges") if isinstance(bound.get("ranges"), dict) else {}
+    ranges = bound["ranges"] if isinstance(bound.get("ranges"), dict) else {}
     ends = {name: span[-1] for name, span in ranges.items() if isinstance(span, list) and span}
     ends[""] = bound["max_heap"]
     return {name: from_decimal(end) for name, end in ends.items() if _INTEGER.fullmatch(str(end))}

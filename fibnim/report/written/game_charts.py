@@ -48,7 +48,7 @@ def grundy(game: Json, title: str) -> str:
     values, columns = game["table"]["grundy"][: grundy_length(game)], _columns(game)
     (period, preperiod), left = _period(game), 30
     width = (_WIDTH - left - _MARGIN) / columns
-    parts = [_text(left + (n + 0.5) * width, 14, f"+{n}", ORANGE) for n in range(columns)]
+    parts = [_text(left + (n + 0.5) * width, 14, str(n), ORANGE) for n in range(columns)]
     for heap, value in enumerate(values):
         row, column = divmod(heap, columns)
         x, y = left + column * width, 20 + row * _ROW
@@ -73,12 +73,14 @@ def position_map(game: Json, title: str) -> str:
                 f'<rect x="{left + start * side:.1f}" y="{bottom - (y + 1) * side:.1f}" '
                 f'width="{length * side:.1f}" height="{side + 0.3:.1f}" style="fill: {PALE}"/>'
             )
-    ticks = range(0, len(rows), 5 if len(rows) > 15 else 2)
-    for tick in ticks:
-        x, y = left + (tick + 0.5) * side, bottom - (tick + 0.5) * side
-        lines = f"M{x:.1f} {top}V{bottom:.1f}M{left} {y:.1f}H{left + side * len(rows[0]):.1f}"
+    for tick in range(0, len(rows[0]), 5 if len(rows[0]) > 15 else 2):
+        at_x, at_y = left + (tick + 0.5) * side, bottom - (tick + 0.5) * side
+        lines = f"M{at_x:.1f} {top}V{bottom:.1f}"
+        parts.append(_text(at_x, bottom + 15, str(tick)))
+        if tick < len(rows):
+            lines += f"M{left} {at_y:.1f}H{left + side * len(rows[0]):.1f}"
+            parts.append(_text(left - 4, at_y + 4, str(tick), INK, "end"))
         parts.append(f'<path d="{lines}" style="stroke: {PAPER}"/>')
-        parts += [_text(x, bottom + 15, str(tick)), _text(left - 4, y + 4, str(tick), INK, "end")]
     parts += [
         f'<circle cx="{left + (x + 0.5) * side:.1f}" cy="{bottom - (y + 0.5) * side:.1f}" '
         f'r="{0.42 * side:.1f}" style="fill: {BLUE}"/>'

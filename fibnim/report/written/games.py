@@ -35,7 +35,9 @@ def game_section(
     yield from _rules(game)
     yield Paragraph(strong("What is proved"), "label")
     own = [sentence(claim, as_written=False) for claim in claims if claim.name in game["claims"]]
-    yield Bullets([*own, *_solution(game, has_claims=bool(own))])
+    yield Bullets([*own, *_solution(game)])
+    if not own and (game["solution"] is None or game["solution"]["kind"] == "automaton"):
+        yield Paragraph([code("fibnim discover"), " looks for a formula to claim."], "aside")
     if pictures := [picture for picture, _ in game_pictures(number, game)]:
         yield Figure(pictures, _caption(game, len(pictures)), "pair")
     if automaton is not None:
@@ -65,7 +67,7 @@ def _rules(game: Json) -> Iterator[Block]:
         )
 
 
-def _solution(game: Json, *, has_claims: bool) -> Iterator[Line]:
+def _solution(game: Json) -> Iterator[Line]:
     solution = game["solution"]
     if solution is None:
         yield "This report has no solution for every position."
@@ -75,8 +77,6 @@ def _solution(game: Json, *, has_claims: bool) -> Iterator[Line]:
         what = "reads off the Grundy values" if game["splits"] else "tells the P-positions"
         size = counted(solution["states"], "state")
         yield [strong("Proved:"), f" an automaton of {size} {what} in {solution['numerals']}."]
-    if not has_claims and (solution is None or solution["kind"] == "automaton"):
-        yield [code("fibnim discover"), " looks for a formula, and writes it as a claim."]
 
 
 def _periodic(solution: Json, heap: str) -> Line:

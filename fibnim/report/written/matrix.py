@@ -76,6 +76,5 @@ def _cells(claim: ClaimResults, columns: Sequence[str]) -> Iterator[Cell]:
 
     for (verdict, how_far, _), group in groupby(columns, key):
         labels = tuple(group)
-        yield Cell(
-            verdict, how_far, labels, {(ALL,): ALL, (NO_FACTOR,): ""}.get(labels, places(labels))
-        )
+        label = ALL if labels == (ALL,) else "" if labels == (NO_FACTOR,) else places(labels)
+        yield Cell(verdict, how_far, labels, label)
