@@ -21,11 +21,15 @@ from fibnim.numerals.system import Numerals, numerals_of
 
 @dataclass(frozen=True)
 class Reach:
-    """How far tables go. Past `heap`, winners come from the `theorems` or not at all."""
+    """How far tables go. Past `heap`, winners come from the `theorems` or not at all.
+
+    Each position whose winner is marked costs `marking_price` steps more, to keep a table small.
+    """
 
     heap: int
     digits: int
     theorems: bool = False
+    marking_price: int = 0
 
     def model(self, rule: Rule) -> Model:
         return Model(rule, reach=self.heap, theorems=self.theorems)

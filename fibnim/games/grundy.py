@@ -21,7 +21,7 @@ from fibnim.games.caps import Rule
 from fibnim.games.grundy_steps import MAX_VALUE, NOBODY, Values
 from fibnim.games.replies import reply_table, require_solvable_fall, steady_takes
 from fibnim.integers import brief
-from fibnim.jit import Int32s, Int64s, run_loop
+from fibnim.jit import Int32s, Int64s
 from fibnim.progress import Progress, silent
 
 # Up to this heap the definition is quicker than loading numba.
@@ -86,9 +86,7 @@ def reference_grundy(rule: Rule) -> Callable[[int, int], int]:
     return value
 
 
-def grundy_table(
-    rule: Rule, max_heap: int, progress: Progress = silent, *, compiled: bool = True
-) -> GrundyTable:
+def grundy_table(rule: Rule, max_heap: int, progress: Progress = silent) -> GrundyTable:
     """The value of every position with a heap up to `max_heap`.
 
     >>> from fibnim.games.caps import Factor
@@ -96,7 +94,7 @@ def grundy_table(
     >>> table.value(1000, 1000), table.value(1000, 12)
     (22, 0)
     """
-    work = _Work(rule, max_heap, progress, compiled)
+    work = _Work(rule, max_heap, progress)
     for _ in work.chunks():
         pass
     work.resize(int(work.starts[-1]))
@@ -168,16 +166,13 @@ def _values_within(rule: Rule, heap: int) -> float:
 class _Work:
     """A table being filled. Heaps and steps are bounded by `limits`, so int32 holds them."""
 
-    def __init__(
-        self, rule: Rule, max_heap: int, progress: Progress, compiled: bool = True
-    ) -> None:
+    def __init__(self, rule: Rule, max_heap: int, progress: Progress) -> None:
         if max_heap > limits.FALLING_RULE_HEAP and max_heap > (reach := grundy_reach(rule)):
             raise LimitExceeded(
                 f"Grundy values of {rule.title} are computed up to heap {brief(reach)}, "
                 f"not {brief(max_heap)}; use a smaller heap"
             )
         self._rule, self._last, self._progress = rule, max_heap, progress
-        self._compiled = compiled
         self.starts = np.zeros(max_heap + 2, np.int32)
         self.caps = np.zeros(0, np.int32)
         self.values = np.zeros(0, np.uint16)
@@ -231,6 +226,6 @@ class _Work:
     def _fill(self, first: int) -> int:
         table = self.starts, self.caps, self.values, first, self._last, _EFFORT
         if self._falls:
-            return run_loop(grundy_steps.by_each_take, self._compiled, *table, self._replies)
+            return grundy_steps.by_each_take(*table, self._replies)
         lists = self._least_take, self._calendar, self._offers, self._nearest, self._kept
-        return run_loop(grundy_steps.by_nearest_heaps, self._compiled, *table, *lists)
+        return grundy_steps.by_nearest_heaps(*table, *lists)

@@ -31,7 +31,7 @@ Array: TypeAlias = NDArray[Any]
 # Compiled code does not hear Ctrl-C, so one call takes no more steps than this.
 CALL_STEPS = 8_000_000
 # Heaps below this are looked up whole, so memory stays flat however far a sweep goes.
-SMALL_HEAPS = 2**20
+SMALL_HEAPS = 2**18
 _MARK_BITS = 14
 _PATTERN_STATES = 4_096
 _NO_GAP = 2**30

@@ -38,6 +38,7 @@ from fibnim.language.tree import (
     walk,
 )
 
+_SHORT_LOOP = 64
 _PIECEWISE_LINEAR = ("+", "-", "neg", "*", "//", "min", "max", "abs")
 
 
@@ -96,6 +97,9 @@ def reversal(move: Move, descent: Descent, rule: Rule) -> Reversal | None:
     solved = _solved(loops, part, there)
     facts = None if solved is None else _facts_at_option(move, descent, rule)
     if solved is None or facts is None or not follows(_each("<=", part, here), facts):
+        return None
+    # A short loop is as quickly followed forwards.
+    if all(follows(apply("<", Name(loop.name), _SHORT_LOOP), facts) for loop in loops):
         return None
     total = partial(reduce, partial(apply, "+"))
     if not _descends(part, descent, facts + facts_of(apply("<", total(part), total(here))), rule):

@@ -41,9 +41,10 @@ class Workspace:
     """Winners are tabulated up to `reach`. `heaps` has a first size for each source of tables."""
 
     def __init__(
-        self, rule: Rule, reach: int, budget: Budget, heaps: Mapping[str, int] | None = None
+        self, rule: Rule, reach: int, budget: Budget, heaps: Mapping[str, int] | None = None, marking_price: int = 0
     ) -> None:
         self._rule, self._reach, self.budget = rule, reach, budget
+        self._marking_price = marking_price
         self._heaps: dict[Hashable, int] = {**(heaps or {})}
         self._arrays: dict[Hashable, Array] = {}
         self._functions: dict[Function, Array] = {}
@@ -124,6 +125,8 @@ class Workspace:
             # Pages that are never touched take no memory.
             SEEN: np.zeros(2 * values.size + 2, np.int32),
         }
+        if MARKS in program.routine.tables:
+            self.budget.spend(self._marking_price * values.size)
         if ORDER in program.routine.tables:
             given[ORDER] = self.play_order(function.game, values.shape)
         stop, turn, calls = Stop.NO_FUEL, 0, 1

@@ -48,6 +48,8 @@ _UNPROVED_SPARE = 20_000
 # Steps for less than the full width, and for each case asked for where there is no estimate.
 _FIRST_STEPS, _STEPS_A_CASE = 30_000_000, 30
 _MOST_PRICE = 4
+# A mere cross-check of a proof would otherwise fill the largest table that there is room for.
+_MODEST_MARKING_PRICE = 100
 
 
 class Width(Enum):
@@ -68,6 +70,8 @@ def plan_sweep(statement: Statement, rule: Rule, max_heap: int, width: Width = W
         steps = max(
             WIDENING_STEPS if width is Width.FULL else _FIRST_STEPS, _STEPS_A_CASE * max_heap
         )
+        if width is Width.MODEST and statement.games:
+            reach = replace(reach, marking_price=_MODEST_MARKING_PRICE)
         return _widened(_unestimated(statement, rule, reach), max_heap, steps)
     try:
         sweep = _estimated(statement, rule, max_heap, reach)

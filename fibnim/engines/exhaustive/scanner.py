@@ -174,4 +174,5 @@ class Scanner:
         given, holds = as_implication(*specialised(self._statement, self._rule))
         lows = {variable.name: variable.low for variable in self._statement.variables}
         program = compile_sweep(*split_premise(given, lows, self._rule), holds, self._rule)
-        return program, Workspace(self._rule, self._reach.heap, self.budget, self._heaps)
+        heap, price = self._reach.heap, self._reach.marking_price
+        return program, Workspace(self._rule, heap, self.budget, self._heaps, price)
