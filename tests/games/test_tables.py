@@ -55,6 +55,7 @@ def test_every_game_of_the_corpus(name):
 
 TAKES = "(a - t, b) for t in range(1, a + 1)"
 AWKWARD = {
+    "short loops": game("a b", "(a - t, b) for t in range(1, min(a, 3) + 1)", misere=True),
     "leaves the box": game("a b", "(a - t, b + t) for t in range(1, a + 1)", "(a, b - 1) if b > 0"),
     "marks, and leaves the box": game("a b", TAKES, "(a + 2, b - 1) if b > 0"),
     "marks, and has a bad move": game("a b", TAKES, "(a, b - 3) if b > 1 and a == 2"),
@@ -72,6 +73,7 @@ AWKWARD = {
     "cap, and a bad move": game("n q", "(n - t, 3 - t) for t in range(1, min(n, q) + 1)"),
     "least take": game("n q", "(n - t, t) for t in range(q + 1, n + 1)"),
     "undefined test": game("n", "n - t for t in range(1, n + 1) if 9 // (t - 9) != 1"),
+    "reads numerals": game("n", "n - t for t in range(1, n + 1) if is_digit(t * 70001)"),
     "past 64 bits": game("n", "n - t for t in range(1, n + 1) if fib(t) <= n"),
 }
 

@@ -31,7 +31,7 @@ from fibnim.language.moves import For, Move
 from fibnim.language.tree import TRUE, Descent, Kind, Name, Number, Tree, any_of, operations
 from fibnim.language.written_rule import reply_tree
 
-SIZES, ORDER, MARKS, SEEN = "sizes", "order", "marks", "seen"
+SIZES, ORDER, MARKS, SEEN = "sizes", "order", "option marks", "seen"
 
 # What is known of a position's options, in `MARKS`. The greatest that applies is kept.
 _HAS_LOST, _HAS_PENDING, _HAS_VALUELESS = 1, 2, 255
@@ -66,7 +66,9 @@ def compile_game(function: GameFunction, rule: Rule, *, marking: bool) -> Progra
     descent = Descent(game.position, within, measure, game.name, game.given)
     moves = [move.changed(special) for move in game.moves]
     marking &= function.kind is Kind.TRUTH
-    backwards = {move: back for move in moves if marking and (back := reversal(move, descent, rule))}
+    backwards = {
+        move: back for move in moves if marking and (back := reversal(move, descent, rule))
+    }
     followed = (
         (narrowed(move, descent, rule), is_good(move, descent, rule))
         for move in moves
@@ -129,7 +131,9 @@ class _Pass:
             mark = self._mark_for(m.get(value))
             with m.code.if_then(m.code.and_(m.get(meant), m.compare(">", mark, 0)), likely=False):
                 for back in rules.reversals:
-                    known: dict[Tree, Code] = dict(zip(map(Name, back.target), position, strict=True))
+                    known: dict[Tree, Code] = dict(
+                        zip(map(Name, back.target), position, strict=True)
+                    )
                     backwards = Writer(Setting(m, rules.reply, deadline, m.escape), known)
                     self._mark_back(backwards, back.levels, back.test, mark)
 
@@ -206,7 +210,9 @@ class _Pass:
                 for part in move.parts:
                     numbers = [at_option.value(number) for number in part]
                     if not good:
-                        self.m.require(at_option.value(descends(part, self.here, self.rules.descent)))
+                        self.m.require(
+                            at_option.value(descends(part, self.here, self.rules.descent))
+                        )
                     values.append(at_option.own_value(numbers))
                 note(reduce(self.m.code.xor, values) if values else WORD(int(self.rules.misere)))
 

@@ -70,7 +70,7 @@ def plan_sweep(statement: Statement, rule: Rule, max_heap: int, width: Width = W
         steps = max(
             WIDENING_STEPS if width is Width.FULL else _FIRST_STEPS, _STEPS_A_CASE * max_heap
         )
-        if width is Width.MODEST and statement.games:
+        if width is not Width.FULL and statement.games:
             reach = replace(reach, marking_price=_MODEST_MARKING_PRICE)
         return _widened(_unestimated(statement, rule, reach), max_heap, steps)
     try:
