@@ -85,7 +85,7 @@ def test_the_tutorials_claim_file_is_proved(tmp_path):
     (example,) = re.findall(r"```toml\n(.*?)```", PAGES[ROOT / "docs/tutorial.md"], re.DOTALL)
     (tmp_path / "mine.toml").write_text(example)
     run = fibnim.check_file(tmp_path / "mine.toml", max_heap=100, jobs=1)
-    assert [result.verdict for result in run.results] == ["proved", "proved"]
+    assert [result.verdict for result in run.results] == ["proved"]
 
 
 def test_the_example_claim_file_is_valid():
