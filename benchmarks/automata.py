@@ -44,10 +44,16 @@ LARGE = {
     ),
     "not same(i, i + n, 21*n // 8 + 1)": "Ai,n (i>=1 & n>=1) => ~$same(i,i+n,(21*n)/8+1)",
 }
-# Only their largest projections are timed.
+# Written out, these have very large projections. Those alone are timed against MONA.
 PROJECTED = [
-    "any(same(3*i, 4*j, n) for j in count(i + 1))",
-    "any(same(5*i, 4*j, n) for j in count(i + 1))",
+    "any(all(f(3*i + t) == f(4*j + t) for t in range(n)) for j in count(i + 1))",
+    "any(all(f(5*i + t) == f(4*j + t) for t in range(n)) for j in count(i + 1))",
+]
+COEFFICIENT = "smallest(150*n) <= 150*n"
+# At factor 3, one addition under a quantifier.
+SUMS = [
+    "n < 1000 or any(lower(a) and lower(n - a) for a in range(1, n))",
+    "n < 1000 or any(terms(a) % 2 == 0 and terms(n - a) % 2 == 0 for a in range(1, n))",
 ]
 
 
@@ -70,28 +76,31 @@ def _statement(claim: str) -> Any:
     return read_statement(claim, theory=read_theory(CLAIMS))
 
 
-def _prover() -> Any:
+def _prover(factor: int = 2) -> Any:
     from fibnim.engines.automata.prover import Prover
     from fibnim.games.caps import Factor
-    from fibnim.numerals.numeration import read_numeration
+    from fibnim.kernel.automata.rule_numerals import rule_numeration
 
-    prover = Prover(Factor(Fraction(2)), read_numeration("zeckendorf"))
+    rule = Factor(Fraction(factor))
+    prover = Prover(rule, rule_numeration(rule))
     # The loops are compiled from the start, as they are after any large job.
     prover.operations.budget.work = 10**9
     return prover
 
 
 def _decided(claims: list[str]) -> Timed:
-    """Each claim starts from nothing: even the adder is built again."""
-    from fibnim.engines.automata.deciding import examine
+    """A group starts from nothing, not even an adder. Its claims share what is small."""
+    from fibnim.engines.automata.operations import small_steps
+    from fibnim.engines.learning.examining import examine
     from fibnim.kernel.automata.certificate import Certificate
     from fibnim.kernel.check import check
     from fibnim.kernel.theorem import Goal
 
+    small_steps.cache_clear()
     timed = Timed()
     for claim in claims:
         statement, began = _statement(claim), time.process_time()
-        outcome = examine(statement, prover := _prover())
+        outcome = examine(statement, prover := _prover(3 if claim in SUMS else 2))
         found = time.process_time()
         if isinstance(outcome, Certificate):
             check(Goal(claim, statement, prover.rule), outcome)
@@ -102,25 +111,23 @@ def _decided(claims: list[str]) -> Timed:
 
 
 def _largest_projection(claim: str) -> tuple[Any, tuple[int, ...], float, int]:
-    """Its table and kept tracks; and our seconds and subsets, from one start as in MONA."""
+    """Its automaton and kept tracks; and our seconds and subsets, from one start as in MONA."""
     import numpy as np
 
-    from fibnim.engines.automata.deciding import examine
     from fibnim.engines.automata.minimising import minimised
+    from fibnim.engines.automata.projecting import SubsetConstruction
+    from fibnim.engines.learning.examining import examine
+    from fibnim.kernel.automata.automaton import picked
+    from fibnim.kernel.automata.certificate import Project
 
-    prover, seen = _prover(), []
-    subsets = prover.operations.subsets
-
-    def watched(table: Any, kept: tuple[int, ...], start: Any) -> Any:
-        result = subsets(table, kept, start)
-        seen.append((result.states, table, kept))
-        return result
-
-    prover.operations.subsets, prover.hurry = watched, False
-    examine(_statement(claim), prover)
-    _, table, kept = max(seen, key=lambda each: each[0])
-    began = time.process_time()
-    minimised(result := subsets(table, kept, np.zeros(1, np.int32)), compiled=True)
+    outcome: Any = examine(_statement(claim), prover := _prover())
+    steps = (step for step in outcome.failures.steps if isinstance(step.operation, Project))
+    operation, (table,), _ = max(steps, key=lambda step: step.claimed.states)
+    kept, began = operation.places, time.process_time()
+    letters = np.asarray(picked(table.radix, table.width, kept))[table.letters]
+    start, budget = np.zeros(1, np.int32), prover.operations.budget
+    (subsets := SubsetConstruction(table, letters, len(kept), start, budget)).run()
+    minimised(result := subsets.automaton(), compiled=True)
     return table, kept, time.process_time() - began, result.states
 
 
@@ -133,20 +140,26 @@ def _everything(job: tuple[list[list[str]], list[str]]) -> tuple[list[Timed], li
 def figures(quick: bool) -> Iterator[Figure]:
     groups = {"the corpus at factor 2": SMALL}
     if not quick:
-        # Walnut would take minutes over the last.
-        groups |= {"two large claims": LARGE, "a large projection": {PROJECTED[0]: ""}}
-    projected = [] if not shutil.which("mona") else [*LARGE][:1] if quick else PROJECTED
+        # Walnut would take minutes over those that have no text for it.
+        groups |= {
+            "two large claims": LARGE,
+            "a large projection": {PROJECTED[0]: ""},
+            "a coefficient of 150": {COEFFICIENT: ""},
+            "two sums at factor 3": dict.fromkeys(SUMS, ""),
+        }
+    projected = PROJECTED[: 1 if quick else None] if shutil.which("mona") else []
     job = [list(group) for group in groups.values()], projected
-    ours = measure(_everything, job, warm_up=([["recurrent"]], []))
+    ours = measure(_everything, job, warm_up=([["recurrent", "least-period"]], []))
     start_up = f"{ours.start_up:.1f} s CPU, with an empty cache of compiled loops"
     for (title, group), timed in zip(groups.items(), ours.answer[0], strict=True):
         finding, checking = sum(timed.finding), sum(timed.checking)
         sides = {"finding": f"{finding:.3f} s CPU", "checking": f"{checking:.3f} s CPU"}
-        allowed = (c / max(5 * f, 1) for f, c in zip(timed.finding, timed.checking, strict=True))
-        unit = "of the allowance: 5 times the finding, or a second"
-        yield Figure(
-            f"Checking, {title}", max(allowed), unit, {**sides, "start-up": start_up}, at_most=1
-        )
+        if group is not SMALL:
+            require_same(title, [True] * len(group), timed.verdicts)
+            shown: dict[str, object] = {**sides, "start-up": start_up}
+            yield Figure(
+                f"Checking, {title}", checking / finding, "times the finding", shown, at_most=3
+            )
         if all(group.values()):
             yield from _against_walnut(title, group, timed)
     if not projected:

@@ -5,11 +5,10 @@ import resource
 import shutil
 import subprocess
 import tempfile
-from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
-from fibnim.kernel.automata.automaton import Automaton, picked
+from fibnim.kernel.automata.automaton import Automaton, reordered
 
 _WALNUT_FOLDERS = ("bin", "Custom Bases", "Word Automata Library")
 
@@ -45,9 +44,8 @@ def mona_projection(automaton: Automaton, kept: tuple[int, ...]) -> tuple[float,
     """MONA's seconds to project and minimise, and how many subsets it made."""
     names = [f"T{track}" for track in range(automaton.width)]
     # MONA orders a bound variable after the free ones.
-    moved = picked(len(names), [*kept, *sorted(set(range(len(names))) - set(kept))])
-    rows = tuple({moved[letter]: to for letter, to in row.items()} for row in automaton.moves)
-    automaton, dropped = replace(automaton, moves=rows), ", ".join(names[len(kept) :])
+    automaton = reordered(automaton, (*kept, *sorted(set(range(len(names))) - set(kept))))
+    dropped = ", ".join(names[len(kept) :])
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "table.dfa").write_text(_mona_text(automaton, names))
         renamed = ", ".join(f"{name} -> {name}" for name in names)

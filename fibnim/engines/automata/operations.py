@@ -1,7 +1,6 @@
 """The fast operations on automata. Each is done once, however the tracks are named."""
 
 from collections.abc import Hashable, Iterator
-from dataclasses import replace
 from functools import lru_cache
 from itertools import count
 
@@ -21,6 +20,7 @@ from fibnim.kernel.automata.numerals import NumeralSystem
 
 # Counts are followed in plain Python, and one that has not settled by then seldom will.
 _COUNTING_STATES = 6_000
+_SMALL_MOVES, _SMALL_STEPS = 5_000, 1_000
 _NOTHING = np.empty(0, np.int32)
 
 
@@ -32,48 +32,59 @@ def _gather(radix: int, width: int, places: Places) -> Int32s:
     return sum(moved, letters * 0)
 
 
+@lru_cache(maxsize=8)
+def small_steps(system: NumeralSystem) -> dict[Hashable, Step]:
+    """Claims share these, such as the adder. They fit the budget, so no verdict depends on it."""
+    return {}
+
+
 class FastOperations:
-    """Every result is minimal, and equal results are the same object."""
+    """Every result is minimal."""
 
     def __init__(self, system: NumeralSystem, max_states: int | None = None) -> None:
         self.system, self.radix = system, system.radix
         self.budget = Budget(max_states or AUTOMATON_STATES)
-        self._results: dict[Hashable, Automaton] = {}
-        self._backwards: set[tuple[Project, Automaton]] = set()
+        self._steps: dict[Hashable, Step] = {}
         self._distinct: dict[Automaton, Automaton] = {}
 
     def apply(self, operation: Operation, *operands: Automaton) -> Automaton:
-        if (result := self._results.get((operation, operands))) is None:
-            found = self._built(operation, *operands)
-            self.budget.work += 2 * len(found.letters)
-            result = minimised(found, self.budget.is_compiled(loops.refine))
-            if result not in self._distinct:
-                self.budget.keep(result)
-            result = self._results[operation, operands] = self._distinct.setdefault(result, result)
-        return result
+        return self.step(operation, *operands).claimed
 
     def step(self, operation: Operation, *operands: Automaton) -> Step:
-        result = self.apply(operation, *operands)
-        if isinstance(operation, Project) and (operation, *operands) in self._backwards:
-            operation = replace(operation, backwards=True)
-        return Step(operation, operands, result)
+        key, shared = (operation, operands), small_steps(self.system)
+        if (step := self._steps.get(key)) is None:
+            step = shared.get(key) if self.budget.states >= _SMALL_MOVES else None
+            step = self._steps[key] = step or self._new_step(operation, operands)
+        return step
 
-    def _built(self, operation: Operation, table: Automaton, *other: Automaton) -> Automaton:
+    def _new_step(self, operation: Operation, operands: tuple[Automaton, ...]) -> Step:
+        found, operation = self._built(operation, *operands)
+        self.budget.work += 2 * len(found.letters)
+        result = minimised(found, self.budget.is_compiled(loops.refine))
+        if result not in self._distinct:
+            self.budget.keep(result)
+        step = Step(operation, operands, self._distinct.setdefault(result, result))
+        shared, moves = small_steps(self.system), sum(len(a.letters) for a in (found, *operands))
+        if moves < _SMALL_MOVES and len(shared) < _SMALL_STEPS:
+            shared[operation, operands] = step
+        return step
+
+    def _built(
+        self, operation: Operation, table: Automaton, *other: Automaton
+    ) -> tuple[Automaton, Operation]:
+        """The result, not minimised, and the way that it was built."""
         match operation:
             case Meet(places):
-                return self._pairs(table, other[0], places, True)
+                return self._pairs(table, other[0], places, True), operation
             case Within(places, keep):
-                return self._pairs(table, other[0], places, keep)
+                return self._pairs(table, other[0], places, keep), operation
             case Satisfying(atom, places, keep):
-                return (self._sums if atom.is_about_values else self._counts)(
-                    table, atom, places, keep
-                )
+                follow = self._sums if atom.is_about_values else self._counts
+                return follow(table, atom, places, keep), operation
             case Project(places):
                 read = _gather(self.radix, table.width, places)
                 found, backwards = projected(table, read, len(places), self.budget)
-                if backwards:
-                    self._backwards.add((operation, table))
-                return found
+                return found, Project(places, backwards)
 
     def _pairs(
         self, left: Automaton, right: Automaton, places: tuple[int | None, ...], keep: bool

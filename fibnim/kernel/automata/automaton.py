@@ -8,8 +8,8 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from itertools import accumulate, compress, count, islice, pairwise, product
-from operator import ge, le
+from itertools import accumulate, chain, compress, count, islice, pairwise, product
+from operator import ge, itemgetter, le
 from typing import Any, TypeAlias, TypeVar
 from zlib import crc32
 
@@ -83,7 +83,9 @@ class Automaton:
             and all(0 <= letter < radix**width for letter in set(letters))
             and 0 <= min(targets, default=0) <= max(targets, default=0) < self.states
             # Letters fall back only where a new state's moves begin.
-            and set(offsets).issuperset(compress(count(1), map(ge, letters, letters[1:])))
+            and set(offsets).issuperset(
+                compress(count(1), map(ge, itemgetter, letters, letters[1:]))
+            )
         )
 
     @cached_property
@@ -98,6 +100,7 @@ class Automaton:
         return Automaton, (self.radix, self.width, *arrays)
 
 
+@lru_cache
 def most_tracks(radix: int) -> int:
     """How many numerals one automaton may read.
 
@@ -177,8 +180,8 @@ def explore(
 
     def expand(states: list[State]) -> Expansion:
         rows = [sorted(moves(state)) for state in states]
-        letters, ends = ([move[side] for row in rows for move in row] for side in (0, 1))
-        return map(accepts, states), map(len, rows), letters, ends  # type: ignore[return-value]
+        letters, ends = (map(itemgetter(side), chain.from_iterable(rows)) for side in (0, 1))
+        return map(accepts, states), map(len, rows), letters, ends
 
     return explore_in_batches(radix, width, start, expand, limit)
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 from math import gcd, lcm
-from typing import Any, Generic, TypeAlias, TypeVar
+from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
 
 from fibnim.kernel.automata.formula import FALSE, Formula, NotFirstOrder, Tracks, either, exists
 from fibnim.numerals.numeration import Numeration
@@ -21,9 +21,9 @@ Rational: TypeAlias = int | Fraction
 Measure: TypeAlias = tuple[str, Any]
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Form:
-    """A constant plus multiples of measures. No measure is ever negative."""
+    """A constant plus multiples of measures, none of them ever negative. It is never changed."""
 
     constant: Rational = 0
     terms: Mapping[Measure, Rational] = field(default_factory=dict)
@@ -81,8 +81,7 @@ V = TypeVar("V")
 W = TypeVar("W")
 
 
-@dataclass(frozen=True)
-class Case(Generic[V]):
+class Case(NamedTuple, Generic[V]):
     """A tree has this value wherever some values of `bound` meet the `needs`.
 
     Where the tree is defined, some case of it applies, and all that apply give the same value.

@@ -55,12 +55,12 @@ def is_image(found: Automaton, claimed: Automaton) -> bool:
     done, known = 0, 1
     while done < known:
         moves = slice(found.offsets[done], found.offsets[known])
-        wanted = partner[sources[moves]] * size + letters[moves]
+        wanted, reached = partner[sources[moves]] * size + letters[moves], targets[moves]
         at = keys.searchsorted(wanted)
-        images[moves] = np.where(keys[at] == wanted, ends[at], dead)
-        new = targets[moves] >= known
-        partner[targets[moves][new]] = images[moves][new]
-        done, known = known, max(known, int(targets[moves].max(initial=0)) + 1)
+        images[moves] = image = np.where(keys[at] == wanted, ends[at], dead)
+        new = reached >= known
+        partner[reached[new]] = image[new]
+        done, known = known, max(known, int(reached.max(initial=0)) + 1)
     matched = np.bincount(sources[images != dead], minlength=found.states)
     return (
         np.array_equal(partner[targets], images)
@@ -80,8 +80,8 @@ def _sources(automaton: Automaton) -> Numbers:
 def _runs(begins: Numbers, ends: Numbers) -> tuple[Numbers, Numbers]:
     """Each number from a begin up to its end, after the place of that begin."""
     sizes = ends - begins
-    which = np.repeat(np.arange(len(sizes)), sizes)
-    return which, np.arange(len(which)) + (ends - np.cumsum(sizes))[which]
+    which = np.arange(len(sizes)).repeat(sizes)
+    return which, np.arange(len(which)) + (ends - sizes.cumsum())[which]
 
 
 def _moves_from(automaton: Automaton, states: Numbers) -> tuple[Numbers, Numbers]:
@@ -202,16 +202,17 @@ def _subsets(
     sources, targets = (_sources(table), np.asarray(table.targets))[:: -1 if backwards else 1]
     codes = (np.asarray(read, np.int64)[table.letters] << shift | targets)[sources.argsort()]
     degrees = np.bincount(sources, minlength=table.states)
-    offsets, is_end = np.append(0, np.cumsum(degrees)), np.isin(np.arange(table.states), [*ends])
+    offsets, is_end = np.append(0, np.cumsum(degrees)), np.zeros(table.states, np.bool_)
+    is_end[[*ends]], most = True, _MOVES_AT_ONCE / (1 + degrees.mean())
 
     def expand(states: list[bytes]) -> Expansion:
         nonlocal held
         sizes = np.array(list(map(len, states))) // 4
-        sizes = sizes[: np.cumsum(sizes).searchsorted(_MOVES_AT_ONCE / (1 + degrees.mean())) + 1]
+        sizes = sizes[: sizes.cumsum().searchsorted(most) + 1]
         members = np.frombuffer(b"".join(states[: len(sizes)]), np.int32)
         if (held := held + len(members)) > SUBSET_MEMBERS:
             raise TooManyStates(f"its sets hold more than {SUBSET_MEMBERS:,} states in all")
-        owners = np.repeat(np.arange(len(sizes)), sizes)
+        owners = np.arange(len(sizes)).repeat(sizes)
         which, moves = _runs(offsets[members], offsets[members + 1])
         found = (owners * size << shift)[which] + codes[moves]
         found = np.sort(found.astype(np.min_scalar_type(len(sizes) * size << shift | 1 << 31)))
@@ -229,4 +230,6 @@ def _subsets(
 
 
 def _firsts(ordered: Numbers) -> Numbers:
-    return np.append(np.ones(len(ordered[:1]), np.bool_), ordered[1:] != ordered[:-1])
+    firsts = np.ones(len(ordered), np.bool_)
+    firsts[1:] = ordered[1:] != ordered[:-1]
+    return firsts

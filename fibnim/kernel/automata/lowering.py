@@ -305,7 +305,7 @@ class Lowering:
     def _compared(self, op: str, left: Any, right: Any) -> Case[Formula]:
         if op == "!=":
             equal = self._compared("==", left, right)
-            return replace(equal, value=negation(equal.value))
+            return equal._replace(value=negation(equal.value))
         if not isinstance(left, Form):
             return Case(iff(left, right))
         if op in (">", ">="):
@@ -357,7 +357,7 @@ class Lowering:
         else:
             values = [size.value, size.value * -1 - 1]
         return then(
-            [replace(size, value=value) for value in values],
+            [size._replace(value=value) for value in values],
             lambda value: [
                 Case(
                     scope.binding(loop.name, value),

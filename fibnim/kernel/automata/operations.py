@@ -17,7 +17,8 @@ from fibnim.kernel.automata.numerals import NumeralSystem
 from fibnim.kernel.theorem import NotProved
 
 # Past this many moves, whole frontiers are quicker: if numpy is loaded, and if it is not.
-_PLAIN_MOVES, _MOVES_BEFORE_NUMPY = 1_500, 15_000
+_PLAIN_MOVES, _MOVES_BEFORE_NUMPY = 800, 40_000
+_SUBSETS_A_MOVE = 5
 
 
 class NoStep(LookupError):
@@ -73,6 +74,7 @@ class CheckedOperations:
     def _is_right(self, step: Step) -> bool:
         asked = self.system, step.operation, *step.operands
         moves = sum(len(each.letters) for each in (*step.operands, step.claimed))
+        moves *= _SUBSETS_A_MOVE if isinstance(step.operation, Project) else 1
         if moves <= (_PLAIN_MOVES if "numpy" in sys.modules else _MOVES_BEFORE_NUMPY):
             return products.is_image(products.built(*asked), step.claimed)
         from fibnim.kernel.automata import frontiers
