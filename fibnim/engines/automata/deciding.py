@@ -11,6 +11,7 @@ from fibnim.engines.automata.budget import TooLarge
 from fibnim.engines.automata.prover import Prover
 from fibnim.engines.automata.settings import in_some_numerals
 from fibnim.engines.learning.examining import Suspect, examine, least_case
+from fibnim.engines.learning.stated import try_stated_solution
 from fibnim.engines.plan import may_use_theorems
 from fibnim.engines.replay import replay
 from fibnim.engines.task import Declined
@@ -69,6 +70,7 @@ def _evidence(goal: Goal, prover: Prover) -> Evidence:
             f"the numerals of {goal.rule.title} have no adder, so automata cannot check the pair "
             "rule against the rules"
         )
+    try_stated_solution(statement, prover)
     outcome = examine(statement, prover)
     if isinstance(outcome, Suspect):
         return _against(goal, _made_least(statement, outcome, prover), prover)
@@ -102,7 +104,7 @@ def _made_least(statement: Statement, suspect: Suspect, prover: Prover) -> Suspe
 
 def _checked(goal: Goal, certificate: Certificate, prover: Prover) -> Theorem:
     try:
-        return check(goal, certificate, prover.lemmas)
+        return check(replace(goal, rule=prover.rule), certificate, prover.lemmas)
     except TooLargeToCheck:
         raise
     except NotProved as error:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from fractions import Fraction
 from typing import TypeVar
 
 from fibnim.engines.automata.budget import TooLarge
@@ -9,8 +10,8 @@ from fibnim.engines.automata.prover import Prover
 from fibnim.engines.learning.examining import examine
 from fibnim.engines.learning.failure import NoGuess
 from fibnim.engines.learning.guessing import Unlearning, surveyed
-from fibnim.errors import Undecided
-from fibnim.games.caps import Rule
+from fibnim.errors import InvalidInput, LimitExceeded, Undecided
+from fibnim.games.caps import Factor, Rule
 from fibnim.kernel.automata.certificate import Certificate
 from fibnim.kernel.automata.costs import has_adder
 from fibnim.kernel.automata.forms import OtherNumerals
@@ -31,6 +32,8 @@ T = TypeVar("T")
 BINARY, ZECKENDORF = Numeration((1,), (2,)), Numeration((1, 2), (1, 1))
 
 _WINNERS = {"wins", "opener_wins", "least_win", "misere_wins"}
+# The cap after taking a heap of this size shows the factor, whatever small denominator it has.
+_WHOLE_HEAP = 840
 
 
 def named_numeration(rule: Rule, *trees: Tree) -> Numeration | None:
@@ -61,6 +64,19 @@ def lemmas_for(rule: Rule, numeration: Numeration, *trees: Tree) -> tuple[Theore
     return *(catalogue_theorem(name, rule) for name in names), *alike
 
 
+def _factor_played(numeration: Numeration, *trees: Tree) -> Rule | None:
+    """Trees that follow no rule may be decided under any. One of their games may suggest which."""
+    for game in games_of(*trees) if sources(*trees) <= {Source.OTHER_GAME} else ():
+        with suppress(Undecided, InvalidInput, LimitExceeded):
+            if any(likenesses(game)):
+                options = game.options().of((_WHOLE_HEAP, _WHOLE_HEAP))
+                cap = max((max(part) for option in options for part in option), default=0)
+                rule = Factor(Fraction(max(cap, _WHOLE_HEAP), _WHOLE_HEAP))
+                if rule_numeration(rule) == numeration:
+                    return rule
+    return None
+
+
 def in_some_numerals(
     work: Callable[[Prover], T],
     rule: Rule,
@@ -76,7 +92,8 @@ def in_some_numerals(
     """
 
     def prover_in(chosen: Numeration) -> Prover:
-        return Prover(rule, chosen, max_states, lemmas_for(rule, chosen, *trees))
+        under = rule if has_adder(chosen) else _factor_played(chosen, *trees) or rule
+        return Prover(under, chosen, max_states, lemmas_for(under, chosen, *trees))
 
     if named := numeration or named_numeration(rule, *trees):
         return work(prover_in(named))
@@ -113,7 +130,3 @@ def _most_telling(refusals: list[Undecided]) -> Undecided:
         if found := [error for error in refusals if isinstance(error, kind)]:
             return found[-1] if kind is NoGuess else found[0]
     return refusals[0]
-
-
-def bases_for(rule: Rule, *trees: Tree) -> list[Rule]:
-    return []

@@ -57,7 +57,9 @@ class CountingEngine:
         search = ProofSearch(statement, automata)
         outcome = search.decide(example)
         if not isinstance(outcome, Failure):
-            theorem = check(question.goal, outcome, automata.prover.lemmas)
+            theorem = check(
+                replace(question.goal, rule=automata.prover.rule), outcome, automata.prover.lemmas
+            )
             return Evidence.of(self.name, Proved(theorem))
         denied, proof = denial(statement, outcome.case), None
         try:
@@ -67,7 +69,7 @@ class CountingEngine:
                 return Evidence.of(self.name, NoValue(outcome.case, str(error)))
         else:
             if Way.BY_AUTOMATA in certificate.ways:
-                goal = Goal(question.claim.name, denied, rule)
+                goal = Goal(question.claim.name, denied, automata.prover.rule)
                 proof = check(goal, certificate, automata.prover.lemmas)
         model = Model(rule, reach=STEPS_BESIDE_A_PROOF) if proof else Model(rule)
         evidence = replay(

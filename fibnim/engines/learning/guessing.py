@@ -97,8 +97,11 @@ def _follows_from_others(unknown: Unknown, prover: Prover) -> bool:
         guess = prover.automaton(tree, unknown.names)[0]
         return any(prover.try_guess(unknown, guess, each) is None for each in arguments)
 
+    played = games.played_alike(unknown, prover.lemmas)
     if isinstance(function, HasValue):
         within = TRUE if game is None else game.descent.within
+        if played:
+            return serves(within, games.SAME_OPTIONS)
         return serves(within, *_for_domain(unknown, recursion.OPTIONS_DESCEND, recursion.DESCENT))
     if unknown.view is View.LEVEL:
         for lower in (replace(unknown, number=value) for value in range(unknown.number)):
@@ -106,7 +109,6 @@ def _follows_from_others(unknown: Unknown, prover: Prover) -> bool:
                 learn(lower, prover)
         if _tabulated(unknown, prover) != unknown:
             return serves(games.has_the_value(unknown, here), games.BY_OPTIONS)
-    played = games.played_alike(unknown, prover.lemmas)
     return played is not None and serves(played, games.SAME_OPTIONS)
 
 
@@ -139,8 +141,8 @@ def _searched(
     states = first.operations.budget.states
     steps = _STEPS_PER_CELL * min(states, limits.LEARNING_CELLS)
     examples = examples_for(unknown, first.rule, steps)
-    arguments = _arguments(examples)
-    _Rehearsal(first.rule, first.numeration, lemmas=first.lemmas).rehearse(unknown, arguments[0])
+    rehearsal = _Rehearsal(first.rule, first.numeration, lemmas=first.lemmas)
+    rehearsal.rehearse(unknown, _arguments(examples)[0])
     search = GuessSearch(
         examples, numerations, states, choose=choose, insist=bool(first.max_states)
     )
@@ -148,7 +150,7 @@ def _searched(
         proved = False
         for numeration, learnt in guesses:
             prover = prover_in(numeration)
-            if objection := _objection(examples, learnt, prover, arguments):
+            if objection := objection_to(_relation(examples, learnt, prover), examples, prover):
                 search.outcome = (
                     f"a guess of {learnt.states:,} states fits the table, but {objection}"
                 )
@@ -160,17 +162,18 @@ def _searched(
     raise NoGuess(unknown, search.tried)
 
 
-def _objection(
-    examples: Examples, learnt: Automaton, prover: Prover, arguments: Sequence[str]
-) -> str | None:
-    """Why the guess is not proved, or None once it is."""
+def _relation(examples: Examples, learnt: Automaton, prover: Prover) -> Automaton:
     unknown = examples.unknown
     tracks = unknown.names if unknown.is_truth else (*unknown.names, VALUE)
     found = prover.find(lambda lowering: examples.relation(learnt, lowering), tracks)
-    guess = found.solution.relation.in_order(tracks)
-    if games.played_alike(unknown, prover.lemmas):
-        arguments = [games.SAME_OPTIONS]
-    for argument in arguments:
+    return found.solution.relation.in_order(tracks)
+
+
+def objection_to(guess: Automaton, examples: Examples, prover: Prover) -> str | None:
+    """Why the guess is not proved, or None once it is."""
+    unknown = examples.unknown
+    alike = games.played_alike(unknown, prover.lemmas)
+    for argument in [games.SAME_OPTIONS] if alike else _arguments(examples):
         if (failure := prover.try_guess(unknown, guess, argument)) is None:
             return None
     name, case = failure

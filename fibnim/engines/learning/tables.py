@@ -174,13 +174,17 @@ def _monotone_cap(game: Game, rule: Rule) -> str | None:
 def examples_for(unknown: Unknown, rule: Rule, steps: int) -> Examples:
     if cap := cap_of(unknown, rule):
         return Thresholds(unknown, cap, rule, steps)
+    values = values_for(unknown, rule, steps)
+    return _Truths(unknown, values) if unknown.is_truth else _Graph(unknown, values)
+
+
+def values_for(unknown: Unknown, rule: Rule, steps: int) -> Values:
     function = unknown.subject
     if unknown.view is View.RESIDUE and function.body is not None:
         # Its values stay small this way, and it is learnt only if it adds and multiplies them.
         body = apply("%", function.body, unknown.number)
         function = Function(function.name, function.parameters, function.kind, body)
-    values = Values(function, unknown, rule, steps)
-    return _Truths(unknown, values) if unknown.is_truth else _Graph(unknown, values)
+    return Values(function, unknown, rule, steps)
 
 
 def _indices(chosen: NDArray[np.bool_]) -> list[Integers]:

@@ -7,9 +7,10 @@ from typing import TypeAlias
 
 from fibnim.kernel.automata.unknowns import Unknown, View
 from fibnim.kernel.theorem import Theorem
-from fibnim.language.definedness import has_value
+from fibnim.language.definedness import has_value, requirement
 from fibnim.language.game import Game
 from fibnim.language.games import played_function
+from fibnim.language.mex import every_option
 from fibnim.language.moves import For, Move, Part
 from fibnim.language.statement import Statement, Variable
 from fibnim.language.tree import (
@@ -81,7 +82,7 @@ def has_the_value(unknown: Unknown, position: Part) -> Tree:
 
 def played_alike(unknown: Unknown, lemmas: Sequence[Theorem]) -> Tree | None:
     """A call of `wins` that says the same as a game's winners, if a lemma shows that."""
-    if lemmas and unknown.game is not None and unknown.function == unknown.game.wins:
+    if lemmas and unknown.game is not None and unknown.subject == unknown.game.wins:
         for call, statement in likenesses(unknown.game):
             if proves(lemmas, statement):
                 return call
@@ -129,7 +130,7 @@ def _offered(move: Move) -> Tree:
 
 
 def likenesses(game: Game) -> Iterator[tuple[Tree, Statement]]:
-    """Calls of `wins`, each with the statement that the game has the options of that call's."""
+    """Calls of `wins`, each with a statement: the game has its options, and they all descend."""
     played = played_function("wins")
     plain = not game.misere and all(len(move.parts) == 1 for move in game.moves)
     if played is None or not plain or len(game.position) != len(played.parameters):
@@ -146,8 +147,12 @@ def likenesses(game: Game) -> Iterator[tuple[Tree, Statement]]:
         return any_of(*ways)
 
     for order in permutations(game.position):
-        given = substitute(game.descent.within, dict(zip(order, here, strict=True)))
-        holds = apply("==", leads(game, order), leads(played.game, played.parameters))
+        at = dict(zip(order, here, strict=True))
+        descend = substitute(every_option(game.grundy, requirement), at)
+        given = substitute(game.descent.within, at)
+        holds = all_of(
+            descend, apply("==", leads(game, order), leads(played.game, played.parameters))
+        )
         variables = tuple(Variable(name, 0, None, False) for name in names)
         yield apply("wins", *map(Name, order)), Statement(given, holds, variables)
 

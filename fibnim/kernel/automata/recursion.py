@@ -43,7 +43,7 @@ def arguments(unknown: Unknown, lemmas: Sequence[Theorem] = ()) -> dict[str, Obl
     if not _is_sensible(unknown):
         return {}
     if isinstance(unknown.function, HasValue):
-        found = dict(_for_domain(unknown))
+        found = dict(_for_domain(unknown, lemmas))
     else:
         found = dict(games.arguments(unknown, lemmas))
         if unknown.view is not View.OPTION:
@@ -82,7 +82,7 @@ def _is_sensible(unknown: Unknown) -> bool:
     return function.recursive and function.kind is not Kind.RATIO and fixed and views[unknown.view]
 
 
-def _for_domain(unknown: Unknown) -> Iterator[tuple[str, Obligations]]:
+def _for_domain(unknown: Unknown, lemmas: Sequence[Theorem]) -> Iterator[tuple[str, Obligations]]:
     """A game's winners have a value just where its Grundy function does."""
     game, guess = unknown.game, unknown.accepts()
     subject = unknown.subject if game is None else game.grundy
@@ -92,6 +92,8 @@ def _for_domain(unknown: Unknown) -> Iterator[tuple[str, Obligations]]:
         stuck = all_of(within, apply("not", with_calls(step, viewed(subject, natural=True))))
         return [*agreement(guess, within), ("a call has no value, or does not descend", stuck)]
 
+    if games.played_alike(unknown, lemmas):
+        yield games.SAME_OPTIONS, agreement(guess, within)
     if is_mex(subject):
         cramped = "its search may run out of values", all_of(guess, apply("not", has_room(subject)))
         yield OPTIONS_DESCEND, [cramped, *descending(every_option(subject, requirement))]
