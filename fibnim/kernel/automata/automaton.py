@@ -83,9 +83,7 @@ class Automaton:
             and all(0 <= letter < radix**width for letter in set(letters))
             and 0 <= min(targets, default=0) <= max(targets, default=0) < self.states
             # Letters fall back only where a new state's moves begin.
-            and set(offsets).issuperset(
-                compress(count(1), map(ge, itemgetter, letters, letters[1:]))
-            )
+            and set(offsets).issuperset(compress(count(1), map(ge, letters, letters[1:])))
         )
 
     @cached_property
