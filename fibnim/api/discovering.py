@@ -129,9 +129,9 @@ def discover(
     found = _discovery(search, diagram)
     if folder is None:
         return found
-    kept = [each for each in (search.best, search.period) if each is not None and each.result]
-    claims = [replace(each.claim, expect=each.result.verdict) for each in kept if each.result]
-    results = [each.result for each in kept if each.result]
+    kept = [(each.claim, each.result) for each in (search.best, search.period) if each]
+    results = [result for _, result in kept if result is not None]
+    claims = [replace(claim, expect=r.verdict) for claim, r in kept if r is not None]
     drawing = None if found.automaton is None else found.automaton.svg()
     notes = folder.write(results, claim_file(played, claims, tables.rule), drawing)
     return replace(found, notes=(*found.notes, *notes))
@@ -219,14 +219,13 @@ def _discovery(search: FormulaSearch, diagram: Diagram | None) -> Discovery:
         found = replace(found, values=tuple(values))
     if search.best and (search.best.is_proved or diagram is None):
         found = _with_formula(found, search, search.best)
-    elif diagram is not None:
+    if diagram is not None:
         size = counted(diagram.states, "state")
         what = "each position with its Grundy value" if search.tables.grundy else "the P-positions"
-        words = f"an automaton with {size} accepts exactly {what}."
         found = replace(
             found,
             verdict=Verdict.PROVED,
-            words=words,
+            words=f"an automaton with {size} accepts exactly {what}.",
             automaton=diagram,
             numeration=diagram.numeration,
         )

@@ -1,6 +1,6 @@
 """Guess from a table, put the most readable guess to the provers, and learn from what they say."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Protocol
 
@@ -38,6 +38,8 @@ from fibnim.running.proving import put_to_provers
 
 class Guesser(Protocol):
     ABOUT: str
+
+    def suits(self, table: Positions) -> bool: ...
 
     def guess(self, table: Positions) -> Iterator[Candidate]: ...
 
@@ -96,9 +98,8 @@ class FormulaSearch:
 
     @property
     def best(self) -> Answer | None:
-        return next(
-            iter([*sorted(self._standing, key=lambda a: not a.is_proved), *self._waiting]), None
-        )
+        answers = [*self._standing, *self._waiting]
+        return max(answers, key=lambda answer: answer.is_proved, default=None)
 
     def run(self) -> None:
         self._find_formula()
@@ -126,27 +127,41 @@ class FormulaSearch:
     def _find_formula(self) -> None:
         self.progress("tabulating", 0, 1)
         for table in self.tables:
+            # The enumeration sees only low positions, so it goes again only after a refutation.
+            enumerates = self.table is None or bool(self._counterexamples)
             self.table = table
-            # The enumeration sees only the lowest positions, so it has more to say only if refuted.
-            stages = [FITTERS, (enumeration,)][
-                : 1 + (not self.tried or bool(self._counterexamples))
-            ]
-            self._waiting = [each for each in self._waiting if self.table.fits(each.formula)]
-            for guessers in stages:
-                if self._guess(guessers, self.table):
-                    return
+            # A formula with no proof is held against every table that there is.
+            self._standing = [each for each in self._standing if table.fits(each.formula)]
+            if not self._standing:
+                self._guess(FITTERS, table)
+            if not self._standing and enumerates:
+                self._guess([enumeration], table)
+            if self._is_over:
+                return
             self.progress("tabulating further", 0, 1)
 
-    def _guess(self, guessers: tuple[Guesser, ...], table: Positions) -> bool:
-        for done, guesser in enumerate(guessers):
-            self.progress(f"trying {guesser.ABOUT}", done, len(guessers))
+    def _guess(self, guessers: Sequence[Guesser], table: Positions) -> None:
+        suited = [guesser for guesser in guessers if guesser.suits(table)]
+        for done, guesser in enumerate(suited):
+            self.progress(f"trying {guesser.ABOUT}", done, len(suited))
             for candidate in guesser.guess(table):
                 if table.fits(candidate.formula):
                     self.offer(candidate)
-                    if (candidate.plain or weight(candidate.formula) <= _LIGHT) and self.settle():
-                        return True
+                    if candidate.plain or weight(candidate.formula) <= _LIGHT:
+                        self.settle()
+                if self._has_enough:
+                    return
             self.tried[guesser.ABOUT] = None
-        return self.settle() or bool(self._standing)
+        self.settle()
+
+    @property
+    def _is_over(self) -> bool:
+        is_proved = any(each.is_proved for each in self._standing)
+        return is_proved or len(self.results) >= limits.DISCOVERY_CLAIMS
+
+    @property
+    def _has_enough(self) -> bool:
+        return self._is_over or len(self._standing) >= _UNPROVED
 
     def offer(self, candidate: Candidate) -> None:
         """What is proved is what is printed: the claim is read from the formula's text."""
@@ -164,17 +179,14 @@ class FormulaSearch:
         )
         self._waiting.sort(key=lambda answer: weight(answer.formula))
 
-    def settle(self) -> bool:
-        """Put the waiting guesses to the provers. It is true if there is no more to be done."""
-        while self._waiting and len(self.results) < limits.DISCOVERY_CLAIMS:
+    def settle(self) -> None:
+        """Put the waiting guesses to the provers, the lightest first."""
+        while self._waiting and not self._has_enough:
             answer = self._waiting[0]
             if all(self._mends(answer.formula, *each) for each in self._counterexamples):
                 self._hear(replace(answer, result=self._put(answer.claim)))
             del self._waiting[0]
-            if any(each.is_proved for each in self._standing) or len(self._standing) >= _UNPROVED:
-                return True
         self._waiting.clear()
-        return len(self.results) >= limits.DISCOVERY_CLAIMS
 
     def _claim(self, name: str, holds: Tree, premise: Tree = TRUE) -> Claim:
         ranges = dict.fromkeys(self._game.position, (0, None))

@@ -12,7 +12,6 @@ from fibnim.language.kinds import kind_of
 from fibnim.language.numeral_functions import Matches, NumeralFunction, numeration_of
 from fibnim.language.printing import text_of
 from fibnim.language.tree import (
-    COMPARISONS,
     Apply,
     Call,
     Kind,
@@ -24,18 +23,18 @@ from fibnim.language.tree import (
 )
 from fibnim.numerals.numeration import Numeration
 
-_VERBS = dict(
-    zip(
-        COMPARISONS,
-        ("is", "is not", "is below", "is at most", "is above", "is at least"),
-        strict=True,
-    )
-)
+_VERBS = {
+    "==": "is", "!=": "is not", "<": "is below", "<=": "is at most", ">": "is above",
+    ">=": "is at least",
+}  # fmt: skip
+# By the functions that are applied, from the outside in.
 _NOUNS = {
-    "smallest": "the smallest term of {}",
-    "largest": "the largest term of {}",
-    "terms": "the sum of the figures of {}",
-    "shift": "{} with a 0 appended",
+    ("smallest",): "the smallest term of {}",
+    ("largest",): "the largest term of {}",
+    ("terms",): "the sum of the figures of {}",
+    ("shift",): "{} with a 0 appended",
+    ("shift", "shift"): "{} with 00 appended",
+    ("index", "smallest"): "the number of zeros that end {}",
 }
 
 
@@ -73,25 +72,46 @@ class _Wording:
             case Apply("not", (Call() as inside,)):
                 return f"it is not so that {self.of(inside)}"
             case Apply("==" | "!=" as op, (Apply("%", (term, Number(2))), Number(0 | 1 as r))):
-                return f"{_noun(term)} is {'even' if (r == 0) == (op == '==') else 'odd'}"
+                return f"{self._noun(term)} is {'even' if (r == 0) == (op == '==') else 'odd'}"
             case Apply("==" | "!=" as op, (Apply("%", (term, modulus)), Number(0))):
-                return f"{_noun(term)} {_VERBS[op]} a multiple of {_noun(modulus)}"
+                return f"{self._noun(term)} {_VERBS[op]} a multiple of {self._noun(modulus)}"
             case Apply(op, (left, right)) if op in _VERBS:
-                nouns = _noun(left), _noun(right)
+                nouns = self._noun(left), self._noun(right)
                 if nouns != (text_of(left), text_of(right)) or (
                     op == "==" and isinstance(left, Name)
                 ):
                     return f"{nouns[0]} {_VERBS[op]} {nouns[1]}"
             case Call(Matches(pattern=pattern, numeration=Numeration() as numeration), (term,)):
-                return f"{_noun(term)} {_ending(pattern.text, numeration)}"
+                return f"{self._noun(term)} {_ending(pattern.text, numeration)}"
             case Call(NumeralFunction(name="is_digit", numeration=numeration), (term,)):
                 kind = f"power of {numeration.base}" if numeration.base else "place value"
-                return f"{_noun(term)} is a {kind}"
-        return _noun(tree)
+                return f"{self._noun(term)} is a {kind}"
+        return self._noun(tree)
 
     def _inner(self, tree: Tree) -> str:
         said = self.of(tree)
         return f"({said})" if "; else " in said else said
+
+    def _noun(self, tree: Tree) -> str:
+        if tree in self._phrases:
+            return self._phrases[tree]
+        match tree:
+            case Call(
+                NumeralFunction(name=name), (Call(NumeralFunction(name=inner), (term,)),)
+            ) if (name, inner) in _NOUNS:
+                return _NOUNS[name, inner].format(self._noun(term))
+            case Call(NumeralFunction(name=name), (term,)) if (name,) in _NOUNS:
+                return _NOUNS[name,].format(self._noun(term))
+            case Apply("xor"):
+                *most, last = map(self._noun, _operands(tree, "xor"))
+                return f"the nim-sum of {', '.join(most)} and {last}"
+        return text_of(with_children(tree, self._bracketed))
+
+    def _bracketed(self, tree: Tree) -> Tree:
+        """Words stand in arithmetic only in brackets."""
+        if isinstance(tree, Call) and (noun := self._noun(tree)) != text_of(tree):
+            return Name(f"({noun})")
+        return with_children(tree, self._bracketed)
 
 
 def _without_repeated_subject(clauses: Sequence[str]) -> list[str]:
@@ -101,29 +121,6 @@ def _without_repeated_subject(clauses: Sequence[str]) -> list[str]:
         clauses[0],
         *(plain.sub("", each, 1) if plain.match(each) else each for each in clauses[1:]),
     ]
-
-
-def _noun(tree: Tree) -> str:
-    match tree:
-        case Call(
-            NumeralFunction(name="index"), (Call(NumeralFunction(name="smallest"), (term,)),)
-        ):
-            return f"the number of zeros that end {_noun(term)}"
-        case Call(NumeralFunction(name="shift"), (Call(NumeralFunction(name="shift"), (term,)),)):
-            return f"{_noun(term)} with 00 appended"
-        case Call(NumeralFunction(name=name), (term,)) if name in _NOUNS:
-            return _NOUNS[name].format(_noun(term))
-        case Apply("xor"):
-            *most, last = map(_noun, _operands(tree, "xor"))
-            return f"the nim-sum of {', '.join(most)} and {last}"
-    return text_of(with_children(tree, _bracketed))
-
-
-def _bracketed(tree: Tree) -> Tree:
-    """Words stand in arithmetic only in brackets."""
-    if isinstance(tree, Call) and (noun := _noun(tree)) != text_of(tree):
-        return Name(f"({noun})")
-    return with_children(tree, _bracketed)
 
 
 def _operands(tree: Tree, op: str) -> list[Tree]:

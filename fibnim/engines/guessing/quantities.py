@@ -28,6 +28,15 @@ def ordered(table: Positions) -> list[Tree]:
     return [least, most] if len(heaps) == 2 else [least, middle, most]
 
 
+def heap_names(table: Positions) -> dict[Tree, str]:
+    """What to call the heaps once they are sorted."""
+    heaps = ordered(table)
+    if heaps == table.heaps:
+        return {}
+    sizes = ("smallest", "middle", "largest") if heaps[2:] else ("smaller", "larger")
+    return {heap: f"the {size} heap" for heap, size in zip(heaps, sizes, strict=True)}
+
+
 def coefficients(count: int, largest: int) -> Iterator[tuple[int, ...]]:
     """Simplest first, and one of each that are multiples of each other."""
     every = product(range(-largest, largest + 1), repeat=count)

@@ -28,7 +28,11 @@ def quick_formulas(function: GameFunction, rule: Rule) -> Iterator[Tree]:
     except InvalidInput:
         return
     last = enumeration.guess(table, _TERMS, numerals=False) if grundy else residues.guess(table)
-    for candidates in (periods.guess(table), sums.guess(table) if table.parameters else (), last):
+    for candidates in (
+        periods.guess(table),
+        sums.guess(table) if table.parameters and sums.suits(table) else (),
+        last,
+    ):
         formulas = (flattened(each.formula) for each in candidates if table.fits(each.formula))
         for formula in sorted(formulas, key=weight):
             yield formula if grundy else negated(formula)

@@ -1,4 +1,5 @@
-"""The guessers. Each is a module with `ABOUT`, and `guess`, which offers formulas for a table.
+"""The guessers. None knows any game, and none is trusted.
 
-None knows any game, and none is trusted. `fibnim.discovery.search` lists them.
+Each is a module with `ABOUT`, its name in a message; `suits`, which says if a table is of its kind;
+and `guess`, which offers formulas for such a table. `fibnim.discovery.search` lists them.
 """

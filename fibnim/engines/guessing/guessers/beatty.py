@@ -45,10 +45,12 @@ class _Beatty:
         return text_of(plus(floor, self.r // self.q))
 
 
+def suits(table: Positions) -> bool:
+    return table.of_truths and not table.parameters and len(table.heaps) in (2, 3)
+
+
 def guess(table: Positions) -> Iterator[Candidate]:
     heaps = ordered(table)
-    if not table.of_truths or table.parameters or len(heaps) not in (2, 3):
-        return
     lost = np.unique([table.of(heap)[table.values] for heap in heaps], axis=1)
     halves = (
         [lost]

@@ -17,10 +17,12 @@ ABOUT = "exclusive ors and other bit patterns"
 _POSITIONS = 64
 
 
+def suits(table: Positions) -> bool:
+    return table.of_truths and len(table.heaps) > 1
+
+
 def guess(table: Positions) -> Iterator[Candidate]:
     heaps = table.heaps
-    if not table.of_truths or not heaps[1:]:
-        return
     # The highest positions are past any exceptions.
     high = np.flatnonzero(table.values & (table.heights * 2 > table.heights.max()))
     lost = table.where(np.random.default_rng(0).permutation(high)[:_POSITIONS])

@@ -16,11 +16,14 @@ ABOUT = "cases that are each periodic"
 _CASES, _KEYS = 12, 48
 
 
+def suits(table: Positions) -> bool:
+    return len(table.columns) == 2
+
+
 def guess(table: Positions) -> Iterator[Candidate]:
-    if len(table.columns) == 2:
-        for key in dict.fromkeys([*table.names, ordered(table)[0]]):
-            if formula := _by_cases(table.where(table.of(key) < _KEYS), key):
-                yield Candidate(formula)
+    for key in dict.fromkeys([*table.names, ordered(table)[0]]):
+        if formula := _by_cases(table.where(table.of(key) < _KEYS), key):
+            yield Candidate(formula)
 
 
 def _by_cases(table: Positions, key: Tree) -> Tree | None:

@@ -19,7 +19,7 @@ from fibnim.engines.guessing.formulas import (
     weight,
 )
 from fibnim.engines.guessing.positions import Array, Positions
-from fibnim.engines.guessing.quantities import numerations, ordered
+from fibnim.engines.guessing.quantities import heap_names, numerations, ordered
 from fibnim.engines.guessing.suffixes import covering_patterns
 from fibnim.language.tree import Tree, apply
 from fibnim.numerals.numeration import Numeration
@@ -30,16 +30,18 @@ _OFFSETS = (0, 1, -1, 2)
 _LARGEST, _SAMPLE, _FEWEST, _EXCEPTIONS = 4_000, 2_000, 6, 3
 
 
+def suits(table: Positions) -> bool:
+    return table.of_truths and not table.parameters
+
+
 def guess(table: Positions) -> Iterator[Candidate]:
-    if not table.of_truths or table.parameters:
-        return
     small = table.where(table.heights < _LARGEST)
     sample = small.where(small.sample(_SAMPLE))
     for numeration in numerations(table):
         atoms = list(_of_one_heap(small, numeration))
         atoms += _telling(sample, list(_of_smallest_terms(small, numeration)))
         if atoms and (formula := condition(small, atoms)):
-            yield Candidate(formula)
+            yield Candidate(formula, heap_names(table))
 
 
 def _telling(sample: Positions, atoms: list[Tree]) -> list[Tree]:

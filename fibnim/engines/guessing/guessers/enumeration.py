@@ -29,7 +29,7 @@ TERMS = 40_000
 ABOUT = f"the {TERMS:,} smallest terms"
 
 _SAMPLE, _HEIGHT, _PARTNERS, _SIZES = 320, 1_024, 1_500, 9
-_LIGHT = 20
+_LIGHT, _FEWEST = 20, 50
 _COMMUTING = ("+", "xor", "&", "|", "min", "max", "*")
 _X = Name("x")
 
@@ -37,6 +37,10 @@ _X = Name("x")
 class _Term(NamedTuple):
     tree: Tree
     values: Array
+
+
+def suits(table: Positions) -> bool:
+    return len(table) > _FEWEST
 
 
 def guess(table: Positions, most: int = TERMS, *, numerals: bool = True) -> Iterator[Candidate]:

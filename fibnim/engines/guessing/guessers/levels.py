@@ -14,10 +14,12 @@ ABOUT = "a condition for each value"
 _LEVELS = 5
 
 
+def suits(table: Positions) -> bool:
+    return not table.of_truths and len(np.unique(table.values)) <= _LEVELS
+
+
 def guess(table: Positions) -> Iterator[Candidate]:
     levels = np.unique(table.values)
-    if table.of_truths or len(levels) > _LEVELS:
-        return
     tests: dict[int, Tree] = {}
     for index, level in enumerate(levels):
         if test := _test(table.with_values(table.values == level)):
@@ -34,7 +36,5 @@ def guess(table: Positions) -> Iterator[Candidate]:
 
 
 def _test(level: Positions) -> Tree | None:
-    for guesser in (periods, residues, endings):
-        if found := [candidate.formula for candidate in guesser.guess(level)]:
-            return min(found, key=weight)
-    return None
+    offers = (each.guess(level) for each in (periods, residues, endings) if each.suits(level))
+    return next((candidate.formula for offer in offers for candidate in offer), None)

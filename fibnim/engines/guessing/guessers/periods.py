@@ -30,6 +30,10 @@ ABOUT = "periods"
 _EARLY = 40
 
 
+def suits(table: Positions) -> bool:
+    return True
+
+
 def guess(table: Positions) -> Iterator[Candidate]:
     for formula in formulas(table):
         yield Candidate(

@@ -15,8 +15,12 @@ ABOUT = "residues and linear conditions"
 _REACH = {1: (1, 12, 12), 2: (3, 4, 7), 3: (2, 2, 4), 4: (1, 2, 4)}
 
 
+def suits(table: Positions) -> bool:
+    return table.of_truths
+
+
 def guess(table: Positions) -> Iterator[Candidate]:
-    if table.of_truths and (formula := condition(table, atoms(table), splits(table))):
+    if formula := condition(table, atoms(table), splits(table)):
         yield Candidate(formula)
 
 

@@ -13,10 +13,14 @@ from fibnim.language.tree import Number, Tree, apply
 ABOUT = "sums of games"
 
 
+def suits(table: Positions) -> bool:
+    return len(table.heaps) > 1
+
+
 def guess(table: Positions) -> Iterator[Candidate]:
     heaps = [name for name in table.columns if name not in table.parameters]
-    alone = [each for heap in heaps if heaps[1:] and (each := table.alone(heap))]
-    if len(alone) < max(len(heaps), 2) or not _is_a_sum(table, alone):
+    alone = [each for heap in heaps if (each := table.alone(heap))]
+    if len(alone) < len(heaps) or not _is_a_sum(table, alone):
         return
     parts = [part for each in alone if (part := _formula(each))]
     if len(parts) < len(alone):
@@ -49,5 +53,10 @@ def _is_a_sum(table: Positions, alone: list[Positions]) -> bool:
 def _formula(alone: Positions) -> Tree | None:
     if found := list(periods.formulas(alone)):
         return min(found, key=weight)
-    others = (each for guesser in (levels, enumeration) for each in guesser.guess(alone))
+    others = (
+        each
+        for guesser in (levels, enumeration)
+        if guesser.suits(alone)
+        for each in guesser.guess(alone)
+    )
     return next((candidate.formula for candidate in others), None)
