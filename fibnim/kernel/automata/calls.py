@@ -41,10 +41,14 @@ Unfold: TypeAlias = Callable[[Tree, Function, Sequence[Form]], Cases[Any]]
 
 @dataclass(frozen=True)
 class Levels:
-    """A value that is known only by whether it is each natural number."""
+    """A natural number that is known only by whether it is a constant, or is below one.
 
-    call: Hashable
+    Two that have equal keys are equal.
+    """
+
+    key: Hashable
     level: Callable[[int], Formula] = field(compare=False)
+    below: Callable[[int], Formula] = field(compare=False)
 
 
 def is_guessed(function: Function) -> bool:
@@ -96,8 +100,11 @@ class Calls:
                 cases = self._read(Unknown(call.of, fixed, View.LEVEL, value), at, call)
                 return either(case.holds(case.value) for case in cases)
 
+            def below(value: int) -> Formula:
+                return either(map(level, range(value)))
+
             key = call, *((arg.constant, *arg.terms.items()) for arg in at)
-            return [Case(measured("level", Levels(key, level)))]
+            return [Case(measured("level", Levels(key, level, below)))]
 
         return then(self._held(whole, args, call), by_level)
 
