@@ -113,7 +113,7 @@ def test_own_claims_come_first_and_name_their_file(committed):
         ("misere-shift", ("proved", "for every regular rule")),
         (
             "gap-equals-lag",
-            ("false at some factors", "at factors 5/2, 3, 7/2, 43/11, 4, 5, 6, 7, 8"),
+            ("false at some factors", "5/2, 3, 7/2, 43/11, 4, 5, 6, 7, 8"),
         ),
     ],
 )

@@ -41,7 +41,7 @@ def findings(document: Json, claims: Sequence[ClaimResults]) -> Iterator[Block]:
         lines = [sentence(claim, as_written) for claim in group]
         if file is not None:
             yield Paragraph([strong("Your claims"), ", from ", code(file)], "label")
-        elif len(by_file) > 1:
+        elif len(by_file) > 1 or document["games"]:
             yield Paragraph(strong("The catalogue"), "label")
         if as_written:
             lines[:0] = _least_gap({claim.name: claim for claim in group})

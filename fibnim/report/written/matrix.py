@@ -67,7 +67,7 @@ def _cells(claim: ClaimResults, columns: Sequence[str]) -> Iterator[Cell]:
     elif (
         refuted := [r for r in claim.having("refuted") if r["factor"]]
     ) and claim.holds_at_some_factor:
-        found[ALL] = "mixed", at_places(refuted).strip()
+        found[ALL] = "mixed", ", ".join(result["factor"] for result in refuted)
     elif refuted := claim.having("refuted"):
         found.setdefault(ALL, ("refuted", at_places(refuted[:1]).strip()))
 

@@ -90,7 +90,7 @@ function gameOf(board) {
     };
     let complaint = "No move goes";
     try {
-      if (within(MOST_STEPS / 10, () => sum.some(leadsThere))) complaint = null;
+      if (within(MOST_STEPS / 20, () => sum.some(leadsThere))) complaint = null;
     } catch (error) {
       if (!(error instanceof OutOfSteps)) throw error;
       complaint = "The page finds no move";
