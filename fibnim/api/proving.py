@@ -63,7 +63,7 @@ def prove(
         require_factor_in_reach(value)
         require_lean()
     if folder is not None:
-        require_room_for_factor(folder)
+        require_room_for_factor(folder, value)
     progress("finding the recurrence", 0, 1)
     found = find_recurrence(value)
     try:
@@ -85,6 +85,6 @@ def prove(
         results=certification.results,
     )
     if folder is not None and certification.complete:
-        require_room_for_factor(folder)
+        require_room_for_factor(folder, value)
         write_folder(folder, factor_files(certification, lean=lean), PROOF_FOLDER)
     return proof

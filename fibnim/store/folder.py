@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from pathlib import Path
 
 from fibnim.claims.verdicts import Result, Verdict
@@ -157,12 +158,16 @@ class ProofFolder:
         return {}
 
 
-def require_room_for_factor(path: Path) -> None:
-    """A factor's certificate takes the place of an earlier one, but not of claims' proofs."""
+def require_room_for_factor(path: Path, factor: Fraction) -> None:
+    """A factor's certificate takes the place only of an earlier one for that factor."""
     require_replaceable_folder(path, PROOF_FOLDER)
-    if (opened := _opened(path)) is not None and opened.recurrence is None:
+    if (opened := _opened(path)) is None:
+        return
+    if opened.recurrence is None:
         for each in _earlier_results(opened.stored):
             raise _occupied(path, _described(each))
+    elif opened.recurrence.factor != factor:
+        raise _occupied(path, f"the certificate of factor {opened.recurrence.factor}")
 
 
 def _opened(folder: Path) -> OpenedFolder | None:

@@ -63,9 +63,9 @@ def test_a_proof_of_the_release_is_replaced_and_its_users_files_are_kept(cli):
     for path in mine:
         path.parent.mkdir(exist_ok=True)
         path.write_text("mine")
-    assert cli("prove", 4, "--out", "p").code == 0
+    assert cli("prove", "7/2", "--out", "p").code == 0
     assert [path.read_text() for path in mine] == ["mine", "mine"]
-    assert '"factor": "4"' in Path("p/certificate.json").read_text()
+    assert '"format": 2' in Path("p/certificate.json").read_text()
 
 
 def test_a_report_keeps_its_users_figures_and_never_follows_a_link(cli):

@@ -167,7 +167,7 @@ def test_an_interrupted_prove_damages_nothing(cli, proof, monkeypatch, stop, cod
         write(path, content)
 
     monkeypatch.setattr(Path, "write_bytes", stop_part_way)
-    assert cli("prove", 3, "--out", proof).code == code
+    assert cli("prove", "7/2", "--out", proof).code == code
     assert cli("prove", 3, "--out", proof.parent / "new").code == code
     assert contents(proof.parent) == before
     assert [path.name for path in proof.parent.iterdir()] == ["proof"]
@@ -175,9 +175,15 @@ def test_an_interrupted_prove_damages_nothing(cli, proof, monkeypatch, stop, cod
 
 def test_proving_again_replaces_the_proof_and_keeps_other_files(cli, proof):
     (proof / "notes.txt").write_text("mine")
-    assert cli("prove", 3, "--out", proof).code == 0
-    assert cli("recheck", proof, "--json").json["claimed"]["factor"] == "3"
-    assert (proof / "notes.txt").read_text() == "mine"
+    before = contents(proof)
+    (proof / "proof.md").unlink()
+    assert (cli("prove", "3.5", "--out", proof).code, contents(proof)) == (0, before)
+
+
+def test_another_factors_proof_is_not_lost(cli, proof):
+    before = contents(proof)
+    ran = cli("prove", 3, "--out", proof)
+    assert (ran.code, "factor 7/2" in ran.err, contents(proof)) == (2, True, before)
 
 
 def test_a_folder_of_other_files_is_left_alone(cli, tmp_path):
