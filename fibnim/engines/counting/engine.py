@@ -20,6 +20,7 @@ from fibnim.language.tree import Source, has_loop, operations
 if TYPE_CHECKING:
     from fibnim.engines.counting.sources import Unchecked
 
+_SETTLED = (Verdict.PROVED, Verdict.REFUTED)
 _LEAST = "the smallest such case"
 
 
@@ -30,7 +31,8 @@ class CountingEngine:
     takes_lemmas = False
 
     def plan(self, question: Question, earlier: Sequence[Evidence]) -> list[Task]:
-        if question.every_factor or not _is_for_counting(question):
+        settled = any(e.engine == self.name and e.verdict in _SETTLED for e in earlier)
+        if settled or question.every_factor or not _is_for_counting(question):
             return []
         return [Attempt(partial(self._decided, question, example_in(earlier)))]
 

@@ -5,8 +5,9 @@ value wherever there is one. Where that is, and so that the recursion descends, 
 of `has_value(function)`, which every claim's definedness asks for.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 from fibnim.kernel.automata import games
 from fibnim.kernel.automata.games import Obligations, agreement
@@ -35,11 +36,16 @@ EQUATION, DESCENT = "its equation", "every call descends"
 OPTIONS_DESCEND, OPTIONS_HAVE_VALUES = "every option descends", "every option has a value"
 
 
-def arguments(unknown: Unknown, lemmas: Sequence[Theorem] = ()) -> dict[str, Obligations]:
+def arguments(unknown: Unknown, lemmas: Sequence[Theorem] = ()) -> Mapping[str, Obligations]:
     """Any one of these shows that a guess is right: none of its trees may hold of natural numbers.
 
     Where an obligation is needed, its tree has a value.
     """
+    return _arguments(unknown, tuple(lemmas))
+
+
+@lru_cache(maxsize=64)
+def _arguments(unknown: Unknown, lemmas: tuple[Theorem, ...]) -> dict[str, Obligations]:
     if not _is_sensible(unknown):
         return {}
     if isinstance(unknown.function, HasValue):
