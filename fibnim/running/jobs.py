@@ -120,7 +120,11 @@ class Job:
             return
         goal, grounds = self._question().goal, outcome.grounds
         if outcome.verdict is Verdict.PROVED:
-            vouched = isinstance(grounds, Proved) and grounds.theorem.goal == goal
+            vouched = (
+                isinstance(grounds, Proved)
+                and replace(grounds.theorem.goal, rule=goal.rule) == goal
+                and grounds.theorem.holds_under(goal.rule)
+            )
         elif outcome.verdict is Verdict.REFUTED:
             vouched = (
                 isinstance(grounds, Refuted)

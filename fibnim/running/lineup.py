@@ -45,6 +45,20 @@ def _is_about_a_game(question: Question, earlier: Sequence[Evidence]) -> bool:
     return bool(question.statement.games)
 
 
+def _is_deep(question: Question, earlier: Sequence[Evidence]) -> bool:
+    """A sweep could not replay a failure of it in good time."""
+    statement = question.statement
+    return any(game.splits or not statement.variables for game in statement.games)
+
+
+def _is_shallow(question: Question, earlier: Sequence[Evidence]) -> bool:
+    return bool(question.statement.games) and not _is_deep(question, earlier)
+
+
+def _wants_sweeping(question: Question, earlier: Sequence[Evidence]) -> bool:
+    return not (failed(earlier) if question.statement.variables else settled(earlier))
+
+
 def _is_open(question: Question, earlier: Sequence[Evidence]) -> bool:
     return not settled(earlier)
 
@@ -113,19 +127,20 @@ def _at(path: str) -> Callable[[], Engine]:
 
 _SEARCH, _STEP = _at("search.engine:SearchEngine"), _at("bounded_step:BoundedStepEngine")
 _AUTOMATA, _COUNTING = _at("automata.engine:AutomataEngine"), _at("counting.engine:CountingEngine")
-_INDUCTION = _at("induction.engine:InductionEngine")
+_INDUCTION, _PERIODS = _at("induction.engine:InductionEngine"), _at("periods.engine:PeriodsEngine")
 _CATALOGUE, _USERS = (_is_built_in, _is_within_limits), (_is_a_users, _is_within_limits)
 _OPEN_GAME = (_is_about_a_game, _is_open)
 
 # Cheap and decisive engines come first.
 _STAGES = (
-    Stage("exhaustive", _at("exhaustive.engine:ExhaustiveEngine")),
+    Stage("periods", _PERIODS, (_is_deep,)),
+    Stage("exhaustive", _at("exhaustive.engine:ExhaustiveEngine"), (_wants_sweeping,)),
     # The catalogue's proofs are written, so they are cheaper than any search for one.
     Stage("search", _SEARCH, _CATALOGUE),
     Stage("bounded-step", _STEP, _CATALOGUE),
     Stage("induction", _INDUCTION, (*_CATALOGUE, _has_written_proof)),
     Stage("evaluation", _at("evaluation:QuickEvaluationEngine"), (_is_open,)),
-    Stage("periods", _at("periods.engine:PeriodsEngine"), (_is_about_a_game, _wants_deciding)),
+    Stage("periods", _PERIODS, (_is_shallow, _wants_deciding)),
     Stage("induction", _at("induction.formulas:FamilyEngine"), _OPEN_GAME, takes_lemmas=True),
     Stage("automata", _AUTOMATA, (_wants_deciding,)),
     Stage("automata", _COUNTING, (_wants_deciding,)),
