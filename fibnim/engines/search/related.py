@@ -25,9 +25,9 @@ class RelatedCases:
         heaps = (plan.ranges[v.name][1] for v in statement.variables if not v.is_index)
         highest, top = min(max(heaps, default=1), plan.bound), 0
         with suppress(InvalidInput):
-            while top < digits and numerals.digit(top + 1) <= highest:
-                top += 1
-        self._top = top
+            while top < digits and numerals.digit(top) < highest:
+                top += 1 + top // 8
+        self._top = top = numerals.top(min(highest, numerals.last_listed))
         # Gaps run a little past the lag, so that sums are sometimes greedy and sometimes not.
         rise = numerals.digit(top) - numerals.digit(top - 1) if top else 1
         repeats = statement.numeration is not None and statement.numeration.largest_figure > 1
@@ -41,7 +41,10 @@ class RelatedCases:
         first, *others = self._variables
         for heap, parts in self._heaps(shape):
             lead = self._fitted(first, heap if not first.is_index else shape.plain + len(parts))
-            related = self._related(lead, parts, shape) if others else [0]
+            if not others:
+                yield {first.name: lead}
+                continue
+            related = self._related(lead, parts, shape)
             for turn in range(len(related)):
                 picks = (
                     related[(turn + n * shape.place) % len(related)] for n in range(len(others))

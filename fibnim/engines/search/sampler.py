@@ -57,7 +57,7 @@ class Sampler:
         self.largest = 0
 
     def outcome(self, case: dict[str, int]) -> Outcome:
-        if (key := tuple([case[name] for name in self._names])) not in self._seen:
+        if (key := tuple(map(case.__getitem__, self._names))) not in self._seen:
             self._seen[key] = outcome = self.trial.outcome(case, _MOST_CASE_STEPS)
             self.outcomes[outcome] += 1
             if outcome is Outcome.HOLDS:
@@ -73,9 +73,10 @@ class Sampler:
     def first_failure(self, cases: Iterable[dict[str, int]], steps: int) -> dict[str, int] | None:
         end = self.trial.steps + steps
         for case in cases:
+            seen = len(self._seen)
             if self.outcome(case) in FAILURES:
                 return case
-            if self.trial.steps > end or self.discouraged:
+            if len(self._seen) > seen and (self.trial.steps > end or self.discouraged):
                 break
         return None
 
