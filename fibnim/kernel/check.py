@@ -39,11 +39,13 @@ def check(goal: Goal, certificate: Certificate, lemmas: Sequence[Theorem] = ()) 
     word: Accepted = checker.verify(goal, certificate, tuple(lemmas))
     widest = widest_scope(goal.statement.given, goal.statement.holds)
     scope = max([word.scope, widest, *(lemma.scope for lemma in lemmas)])
-    theorem = Theorem(
-        goal, scope, certificate, tuple(lemmas), word.checkers, word.figures, word.details, SEAL
-    )
-    if not theorem.holds_under(goal.rule):
+    if not scope.covers(goal.rule, goal.rule):
         raise NotProved(goal.name, f"its proof does not cover {goal.rule.title}")
+    if widest is Scope.ARITHMETIC:
+        # It means the same under every rule, whichever one its proof used.
+        scope = widest
     if goal.every_factor and scope is Scope.THIS_RULE:
         raise NotProved(goal.name, "its proof holds for one factor at a time")
-    return theorem
+    return Theorem(
+        goal, scope, certificate, tuple(lemmas), word.checkers, word.figures, word.details, SEAL
+    )

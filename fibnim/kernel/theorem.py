@@ -23,6 +23,14 @@ class Scope(IntEnum):
     FACTOR = 2
     THIS_RULE = 3
 
+    def covers(self, rule: Rule, this_rule: Rule) -> bool:
+        return {
+            Scope.ARITHMETIC: True,
+            Scope.REGULAR: rule.regular,
+            Scope.FACTOR: rule.factor is not None,
+            Scope.THIS_RULE: rule == this_rule,
+        }[self]
+
 
 def widest_scope(*trees: Tree) -> Scope:
     """The widest in which every function in `trees` has a meaning."""
@@ -90,9 +98,4 @@ class Theorem:
             raise TypeError("only the kernel makes a theorem")
 
     def holds_under(self, rule: Rule) -> bool:
-        return {
-            Scope.ARITHMETIC: True,
-            Scope.REGULAR: rule.regular,
-            Scope.FACTOR: rule.factor is not None,
-            Scope.THIS_RULE: rule == self.goal.rule,
-        }[self.scope]
+        return self.scope.covers(rule, self.goal.rule)

@@ -1,14 +1,17 @@
 """What a proof may assume of loops and recursions is true, and is never contradictory."""
 
+from contextlib import nullcontext
 from itertools import product
 
 import pytest
 from induction_proofs import TWO, claim, theory_of
 
-from fibnim.kernel.induction.proof import Proof, Use
+from fibnim.claims.named_games import unnamed_game
+from fibnim.kernel.induction.proof import Fact, Lemma, Proof, Use
 from fibnim.kernel.induction.unfolding import at_each, unfolding
 from fibnim.kernel.theorem import NotProved, Scope
 from fibnim.language.definedness import has_value
+from fibnim.language.game import GameEntry
 from fibnim.language.interpreter import evaluate
 from fibnim.language.model import Model
 from fibnim.language.parser import parse
@@ -130,3 +133,21 @@ def test_what_has_no_such_meaning_is_refused(use):
 def test_a_least_value_must_be_shown_to_exist(loop):
     with pytest.raises(NotProved, match="says sat"):
         claim(f"{loop} == {loop}", [("each", loop, "1")])
+
+
+@pytest.mark.parametrize(
+    ("takes", "given", "accepted"),
+    [("range(1, n + 1)", "n >= 0", True), ("range(n + 1)", "n >= 0", False),
+     ("range(1, n + 2)", "n >= 0", False), ("range(1, n + 1)", "n >= -1", False)],
+)  # fmt: skip
+@pytest.mark.parametrize("is_game", [False, True])
+def test_a_recursion_has_a_value_only_where_every_call_descends(takes, given, accepted, is_game):
+    theory = theory_of(f"f_wins(n) = all(f_wins(n - t) for t in {takes})")
+    if is_game:
+        theory = unnamed_game(GameEntry("f", position=("n",), moves=(f"n - t for t in {takes}",)))[
+            1
+        ]
+    total = Call(has_value(theory.functions["f_wins"]), (Name("n"),))
+    step = Lemma(Fact("total", ("n",), parse(given), total), Proof((), of_descent=True))
+    with nullcontext() if accepted else pytest.raises(NotProved, match="total"):
+        claim("n > 0", steps=(step,))

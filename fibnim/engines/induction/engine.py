@@ -122,6 +122,8 @@ def _why_not(question: Question, lemmas: Sequence[Theorem]) -> str:
     statement, rule = question.statement, question.rule
     if statement.sources - {Source.OTHER_GAME} and not rule.regular:
         return f"{rule.title} is not proved regular, so the theorems do not apply"
+    if question.claim.built_in and statement.games:
+        return "it has no written proof, and automata solve such games"
     spoken_of = {each for lemma in lemmas for each in _functions(lemma.goal.statement)}
     unknown = sorted(
         each.name

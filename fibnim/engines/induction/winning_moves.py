@@ -34,20 +34,20 @@ def winning_moves(goal: Goal, cases: Sequence[Case]) -> tuple[Part, ...]:
     fixed, here = parameters(game), tuple(map(Name, names))
     serves: dict[Part, set[int]] = {}
     for take in _takes(equation.formula, [here[place] for place in fixed], here):
-        amounts = [value_of(take, model)] * len(won)
-        amounts = [amount(case) for amount, (case, _) in zip(amounts, won, strict=True)]
+        amounts = list(map(value_of(take, model), (case for case, _ in won)))
         for heap in (name for place, name in enumerate(here) if place not in fixed):
-            target = tuple(apply("-", name, take) if name == heap else name for name in here)
+            left = Number(0) if take == heap else apply("-", heap, take)
+            target = tuple(left if name == heap else name for name in here)
             serves[target] = {
                 number
                 for number, ((case, lost), amount) in enumerate(zip(won, amounts, strict=True))
                 if tuple(case[name] - (amount or 0) * (name == heap.name) for name in names) in lost
             }
-    chosen, left = list[Part](), set(range(len(won)))
-    while left and serves and len(chosen) < _MOST_MOVES:
-        chosen.append(max(serves, key=lambda target: len(serves[target] & left)))
-        left -= serves[chosen[-1]]
-    return () if left else tuple(chosen)
+    chosen, waiting = list[Part](), set(range(len(won)))
+    while waiting and serves and len(chosen) < _MOST_MOVES:
+        chosen.append(max(serves, key=lambda target: len(serves[target] & waiting)))
+        waiting -= serves[chosen[-1]]
+    return () if waiting else tuple(chosen)
 
 
 def _takes(formula: Tree, fixed: Sequence[Tree], here: Part) -> Iterator[Tree]:

@@ -1,22 +1,37 @@
 """The verdict on a claim about take-and-break games, with its words."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import ClassVar
 
+from fibnim import limits
+from fibnim.claims.claim import Claim
 from fibnim.claims.evidence import Proved, Refuted, Stuck
 from fibnim.claims.grounds_automata import NeverMet
 from fibnim.claims.verdicts import Evidence, Verdict
-from fibnim.engines.engine import Declined
-from fibnim.engines.periods.proving import NoPeriod, decided, prove_by_periods, searches_for
+from fibnim.engines.automata.engine import AutomataEngine
+from fibnim.engines.counting.engine import CountingEngine
+from fibnim.engines.engine import Declined, Question
+from fibnim.engines.periods.proving import (
+    FIRST_HEAPS,
+    NoPeriod,
+    decided,
+    period_equations,
+    prove_by_periods,
+    searches_for,
+)
+from fibnim.engines.periods.tables import PLAIN_HEAPS
 from fibnim.engines.replay import replay
-from fibnim.errors import InvalidInput
+from fibnim.errors import InvalidInput, LimitExceeded, Undefined
 from fibnim.integers import brief, decimal
 from fibnim.kernel.check import check
+from fibnim.kernel.periods.cases import Decision
 from fibnim.kernel.periods.certificate import Periodicity, PeriodicTable
 from fibnim.kernel.periods.progressions import Unsteady
-from fibnim.kernel.replay import denial
+from fibnim.kernel.replay import denial, judge
+from fibnim.kernel.substitution import Substitution, equation_of, substituted
 from fibnim.kernel.theorem import Goal, Theorem
 from fibnim.language.interpreter import Case
 from fibnim.language.model import Model
@@ -24,7 +39,8 @@ from fibnim.language.statement import Statement
 from fibnim.language.tree import TRUE, Value, apply
 
 ENGINE = "periods"
-_LEAST_BOUND = 16
+_PLAIN_STEPS = 100_000
+_FIRST_CASES, _MOST_CASES, _TRIES = 20_000, 4_000_000, 12
 
 
 @dataclass(frozen=True)
@@ -41,36 +57,67 @@ class Tabulated:
     def scope(self) -> Mapping[str, object]:
         ends = {v.name: [v.low, v.high or 0] for v in self.statement.variables}
         ranges = {name: list(map(decimal, pair)) for name, pair in ends.items()}
-        return {"method": "table", "ranges": ranges, "max_heap": next(iter(ranges.values()))[1]}
+        bound = decimal(min(high for _, high in ends.values()))
+        return {"method": "table", "ranges": ranges, "max_heap": bound}
 
 
-def evidence_for(goal: Goal, max_heap: int) -> Evidence | Declined:
-    if not searches_for(goal.statement):
-        return Declined("")
+def evidence_for(question: Question) -> Evidence | Declined:
+    goal, max_heap, statement = question.goal, question.effort.max_heap, question.statement
+    if not (searches := searches_for(statement)):
+        return Declined("it asks about no take-and-break game" * question.effort.named)
+    if statement.variables and not all(search.table(FIRST_HEAPS).period for search in searches):
+        # The search for a period may be long, and a claim that is false is seldom kept waiting.
+        with suppress(Unsteady, InvalidInput):
+            if (case := _bounded(goal, _FIRST_CASES, FIRST_HEAPS // 4, 0)[1].failure) is not None:
+                return _refuted(goal, case, max_heap, swept=True)
     try:
-        try:
-            certificate, decision = decided(goal.statement, goal.rule, max_heap)
-        except NoPeriod as missing:
-            return _within_the_table(goal, missing.table, max_heap)
+        certificate, decision = decided(statement, goal.rule, max_heap)
         if decision.failure is not None:
             return _refuted(goal, decision.failure, max_heap)
-        if decision.met:
-            return _proved(check(goal, certificate), certificate)
-        never = Statement(TRUE, apply("not", goal.statement.given), goal.statement.variables)
-        return Evidence.of(ENGINE, NeverMet(check(replace(goal, statement=never), certificate)))
-    except (Unsteady, InvalidInput):
+    except NoPeriod as missing:
+        return _within_the_table(goal, missing.table, max_heap)
+    except Undefined:
         return Declined("")
+    except (Unsteady, LimitExceeded):
+        return _by_formulas(question)
+    if decision.met:
+        return _proved(check(goal, certificate), certificate.tables)
+    never = Statement(TRUE, apply("not", statement.given), statement.variables)
+    return Evidence.of(ENGINE, NeverMet(check(replace(goal, statement=never), certificate)))
 
 
-def _proved(theorem: Theorem, certificate: Periodicity) -> Evidence:
-    tables = certificate.tables
+def _by_formulas(question: Question) -> Evidence | Declined:
+    """The claim is not periodic, so automata decide it, with each game's table as a formula."""
+    goal, max_heap = question.goal, question.effort.max_heap
+    if not (lemmas := period_equations(goal, max_heap)):
+        return Declined("it is not periodic in each of its variables")
+    equations = [found for lemma in lemmas if (found := equation_of(lemma.goal.statement))]
+    claim = Claim(goal.name, substituted(goal.statement, equations))
+    for engine in (AutomataEngine(), CountingEngine()):
+        tasks = engine.plan(replace(question, claim=claim), ())
+        for task in () if isinstance(tasks, Declined) else tasks:
+            match getattr(task.evidence([task.run(0)]), "grounds", None):
+                case Proved(theorem) if not theorem.lemmas:
+                    whole = check(goal, Substitution(theorem.certificate), lemmas)
+                    used = (each.certificate for each in lemmas)
+                    tables = {
+                        t.game: t for c in used if isinstance(c, Periodicity) for t in c.tables
+                    }
+                    return _proved(whole, list(tables.values()), "automata decided the rest")
+                case Refuted(refutation, found):
+                    with suppress(Unsteady, InvalidInput):
+                        return _refuted(goal, refutation.case, max_heap, swept=not found.smallest)
+    return Declined("it is not periodic in each of its variables, and automata did not decide it")
+
+
+def _proved(theorem: Theorem, tables: Sequence[PeriodicTable], note: str = "") -> Evidence:
     periods = {
         table.game.name: {"period": table.period, "preperiod": table.preperiod, "rise": table.rise}
         for table in tables
         if table.period
     }
     how = "; ".join(map(_in_words, tables))
-    return Evidence.of(ENGINE, Proved(theorem, how=how, more={"periods": periods}))
+    return Evidence.of(ENGINE, Proved(theorem, note, how, {"periods": periods}))
 
 
 def _in_words(table: PeriodicTable) -> str:
@@ -86,33 +133,52 @@ def _in_words(table: PeriodicTable) -> str:
 
 
 def _within_the_table(goal: Goal, table: PeriodicTable, max_heap: int) -> Evidence:
-    heaps, statement = len(table.values), goal.statement
+    heaps = len(table.values)
     reason = f"no period of {table.game.name} was found in its first {brief(heaps)} heaps"
-    if not table.rules.unequal:
-        reason += f"; --max-heap {10 ** len(str(max(heaps, max_heap)))} looks further"
-    variable, *others = statement.variables or [None]
+    if not table.rules.unequal and heaps < limits.PERIOD_HEAPS:
+        reason += f"; --max-heap {2 * max(heaps, max_heap, PLAIN_HEAPS)} looks further"
     high = heaps - 1
-    while variable is not None and not others and high >= max(variable.low, _LEAST_BOUND):
-        part = statement.with_ranges({variable.name: (variable.low, high)})
+    for tried in range(_TRIES if goal.statement.variables else 0):
         try:
-            decision = decided(part, goal.rule, max_heap)[1]
+            part, decision = _bounded(goal, _MOST_CASES, high, max_heap)
         except NoPeriod:
-            high -= max(heaps - high, heaps // _LEAST_BOUND)
+            # It asks about larger heaps than its variables: a little larger, or many times.
+            high = high // 2 if tried else high - high // 16
             continue
-        if decision.failure is not None and variable.admits(decision.failure[variable.name]):
-            return _refuted(goal, decision.failure, max_heap)
-        if decision.met and decision.failure is None:
+        except (Unsteady, InvalidInput):
+            break
+        if decision.failure is not None:
+            return _refuted(goal, decision.failure, max_heap, swept=True)
+        if decision.met:
             return Evidence.of(ENGINE, Tabulated(part, reason))
         break
     return Evidence.of(ENGINE, Stuck(f"not proved: {reason}"))
 
 
-def _refuted(goal: Goal, case: Case, max_heap: int) -> Evidence:
-    statement = goal.statement
+def _bounded(goal: Goal, cases: int, high: int, max_heap: int) -> tuple[Statement, Decision]:
+    """With no variable past `high`, and about that many cases if there are several."""
+    variables = goal.statement.variables
+    side = round(cases ** (1 / len(variables))) if variables[1:] else high + 1
+    ends = {
+        v.name: (v.low, min(high, v.low + side, high if v.high is None else v.high))
+        for v in variables
+    }
+    if any(end < low for low, end in ends.values()):
+        raise LimitExceeded("its ranges start past the table")
+    part = goal.statement.with_ranges(ends)
+    return part, decided(part, goal.rule, max_heap)[1]
+
+
+def _refuted(goal: Goal, case: Case, max_heap: int, *, swept: bool = False) -> Evidence:
+    """If it was `swept`, the case is the smallest only within some bounds."""
+    statement, least = goal.statement, Refuted.least if swept else "the smallest such case"
+    with suppress(LimitExceeded):
+        judge(statement, model := Model(goal.rule), _PLAIN_STEPS)(case)
+        return replay(ENGINE, statement, model, case, {}, smallest=True, least=least)
     proof = prove_by_periods(replace(goal, statement=denial(statement, case)), max_heap)
     assert isinstance(proof.certificate, Periodicity)
     replayed = partial(replay, ENGINE, statement, case=case, scope={}, smallest=True, proof=proof)
-    found = replayed(Model(goal.rule), least="the smallest such case")
+    found = replayed(Model(goal.rule), least=least)
     if not isinstance(found.grounds, Refuted) or found.grounds.refutation.proof is None:
         return found
     # The working is shown with the values that the proof used.

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
+from math import prod
 
 from fibnim import limits
 from fibnim.engines.engine import NoRule
@@ -14,12 +15,23 @@ from fibnim.kernel.periods.cases import Decision, decide
 from fibnim.kernel.periods.certificate import Periodicity, PeriodicTable
 from fibnim.kernel.periods.progressions import PastTable, Unsteady
 from fibnim.kernel.theorem import Goal, Theorem
-from fibnim.language.game import Game
+from fibnim.language.constant_tables import constant_table
+from fibnim.language.game import Game, GameFunction
 from fibnim.language.model import Model
 from fibnim.language.statement import Statement, Variable
-from fibnim.language.tree import TRUE, Call, Endless, Name, apply, walk_definitions
+from fibnim.language.tree import (
+    TRUE,
+    Call,
+    Kind,
+    Loop,
+    Name,
+    Tree,
+    apply,
+    functions_of,
+    walk_definitions,
+)
 
-_FIRST_HEAPS, _TRIES = 512, 40
+FIRST_HEAPS, _TRIES, _MOST_CASES = 512, 40, 5_000_000
 
 
 @dataclass(frozen=True)
@@ -52,12 +64,45 @@ def find_period(game: Game, max_heap: int = 0) -> ProvedPeriod | None:
         return None
     heap = Name(game.position[0])
     later, here = (Call(game.grundy, (at,)) for at in (apply("+", heap, table.period), heap))
-    first = max(table.preperiod, int(not game.options().is_position((0,))))
     holds = apply("==", later, apply("+", here, table.rise) if table.rise else here)
-    statement = Statement(TRUE, holds, (Variable(heap.name, first, None, False),))
+    statement = Statement(TRUE, holds, (_from(table.preperiod, table),))
     return ProvedPeriod(
         table, prove_by_periods(Goal(f"{game.name}_period", statement, NoRule.rule))
     )
+
+
+def period_equations(goal: Goal, max_heap: int = 0) -> list[Theorem]:
+    """For each function of a game with a short period that it calls: a formula with a table."""
+    found = []
+    for function in functions_of(goal.statement.given, goal.statement.holds):
+        search = period_search(function.game) if isinstance(function, GameFunction) else None
+        table = search.table(max_heap=max_heap) if search else None
+        if table is not None and table.period and len(table.values) <= limits.CONSTANT_TABLE:
+            heap, value = Name(table.game.position[0]), _formula(table)
+            value = apply("!=", value, 0) if function.kind is Kind.TRUTH else value
+            holds = apply("==", Call(function, (heap,)), value)
+            statement = Statement(TRUE, holds, (_from(0, table),))
+            found.append(prove_by_periods(Goal(f"{function.name}_formula", statement, goal.rule)))
+    return found
+
+
+def _formula(table: PeriodicTable) -> Tree:
+    heap, first, period = Name(table.game.position[0]), table.preperiod, table.period
+    # The cycle is turned so that the heap's own residue picks the entry.
+    heaps = (first + (residue - first) % period for residue in range(period))
+    cycle = tuple(table.value(each) - each // period * table.rise for each in heaps)
+    later: Tree = Call(constant_table(cycle), (apply("%", heap, period),))
+    if table.rise:
+        later = apply("+", later, apply("*", table.rise, apply("//", heap, period)))
+    if not first:
+        return later
+    early = Call(constant_table(tuple(table.values[:first].tolist())), (heap,))
+    return apply("if", apply("<", heap, first), early, later)
+
+
+def _from(first: int, table: PeriodicTable) -> Variable:
+    least = 0 if table.game.options().is_position((0,)) else 1
+    return Variable(table.game.position[0], max(first, least), None, False)
 
 
 def prove_by_periods(goal: Goal, max_heap: int = 0) -> Theorem:
@@ -75,10 +120,13 @@ def decided(statement: Statement, rule: Rule, max_heap: int) -> tuple[Periodicit
     Raises `Unsteady` if the claim is not periodic, `NoPeriod`, `LimitExceeded` or `Undefined`.
     """
     searches = {search.game: search for search in searches_for(statement)}
-    tables = {game: search.table(_FIRST_HEAPS) for game, search in searches.items()}
+    tables = {game: search.table(FIRST_HEAPS) for game, search in searches.items()}
     spans, model = _first_spans(statement, tables), Model(rule)
     for _ in range(_TRIES):
         certificate = Periodicity(tuple(tables.values()), _within_ranges(statement, spans))
+        most = max(_MOST_CASES, *(2 * len(table.values) for table in tables.values()))
+        if prod(certificate.spans[name][0] for name in statement.names) > most:
+            raise LimitExceeded(f"it has more than {most:,} cases to a period")
         try:
             return certificate, decide(statement, certificate.tables, certificate.spans, model)
         except PastTable as past:
@@ -106,8 +154,8 @@ Spans = dict[str, tuple[int, int]]
 def _first_spans(statement: Statement, tables: Mapping[Game, PeriodicTable]) -> Spans:
     """Every name starts with the shortest span, and gets a longer one only if it needs it."""
     nodes = walk_definitions(statement.given, statement.holds)
-    counts = [node.name for node in nodes if isinstance(node, Endless)]
-    spans = dict.fromkeys([*statement.names, *counts], (1, 1))
+    loops = [node.name for node in nodes if isinstance(node, Loop)]
+    spans = dict.fromkeys([*statement.names, *loops], (1, 1))
     return spans if all(t.period for t in tables.values()) else _whole_ranges(statement, spans)
 
 

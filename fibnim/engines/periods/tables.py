@@ -17,7 +17,7 @@ _FIRST_HEAPS = 64
 # Unless more heaps are asked for: a search goes past the first budget only while the table is
 # sparse, since that is where long periods have been found.
 _DENSE_STEPS, _SPARSE_STEPS_A_HEAP = 1_000_000_000, 2_000
-_PLAIN_HEAPS = 2_000_000
+PLAIN_HEAPS = 2_000_000
 
 
 class PeriodSearch:
@@ -53,9 +53,9 @@ class PeriodSearch:
 
     def _grow(self, heaps: int, max_heap: int) -> bool:
         growing, known = self._growing, len(self._growing.values)
-        if max_heap > _PLAIN_HEAPS and known <= max_heap:
+        if max_heap > PLAIN_HEAPS and known <= max_heap:
             return growing.grow(heaps, limits.PERIOD_CHECK_STEPS)
-        if self.rules.most_parts == 1 and known >= _PLAIN_HEAPS:
+        if self.rules.most_parts == 1 and known >= PLAIN_HEAPS:
             return False
         sparse = growing.steps < known * _SPARSE_STEPS_A_HEAP and not self.rules.unequal
         return growing.grow(heaps, limits.PERIOD_STEPS if sparse else _DENSE_STEPS)

@@ -10,12 +10,10 @@ from typing import ClassVar
 from fibnim.kernel.induction.goals import goal_of
 from fibnim.kernel.induction.obligations import require_example
 from fibnim.kernel.smt.agreement import require_valid
-from fibnim.kernel.smt.residues import linearised
+from fibnim.kernel.smt.residues import MOST_TOGETHER, linearised
 from fibnim.kernel.theorem import Accepted, Goal, NotProved, Scope, Theorem
 from fibnim.language.interpreter import Case
 from fibnim.language.tree import implies
-
-_MOST_TOGETHER = 3
 
 
 @dataclass(frozen=True)
@@ -31,8 +29,8 @@ class Arithmetic:
 
 def verify(goal: Goal, certificate: Arithmetic, lemmas: Sequence[Theorem]) -> Accepted:
     require_example(goal, certificate.example)
-    if not 0 <= certificate.together <= _MOST_TOGETHER:
-        raise NotProved(goal.name, f"at most {_MOST_TOGETHER} multiples are compared at once")
+    if not 0 <= certificate.together <= MOST_TOGETHER:
+        raise NotProved(goal.name, f"at most {MOST_TOGETHER} multiples are compared at once")
     fact = goal_of(goal.name, goal.statement)
     whole = implies(fact.given, fact.holds)
     if certificate.together:

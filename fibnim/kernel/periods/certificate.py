@@ -80,7 +80,7 @@ class PeriodicTable:
 
 @dataclass(frozen=True)
 class Periodicity:
-    """`spans` gives each variable, and each name of a `count()`, a length and a step.
+    """`spans` gives each variable, and each long loop's name, a length and a step.
 
     That many of its first values are tried. Each of the last `step` of them stands also for those
     that are any number of steps later.

@@ -9,7 +9,7 @@ from fibnim.kernel.periods.certificate import Periodicity, PeriodicTable
 from fibnim.kernel.periods.moves import require_moves
 from fibnim.kernel.periods.progressions import Unsteady
 from fibnim.kernel.periods.tables import check_table
-from fibnim.kernel.theorem import Accepted, Goal, NotProved, Scope, Theorem, widest_scope
+from fibnim.kernel.theorem import Accepted, Goal, NotProved, Scope, Theorem
 from fibnim.language.model import Model
 
 
@@ -26,9 +26,8 @@ def verify(goal: Goal, certificate: Periodicity, lemmas: Sequence[Theorem]) -> A
         raise NotProved(goal.name, "it is false in one of its cases")
     if not decision.met:
         raise NotProved(goal.name, "no case meets the premise")
-    about_rule = widest_scope(statement.given, statement.holds) is not Scope.ARITHMETIC
     return Accepted(
-        Scope.THIS_RULE if about_rule else Scope.ARITHMETIC,
+        Scope.THIS_RULE,
         ("the table checker", *dict.fromkeys(solvers)),
         {"heaps": sum(table.heaps_checked for table in tables), "cases": decision.cases},
     )

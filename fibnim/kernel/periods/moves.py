@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import lru_cache, partial, reduce
+from functools import lru_cache, partial
+from itertools import permutations
 
 from fibnim.errors import InvalidInput
 from fibnim.kernel.induction.goals import goal_of
@@ -29,7 +30,7 @@ from fibnim.language.tree import (
 )
 from fibnim.language.written_moves import HEAP, leaving
 
-MOST_TAKES = 256
+_MOST_TAKES = 256
 _HEAP = Name(HEAP)
 
 
@@ -39,17 +40,28 @@ def require_moves(game: Game, rules: TakeAndBreak) -> tuple[str, ...]:
     step = f"the moves of {game.name}"
     if len(game.position) != 1 or game.needs_rule or game.grundy.body is None:
         raise NotProved(step, "it is not a game on one heap whose sums are exclusive ors")
-    if len(rules.takes) > MOST_TAKES:
-        raise NotProved(step, f"it has more than {MOST_TAKES} kinds of take")
+    if len(rules.takes) > _MOST_TAKES or any(len(move.parts) > 3 for move in game.moves):
+        raise NotProved(step, f"it has more than {_MOST_TAKES} kinds of take, or three parts")
     standard = tuple(_standard_moves(rules))
     if (game.moves, game.given, game.measure) == (standard, TRUE, (_HEAP,)):
         return ()
-    same = Statement(TRUE, _same_options(game, standard), (Variable(HEAP, 0, None, False),))
+    return tuple(
+        dict.fromkeys(
+            solver
+            for condition in _same_options(game, standard)
+            for solver in _require(step, condition, rules)
+        )
+    )
+
+
+def _require(step: str, condition: Tree, rules: TakeAndBreak) -> tuple[str, ...]:
+    """For every heap. Only a loop that grows with the heap needs the solvers."""
+    statement = Statement(TRUE, condition, (Variable(HEAP, 0, None, False),))
     with suppress(Unsteady, InvalidInput):
-        if decide(same, (), {HEAP: (2 * rules.largest_take + 3, 1)}, None).failure is not None:
+        if decide(statement, (), {HEAP: (2 * rules.largest_take + 3, 1)}, None).failure is not None:
             raise NotProved(step, "they are not the moves that the table is for")
         return ()
-    goal = goal_of(step, same)
+    goal = goal_of(step, statement)
     return require_valid(step, implies(goal.given, goal.holds))
 
 
@@ -64,40 +76,28 @@ def _standard_moves(rules: TakeAndBreak) -> Iterator[Move]:
         yield Move((For("a", Number(0), end),), ((Name("a"),),))
 
 
-def _same_options(game: Game, standard: Sequence[Move]) -> Tree:
-    here, is_empty = {game.position[0]: _HEAP}, apply("==", _HEAP, 0)
+def _same_options(game: Game, standard: Sequence[Move]) -> Iterator[Tree]:
+    here = {game.position[0]: _HEAP}
     own = [move.substituted(here, ("a", "b")) for move in game.moves]
+    is_position = substitute(game.descent.within, here)
 
     def among(move: Move, others: Sequence[Move]) -> Tree:
         return any_of(*(other.over("any", _same_heaps(move, other)) for other in others))
 
-    def lower(move: Move) -> Tree:
-        return all_of(*(descends(part, (_HEAP,), game.descent) for part in move.parts))
-
-    matched = all_of(
-        *(move.over("all", all_of(lower(move), among(move, standard))) for move in own),
-        *(move.over("all", among(move, own)) for move in standard),
-    )
-    is_position = substitute(game.descent.within, here)
-    return any_of(all_of(is_position, matched), all_of(apply("not", is_position), is_empty))
+    yield any_of(is_position, apply("==", _HEAP, 0))
+    for move in own:
+        lower = (descends(part, (_HEAP,), game.descent) for part in move.parts)
+        yield implies(is_position, move.over("all", all_of(*lower, among(move, standard))))
+    for move in standard:
+        yield move.over("all", among(move, own))
 
 
 def _same_heaps(one: Move, other: Move) -> Tree:
-    """They leave each heap equally often. An empty heap has no move, so it does not count."""
-    ours, theirs = _heaps(one), _heaps(other)
-    if len(ours) == len(theirs) == 1:
-        return apply("==", *ours, *theirs)
-
-    def copies(heap: Tree, heaps: list[Tree]) -> Tree:
-        found = (apply("if", apply("==", heap, each), 1, 0) for each in heaps)
-        return reduce(partial(apply, "+"), found, Number(0))
-
-    return all_of(
-        *(
-            any_of(apply("==", heap, 0), apply("==", copies(heap, ours), copies(heap, theirs)))
-            for heap in ours + theirs
-        )
-    )
+    """In some order. An empty heap has no move, so it is as good as none."""
+    count = max(len(one.parts), len(other.parts))
+    ours, theirs = ([*_heaps(move), *[Number(0)] * count][:count] for move in (one, other))
+    orders = dict.fromkeys(permutations(theirs))
+    return any_of(*(all_of(*map(partial(apply, "=="), ours, order)) for order in orders))
 
 
 def _heaps(move: Move) -> list[Tree]:

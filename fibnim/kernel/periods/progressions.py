@@ -80,14 +80,14 @@ class Cases:
     def steady(self, values: Array) -> Array:
         return exact(np.vstack([values, np.zeros((len(self.axes), self.count), np.int64)]))
 
-    def each(self, name: str, low: Array, counts: Array, step: int) -> "Cases":
-        """Each case that many times, with `name` going up from `low`. The last `step` repeat."""
+    def each(self, name: str, low: Array, counts: Array, steps: Array) -> "Cases":
+        """Each case that many times, with `name` going up from `low`. The last few take a step."""
         source = np.repeat(np.arange(self.count), counts)
         to_go = np.cumsum(counts)[source] - np.arange(len(source))
         rows = {old: value[:, source] for old, value in {**self.values, name: low}.items()}
         rows = {old: np.vstack([value, np.zeros_like(source)]) for old, value in rows.items()}
         rows[name][0] += counts[source] - to_go
-        rows[name][-1] = step * (to_go <= step)
+        rows[name][-1] = steps[source] * (to_go <= steps[source])
         return Cases(len(source), (*self.axes, name), {n: exact(v) for n, v in rows.items()})
 
 
@@ -192,32 +192,46 @@ class Progressions:
         return cases.steady(first.astype(np.int64)) + turns * table.rise
 
     def _loop(self, loop: Loop, cases: Cases) -> Array:
-        """Every step is evaluated, so each must have a value, which is more than the claim asks."""
-        low = self.value(loop.low, cases)
-        if isinstance(loop, Endless):
-            length, step = self._spans.get(loop.name, (0, 0))
-            if loop.op == "min" or not 0 < step <= length:
-                raise Unsteady
-            counts = np.full(cases.count, length, object)
-        else:
+        """Every step is evaluated, so each must have a value, which is more than the claim asks.
+
+        A long loop is cut to its span, whose last steps stand for all the later ones.
+        """
+        low, (length, step) = self.value(loop.low, cases), self._spans.get(loop.name, (0, 0))
+        counts, is_long = np.full(cases.count, length, object), np.ones(cases.count, bool)
+        if not isinstance(loop, Endless):
             width = self.value(loop.high, cases) - low
-            _require_steady(width)
-            counts, step = np.maximum(width[0], 0), 0
+            is_long = (_sign(width, cases) > 0) & (width[1:].any(axis=0) | (width[0] > _LOOP_CASES))
+            counts = np.where(is_long, counts, np.maximum(width[0], 0))
+            spare = (width - cases.steady(counts - 1))[:, is_long]
+            _require_settled(spare, (spare[1:] != 0) & (spare[0] <= 0), cases)
+        is_search = isinstance(loop, Endless) and loop.op == "min"
+        if is_long.any() and (is_search or not 0 < step <= length):
+            raise Unsteady
         if counts.sum() > _LOOP_CASES:
             raise LimitExceeded(f"a loop is past the limit of {_LOOP_CASES:,} steps")
         counts = counts.astype(np.int64)
-        inner = cases.each(loop.name, low, counts, step)
+        inner = cases.each(loop.name, low, counts, step * is_long)
         source = np.repeat(np.arange(cases.count), counts)
-        result = cases.steady(np.full(cases.count, loop.op == "all"))
         if isinstance(loop, Extreme):
             kept = np.flatnonzero(self.value(loop.test, inner)[0])
             inner, source = inner.only(kept), source[kept]
             if len(np.unique(source)) < cases.count:
                 raise Undefined(f"a {loop.op}() has nothing to choose from")
-        body = self.value(loop.body, inner)[:-1]
+        body = self.value(loop.body, inner)
+        if isinstance(loop, Extreme) or is_long.any():
+            _require_steady(body)
+        body, result = body[:-1], cases.steady(np.full(cases.count, loop.op == "all"))
+        if loop.op == "sum" and is_long.any():
+            _require_multiples(width[:, is_long], step, cases)
+            name = inner.values[loop.name]
+            left = (width + low)[:, source] - name[:-1]
+            left[0] += step - 1
+            times = np.where(
+                name[-1] != 0, left // step, cases.steady(np.ones_like(counts))[:, source]
+            )
+            body = exact(exact(times) * body[0])
         result = result.astype(body.dtype)
         if isinstance(loop, Extreme):
-            _require_steady(body)
             result[:, source] = body
         _FOLDS[loop.op].at(result.T, source, body.T)
         return result

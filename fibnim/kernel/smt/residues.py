@@ -31,6 +31,7 @@ from fibnim.language.tree import (
     with_children,
 )
 
+MOST_TOGETHER = 3
 _NEAR, _MOST_IN_A_CONDITION = 2, 3
 
 
@@ -88,6 +89,9 @@ class _Residues:
         self.facts: list[Tree] = []
         self.bound = {node.name for node in walk(goal) if isinstance(node, Loop)}
         self._together, self._numbers = together, count()
+        remainders = (n.args[1] for n in walk(goal) if isinstance(n, Apply) and n.op == "%")
+        constants = (each for each in remainders if isinstance(each, Number) and each.value > 1)
+        self._divisors = list(dict.fromkeys(constants)) if together == MOST_TOGETHER else []
         self._taken = {*self.bound, *free_names(goal)}
 
     def named(self, tree: Tree) -> Tree:
@@ -103,7 +107,7 @@ class _Residues:
         return _divided(result, below)
 
     def spacing(self) -> Iterator[Tree]:
-        """A multiple is a small one, or else lies beyond those."""
+        """A multiple is a small one, or else lies beyond those. It has its modulus's divisors."""
         for group in self.multiples.values():
             for each in _combined(list(group.values()), self._together):
                 ways = (
@@ -112,6 +116,10 @@ class _Residues:
                     for op in ["<=" if j < -_NEAR else ">=" if j > _NEAR else "=="]
                 )
                 yield implies(each.applies, any_of(*ways))
+            for each, divisor in product(group.values(), self._divisors):
+                of_modulus, of_value = (apply("%", x, divisor) for x in (each.modulus, each.value))
+                divides = all_of(each.applies, apply("==", of_modulus, 0))
+                yield implies(divides, apply("==", of_value, 0))
 
     def near(self, tree: Tree, wanted: bool) -> Tree:
         """Inside a loop, a condition has the `wanted` value only if each of its divisions and

@@ -18,6 +18,7 @@ from pathlib import Path
 from typing import IO
 
 from fibnim import limits
+from fibnim.import_path import safe_import_path
 
 SOLVERS = ("z3", "cvc5")
 # Resource counts repeat from run to run where seconds do not. Each is a few seconds' work.
@@ -51,8 +52,8 @@ class Answer:
 
 
 def worker_command(solver: str) -> list[str]:
-    # -P keeps the script's own folder off the import path.
-    return [sys.executable, "-P", str(Path(__file__).with_name("worker.py")), solver]
+    # It has our import path, less the current folder, so it needs neither its own nor `site`.
+    return [sys.executable, "-P", "-S", str(Path(__file__).with_name("worker.py")), solver]
 
 
 class _Child:
@@ -63,7 +64,7 @@ class _Child:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
-            env={**os.environ, "PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
+            env={**os.environ, "PYTHONPATH": os.pathsep.join(safe_import_path())},
             # Ctrl-C is for the parent: z3 would swallow it and answer `unknown`.
             start_new_session=True,
             creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
