@@ -5,24 +5,16 @@ import os
 import platform
 import sys
 from importlib import import_module
+from pathlib import Path
 
 from benchmarks.harness import AnswersDiffer
 
 # Each is a module with a function `figures(quick)` that yields `Figure`s.
-BENCHMARKS = [
-    "pair-rule",
-    "two-cores",
-    "heap-reached",
-    "conjecture",
-    "grundy",
-    "cutoffs",
-    "automata",
-    "game-tables",
-    "computing",
-    "literature",
-    "start-up",
-    "commands",
-]
+BENCHMARKS = sorted(
+    path.stem.replace("_", "-")
+    for path in Path(__file__).parent.glob("*.py")
+    if "\ndef figures(" in path.read_text("utf-8")
+)
 
 
 def main(arguments: list[str]) -> int:
