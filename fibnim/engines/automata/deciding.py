@@ -44,7 +44,7 @@ from fibnim.language.tree import (
 
 NAME = "automata"
 
-_REPLAY_REACH = 1_000_000
+_REPLAY_REACH, _REPLAY_STEPS = 1_000_000, 200_000
 
 
 def decide(goal: Goal, max_states: int | None) -> Evidence | Declined:
@@ -125,8 +125,10 @@ def _against(goal: Goal, suspect: Suspect, prover: Prover) -> Evidence:
     searches = any(
         isinstance(n, Endless) for n in walk_definitions(statement.given, statement.holds)
     )
+    # Past these steps, a proof that the case fails is quicker.
+    steps = STEPS_BESIDE_A_PROOF if searches else _REPLAY_STEPS if suspect.has_value else None
     try:
-        if judge(statement, model, STEPS_BESIDE_A_PROOF if searches else None)(case) is not False:
+        if judge(statement, model, steps)(case) is not False:
             raise NotFirstOrder(
                 f"it compares an index with a heap, and automata cannot settle it {at_case(case)}"
             )

@@ -19,6 +19,7 @@ from fibnim.kernel.automata.formula import Fixed, Formula, either, exists, negat
 from fibnim.kernel.automata.lowering import Lowering
 from fibnim.kernel.automata.unknowns import Unknown, View
 from fibnim.language.game import Game
+from fibnim.language.games import played_function
 from fibnim.language.interpreter import evaluator
 from fibnim.language.model import Model
 from fibnim.language.tree import Call, Function, HasValue, Name, Number, Tree, apply, substitute
@@ -69,6 +70,21 @@ class Values:
                 if abs(value := value_at(dict(zip(self.names, cell, strict=True)))) < _MACHINE_END:
                     values[cell], known[cell] = value, True
         return values, known
+
+
+class _LeastTakes(Values):
+    """Of the rule's own game, by its tuned solver."""
+
+    def __init__(self, function: Function, unknown: Unknown, rule: Rule, steps: int) -> None:
+        super().__init__(function, unknown, rule, steps)
+        self._value = unknown.number
+
+    def below(self, side: int) -> tuple[Integers, NDArray[np.bool_]]:
+        from fibnim.engines.learning.least_takes import least_takes_to
+
+        takes = least_takes_to(self._value, self._rule, side)
+        takes[takes == 0] = side
+        return takes, np.ones(side, np.bool_)
 
 
 class Examples(ABC):
@@ -135,7 +151,8 @@ class Thresholds(_Graph):
         assert unknown.game is not None
         self.game, self.cap = unknown.game, cap
         least = least_cap(self.game, cap, unknown.number)
-        super().__init__(unknown, Values(least, unknown, rule, steps))
+        tuned = unknown.function == played_function("grundy") and rule.regular
+        super().__init__(unknown, (_LeastTakes if tuned else Values)(least, unknown, rule, steps))
 
     def relation(self, learnt: Automaton, lowering: Lowering) -> Formula:
         within = lowering.formula(apply("<=", Name(VALUE), Name(self.cap)))

@@ -17,6 +17,7 @@ from fibnim.language.tree import (
     FALSE,
     TRUE,
     Call,
+    Endless,
     Kind,
     Name,
     Tree,
@@ -111,10 +112,21 @@ def _raising(
         before = move.changed(lambda tree: substitute(tree, lower))
         lost.append(before.over("any", apply("not", offered)))
         is_new = apply("not", all_of(follows, substitute(offered, lower)))
-        added.append(move.over("any", all_of(is_new, wanted(move))))
+        added.append(_some(move, all_of(is_new, wanted(move))))
     meant = any_of(stuck(game), all_of(follows, substitute(guess, lower)), *added)
     falls = f"a larger {cap} loses a move", all_of(valued, follows, any_of(*lost))
     return [falls, *agreement(guess, meant, valued)]
+
+
+def _some(move: Move, holds: Tree) -> Tree:
+    """As `move.over("any", holds)`, with each loop's end inside it, where the cap settles it."""
+    for clause in reversed(move.clauses):
+        if isinstance(clause, For):
+            within = apply("<", Name(clause.name), clause.high)
+            holds = Endless("any", clause.name, clause.low, all_of(within, holds))
+        else:
+            holds = all_of(clause.holds, holds)
+    return holds
 
 
 def _offered(move: Move) -> Tree:
