@@ -5,19 +5,21 @@ from random import Random
 COMMON = [
     "({0} + {1})", "({0} - {1})", "({0} + {c})", "({0} - {c})", "(-{0})", "({d} * {0})",
     "({0} // {d})", "({0} % {d})", "({0} % 5)", "min({0}, {1})", "max({0}, {1})", "abs({0})",
-    "({0} if ({t}) else {1})", "smallest({0})", "largest({0})", "shift({0})", "reply({0})",
-    "term({0}, {i})", "floor(factor * {0})", "(terms({0}) % 2)", "(index(smallest({0})) % 3)",
+    "({0} if ({t}) else {1})", "smallest({0})", "largest({0})", "shift({0})", "gcd({0}, 6)",
+    "term({0}, {i})", "(2, -1, 0)[{0}]", "(terms({0}) % 2)", "(index(smallest({0})) % 3)",
     "digit(index(largest({0})) + {i})", "digit(index(smallest({0})) - 1)", "({0} >> 1)",
-    "({v} - smallest({v}))", "({v} - largest({v}))", "least_win({0})", "({0} << 1)",
+    "({v} - smallest({v}))", "({v} - largest({v}))", "(({0} % 4) * {1})", "({0} << 1)",
     "({0} * ({1} % 2))", "(-1) ** {0}", "(index(largest({0})) // 2 % 2)",
 ]  # fmt: skip
+OF_A_RULE = ["reply({0})", "floor(factor * {0})", "least_win({0})"]
 ZECKENDORF = ["floor_phi({0})", "(({v} + isqrt(5*{v}*{v})) // 2)", "fib(index(smallest({0})))"]
 BINARY = ["({0} & {1})", "({0} | {1})", "xor({0}, {1})", "2 ** index(largest({0}))"]
+WINNERS = ["wins({0}, {1})", "opener_wins({0})", "misere_wins({0}, {1})", "factor * {0} < {1}"]
 TESTS = [
     "{0} == {1}", "{0} != {1}", "{0} < {1}", "{0} <= {1}", "{0} > {1}", "{0} >= {1}",
-    "{0} <= {c}", "{0} > {c}", "{0} == {c}", "factor * {0} < {1}", "is_digit({0})",
-    "is_tail({0}, {1})", "has_term({0}, {1})", "wins({0}, {1})", "opener_wins({0})",
-    "misere_wins({0}, {1})", "gap({0}) {op} {i} + 2", "terms({0}) {op} {i} + 1",
+    "{0} <= {c}", "{0} > {c}", "{0} == {c}", "is_digit({0})",
+    "is_tail({0}, {1})", "has_term({0}, {1})", 'matches({0}, "[^0]*0?1*")',
+    "gap({0}) {op} {i} + 2", "terms({0}) {op} {i} + 1",
     "index(smallest({0})) {op} index(largest({1})) - {i}", "index({0}) {op} {i}",
     "({t}) == ({u})", "({t}) != ({u})", "({t}) and ({u})", "({t}) or ({u})", "not ({t})",
     "({t}) if {0} % 2 == 0 else ({u})",
@@ -31,13 +33,14 @@ TERM_LOOPS = [
 
 
 class Formulas:
-    def __init__(self, seed: int, extra_terms: list[str]) -> None:
+    def __init__(self, seed: int, extra_terms: list[str], extra_tests: list[str]) -> None:
+        self.tests = TESTS + extra_tests
         self.random, self.terms = Random(seed), COMMON + extra_terms * 2
 
     def test(self, names: list[str], depth: int) -> str:
         if depth > 1 and self.random.random() < 0.3:
             return self._loop(self.random.choice(TEST_LOOPS), names, depth)
-        flat = [each for each in TESTS if depth > 0 or "{t}" not in each]
+        flat = [each for each in self.tests if depth > 0 or "{t}" not in each]
         return self._filled(self.random.choice(flat), names, depth)
 
     def term(self, names: list[str], depth: int) -> str:

@@ -4,28 +4,30 @@ import os
 from itertools import product
 
 import pytest
-from automata.random_formulas import BINARY, ZECKENDORF, Formulas
+from automata.random_formulas import BINARY, OF_A_RULE, WINNERS, ZECKENDORF, Formulas
 
 from fibnim.api.inputs import read_rule
 from fibnim.engines.automata.budget import TooLarge
 from fibnim.engines.automata.predicates import checked_predicate
 from fibnim.errors import Undefined
-from fibnim.games.caps import Rule
 from fibnim.kernel.automata.numerals import numeral_system
 from fibnim.kernel.automata.rule_numerals import rule_numeration
+from fibnim.language.expressions import read_expression
 from fibnim.language.interpreter import evaluator
 from fibnim.language.model import Model
-from fibnim.language.parser import parse
+from fibnim.language.theory import PRELUDE
 from fibnim.language.tree import Kind, free_names
+from fibnim.numerals.numeration import read_numeration
 
 # Set this variable for a longer run.
 FORMULAS = int(os.environ.get("FIBNIM_FORMULAS", "10"))
 
 
-def disagreements(text: str, rule: Rule, below: int = 14) -> list[tuple[int, ...]]:
-    tree = parse(text, Kind.TRUTH)
+def disagreements(text, rule, below=14, spec=None):
+    named = spec and read_numeration(spec)
+    tree = read_expression(text, Kind.TRUTH, PRELUDE.in_numeration(named))
     names, run = free_names(tree), evaluator(tree, Model(rule))
-    found = checked_predicate(tree, names, rule, 60_000, numeration=rule_numeration(rule))
+    found = checked_predicate(tree, names, rule, 60_000, numeration=named or rule_numeration(rule))
     digit, wrong = found.numeration.place, []
     for values in product(range(below if len(names) > 1 else 6 * below), repeat=len(names)):
         case = dict(zip(names, values, strict=True))
@@ -41,13 +43,26 @@ def disagreements(text: str, rule: Rule, below: int = 14) -> list[tuple[int, ...
     return wrong
 
 
-@pytest.mark.parametrize(("factor", "extra"), [(1, BINARY), (2, ZECKENDORF)])
-def test_random_expressions(factor, extra):
+@pytest.mark.parametrize(
+    ("factor", "spec", "extra"),
+    [
+        (1, None, BINARY + OF_A_RULE),
+        (2, None, ZECKENDORF + OF_A_RULE),
+        (2, "base:3", ["3 ** index(largest({0}))"]),
+        (2, "base:4", BINARY[:3]),
+        (2, "pell", ["isqrt(2*{v}*{v})"]),
+        (2, "1,3:3,-1", []),
+        (2, "1,3,4,11:0,4,0,-1", ["isqrt(3*{v}*{v})"]),
+        (2, "1,2:0,6", []),
+    ],
+    ids=lambda each: "" if isinstance(each, list) else str(each),
+)
+def test_random_expressions(factor, spec, extra):
     rule, decided = read_rule(factor, None), 0
     for seed in range(FORMULAS):
-        text = Formulas(seed, extra).test(["a", "b"], 2)
+        text = Formulas(seed, extra, [] if spec else WINNERS).test(["a", "b"], 2)
         try:
-            assert disagreements(text, rule) == [], text
+            assert disagreements(text, rule, spec=spec) == [], text
             decided += 1
         except TooLarge:
             continue
@@ -110,3 +125,20 @@ def test_loops_indices_and_signs(text):
 @pytest.mark.parametrize("text", ["a & -a == b", "a | -b == -3", "xor(-a, -b) > 4", "4**k < a"])
 def test_bits_of_negative_numbers(text):
     assert disagreements(text, read_rule(1, None), below=20) == []
+
+
+@pytest.mark.parametrize("spec", ["base:3", "base:10", "1,3:2,1", "tribonacci", "1,3,9:4,-4,2"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "term(n, 1) == m or term(n, terms(n) - 2) == m + 1",
+        "gap(n) == 0 or gap(n) >= 2 and terms(n) % 3 == 0",
+        "is_tail(m, n) and not has_term(n, m)",
+        "n - smallest(n) == m or n - largest(n) == m",
+        "any(term(n, i + 1) == term(n, i) for i in range(terms(n) - 1))",
+        "max(term(n, i) for i in range(terms(n)) if i % 2 == 1) == m",
+        'n < m and matches(n + 1, ".*1(00)*")',
+    ],
+)
+def test_a_place_value_may_be_a_term_several_times(spec, text):
+    assert disagreements(text, read_rule(2, None), below=24, spec=spec) == []

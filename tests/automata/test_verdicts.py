@@ -125,3 +125,83 @@ def test_a_blow_up_names_its_part_and_leaves_the_sweep_standing():
     assert result.verdict == "checked"
     assert "13 * n + m" in result.evidence[-1].scope["outgrown_at"]
     assert decided(claim).verdict == "proved"
+
+
+ROOT_TWO = "isqrt(2*(a + b)**2) - isqrt(2*a*a) - isqrt(2*b*b)"
+THUE_MORSE = {"T(n)": "0 if n == 0 else (T(n // 2) + n) % 2"}
+SUM_OF_TWO = "any(terms(a) % 2 == 0 and terms(n - a) % 2 == 0 for a in range(1, n))"
+
+
+@pytest.mark.parametrize(
+    ("true", "false", "witness", "options"),
+    [
+        (f"0 <= {ROOT_TWO} <= 1", f"{ROOT_TWO} == 0", {"a": 1, "b": 2}, {}),
+        (
+            "any(n in (isqrt(2*k*k), isqrt(2*k*k) + 2*k) for k in count(1))",
+            "any(n in (isqrt(2*k*k), isqrt(2*k*k) + k) for k in count(1))",
+            {"n": 3},
+            {},
+        ),
+        (
+            "2 <= isqrt(7*(n + 1)**2) - isqrt(7*n*n) <= 3",
+            "isqrt(7*(n + 1)**2) - isqrt(7*n*n) == 3",
+            {"n": 2},
+            {},
+        ),
+        ("terms(n) % 9 == n % 9", "terms(n) % 7 == n % 7", {"n": 10}, {"numeration": "base:10"}),
+        (
+            'matches(n, ".*[05]") == (n % 5 == 0)',
+            'matches(n, ".*[048]") == (n % 4 == 0)',
+            {"n": 10},
+            {"numeration": "base:10"},
+        ),
+        ("3**k % 2 == 1", "3**k % 1000 != 1", {"k": 100}, {"ranges": {"k": "1.."}}),
+        ("gcd(n, 6) == gcd(n + 6, 6)", "gcd(n, 6) == gcd(n + 3, 6)", {"n": 1}, {}),
+        ("T(a) * T(b) <= 1", "T(a) * T(b) < 1", {"a": 1, "b": 1}, {"define": THUE_MORSE}),
+        (
+            "terms(n + 1) + abs(terms(n) - 3) >= 0",
+            "terms(n + 1) + abs(terms(n) - 3) >= 2",
+            {"n": 12},
+            {},
+        ),
+        (f"n < 100 or {SUM_OF_TWO}", f"n < 12 or {SUM_OF_TWO}", {"n": 13}, {"factor": 3}),
+        (
+            "smallest(n + 1) <= n + 1",
+            "smallest(n + 1) <= n",
+            {"n": 1},
+            {"numeration": "1,2,4:2,0,-1"},
+        ),
+    ],
+)
+def test_a_claim_and_its_false_twin(true, false, witness, options):
+    assert decided(true, **options).verdict == "proved"
+    assert decided(false, **options).witness == witness
+
+
+def test_a_call_costs_no_more_than_naming_its_arguments():
+    define = {
+        "R(n)": "0 if n == 0 else (R(n // 2) + (n % 4 == 3)) % 2",
+        "same(i, j, n)": "all(R(i + k) == R(j + k) for k in range(n))",
+    }
+    call = "j + m <= n and same(i + n - m, i + n - m - j, m)"
+    assert fibnim.automaton(call, factor=1, define=define).states == 547
+
+
+def test_arguments_go_into_a_definition_that_is_not_regular_without_them():
+    define = {"total(a, b)": "sum(i for i in range(a, b))"}
+    assert decided("total(n + 1, n + 3) == 2*n + 3", define=define).verdict == "proved"
+
+
+@pytest.mark.parametrize(
+    ("claim", "spec", "reason"),
+    [
+        ("a + b + c + d + e != smallest(f) + 1", "base:16", "more than 5 numbers at once"),
+        ("smallest(a + b) <= a + b", "1,2,4:2,0,-1", "no adder was found"),
+        ('matches(n, ".*1................") or n > 0', "binary", "needs more than 20,000 states"),
+        ("isqrt(199*n*n) >= n", None, "Ostrowski numeration of the square root of 199"),
+    ],
+)
+def test_what_is_out_of_reach_is_declined_with_its_cause(claim, spec, reason):
+    result = decided(claim, numeration=spec, max_states=5_000)
+    assert result.verdict == "unknown"
+    assert reason in result.decisive.summary

@@ -15,7 +15,7 @@ OVERFLOW = -1
 
 _MIX, _BITS, _SPARE = 0x1E3779B97F4A7C15, (1 << 62) - 1, 30
 # A phase of a sum that is settled holds this if the atom is false, and its negative if true.
-SETTLED = 1 << 61
+SETTLED = 3**38
 
 
 @Jitted

@@ -32,6 +32,7 @@ from fibnim.kernel.automata.formula import (
     either,
     exists,
     negation,
+    whole,
 )
 from fibnim.kernel.automata.numerals import numeral_system
 from fibnim.kernel.automata.unknowns import Unknown
@@ -94,6 +95,17 @@ class Arithmetic:
         self.undecided[f".{self._names}"] = list(self._undecided_in(sources))
         return f".{self._names}"
 
+    def variable(self, key: str, track: str) -> Case[Form]:
+        """Every natural number, as it is held on the track."""
+        stride = self.strides.get(key)
+        if stride is None:
+            self.undecided[track] = [key]
+        if stride is None or stride <= PLAIN:
+            return Case(measured("value", track), (track,))
+        index = measured("index", track)
+        needs = is_digit(track), self.congruent(index, stride)
+        return Case(index * Fraction(1, stride), (track,), needs)
+
     def _undecided_in(self, forms: Iterable[Form]) -> dict[str, Rational]:
         terms = (term for form in forms for term in form.terms.items())
         return {key: times for (_, track), times in terms for key in self.undecided.get(track, ())}
@@ -139,7 +151,7 @@ class Arithmetic:
             return Case(atom, size.bound, size.needs)
         if form.kinds <= VALUES or form.kinds <= COUNTS:
             return Case(self._atom(rest, op, limit))
-        if len(form.terms) == 1:
+        if len(form.terms) == 1 or (form.kinds == {"level"} and (rises or falls)):
             return Case(self._against_constant(rest, op, limit))
         return Case(self._index_against_value(rest - limit, op))
 
@@ -166,23 +178,25 @@ class Arithmetic:
         return atom
 
     def _against_constant(self, form: Form, op: str, limit: int) -> Formula:
-        """`form` is plus or minus a gap, or a function that is known one level at a time."""
-        (((kind, subject), sign),) = form.terms.items()
-        value = abs(limit)
-        if value > AUTOMATON_LEVELS and kind == "level":
+        """`form` is plus or minus a gap, or a sum of numbers that are known a level at a time."""
+        ((kind, subject), times), *others = form.terms.items()
+        if times < 0:
+            mirrored = self.test(form * -1 + (limit if op == "==" else limit + 1), op)
+            return mirrored if op == "==" else negation(mirrored)
+        if kind == "gap":
+            above, reached = (self._atom(form * -1, "<=", -n) for n in (limit + 1, limit))
+            return both(negation(above), reached) if op == "==" else negation(above)
+        if limit > AUTOMATON_LEVELS:
             raise self.irregular(f"compares with a value past {AUTOMATON_LEVELS}")
 
-        def below(value: int) -> Formula:
-            if kind == "gap":
-                return negation(self._atom(measured(kind, subject) * -1, "<=", -value))
-            return either(map(subject.level, range(value)))
+        def first(value: int) -> Formula:
+            return whole(subject.level(value) if op == "==" else subject.below(value + 1))
 
-        if op == "==":
-            if kind == "gap":
-                return both(below(value + 1), negation(below(value)))
-            level: Formula = subject.level(value)
-            return level
-        return below(value + 1) if sign > 0 else negation(below(value))
+        rest, values = Form(-limit, dict(others)), range(limit // times + 1)
+        return either(
+            both(first(value), self.test(rest + value * times, op))
+            for value in (values if others else [limit])
+        )
 
     def _index_against_value(self, form: Form, op: str) -> Formula:
         """An index k against a number. It is exact below 8; past that, k <= digit(k - 4) + 3."""

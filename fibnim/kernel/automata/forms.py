@@ -1,7 +1,7 @@
 """The values of terms: linear forms over tracks, in cases."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from math import gcd, lcm
 from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
@@ -77,6 +77,21 @@ def measured(kind: str, subject: object) -> Form:
     return Form(0, {(kind, subject): 1})
 
 
+@dataclass(frozen=True)
+class Scope:
+    """Each name's value, and the definition that is being read. `base` numerals need no rule."""
+
+    values: Mapping[str, Form]
+    inside: str = ""
+    base: bool = False
+
+    def key(self, name: str) -> str:
+        return f"{self.inside}.{name}" if self.inside else name
+
+    def binding(self, name: str, value: Form) -> "Scope":
+        return replace(self, values={**self.values, name: value})
+
+
 V = TypeVar("V")
 W = TypeVar("W")
 
@@ -110,6 +125,12 @@ def then(cases: Iterable[Case[V]], follow: Callable[[V], Iterable[Case[W]]]) -> 
     if len(found) > AUTOMATON_CASES:
         raise NotFirstOrder(f"one term has more than {AUTOMATON_CASES} cases")
     return found
+
+
+def combined(
+    ones: Cases[Any], others: Cases[Any], combine: Callable[[Any, Any], Any]
+) -> Cases[Any]:
+    return then(ones, lambda one: then(others, lambda other: [Case(combine(one, other))]))
 
 
 def gathered(cases: Cases[Form]) -> Cases[Form]:

@@ -3,29 +3,26 @@
 The form is right wherever the tree has a value, and may say anything elsewhere.
 """
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
-from fractions import Fraction
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache, partial
-from math import floor
 from typing import Any
 
 from fibnim.errors import LimitExceeded, Undefined
 from fibnim.games.caps import Rule
 from fibnim.kernel.automata import finite, functions, roots
-from fibnim.kernel.automata.arithmetic import Arithmetic, is_digit
+from fibnim.kernel.automata.arithmetic import Arithmetic
 from fibnim.kernel.automata.automaton import Automaton
 from fibnim.kernel.automata.calls import Calls, congruent_to, goes_by_levels, is_guessed
 from fibnim.kernel.automata.extremes import without_an_extreme
 from fibnim.kernel.automata.forms import (
-    PLAIN,
     SUBSTITUTED,
-    UNROLLED,
     Case,
     Cases,
     Form,
     Irregular,
     OtherNumerals,
+    Scope,
+    combined,
     gathered,
     measured,
     then,
@@ -42,6 +39,7 @@ from fibnim.kernel.automata.formula import (
     whole,
 )
 from fibnim.kernel.automata.games import proves
+from fibnim.kernel.automata.loops import Loops
 from fibnim.kernel.automata.relations import named_relation
 from fibnim.kernel.automata.rule_numerals import first_digits_and_lag, rule_numeration
 from fibnim.kernel.automata.unknowns import Unknown
@@ -64,7 +62,6 @@ from fibnim.language.tree import (
     Extreme,
     Function,
     Kind,
-    Loop,
     Name,
     Number,
     Over,
@@ -72,13 +69,13 @@ from fibnim.language.tree import (
     Tree,
     Truth,
     apply,
+    ends_of,
     free_names,
     has_loop,
 )
 from fibnim.language.written_rule import reply_tree
 from fibnim.numerals.numeration import Numeration
 
-UNROLLED_STEPS = 64
 AUTOMATON_PARTS = 200_000
 
 PAIR_RULE = "wins(heap, cap) == (smallest(heap) <= cap)"
@@ -94,21 +91,6 @@ _SPELT_OUT = {
 }
 _FIB = "0 if x == 0 else 1 if x == 1 else digit(x - 2)"
 _parsed, _stated = cache(parse), cache(read_statement)
-
-
-@dataclass(frozen=True)
-class _Scope:
-    """Each name's value, and the definition that is being read. `base` numerals need no rule."""
-
-    values: Mapping[str, Form]
-    inside: str = ""
-    base: bool = False
-
-    def key(self, name: str) -> str:
-        return f"{self.inside}.{name}" if self.inside else name
-
-    def binding(self, name: str, value: Form) -> "_Scope":
-        return replace(self, values={**self.values, name: value})
 
 
 class Lowering:
@@ -130,28 +112,18 @@ class Lowering:
             self._spelt_out["misere_wins"] = "x == 0 or wins(x - 1, y)"
         self.arithmetic = Arithmetic(numeration, self.known, strides or {})
         self._calls = Calls(self.arithmetic, lambda tree, *at: self._cases(tree, _entering(*at)))
+        self._loops = Loops(self.arithmetic, self._cases, self._truth)
         self._parts = 0
 
     def formula(self, tree: Tree, lows: Mapping[str, int] | None = None) -> Formula:
         """Where `tree` is true. A name's track holds its value less its entry in `lows`, or 0."""
         lows = {**dict.fromkeys(free_names(tree), 0), **(lows or {})}
-        held = {name: self._variable(name, name) for name in lows}
-        scope = _Scope({name: case.value + lows[name] for name, case in held.items()})
+        held = {name: self.arithmetic.variable(name, name) for name in lows}
+        scope = Scope({name: case.value + lows[name] for name, case in held.items()})
         needs = (need for case in held.values() for need in case.needs)
         return both(*needs, self._truth(tree, True, scope))
 
-    def _variable(self, key: str, track: str) -> Case[Form]:
-        """Every natural number, as it is held on the track."""
-        stride = self.arithmetic.strides.get(key)
-        if stride is None:
-            self.arithmetic.undecided[track] = [key]
-        if stride is None or stride <= PLAIN:
-            return Case(measured("value", track), (track,))
-        index = measured("index", track)
-        needs = is_digit(track), self.arithmetic.congruent(index, stride)
-        return Case(index * Fraction(1, stride), (track,), needs)
-
-    def _truth(self, tree: Tree, want: bool, scope: _Scope) -> Formula:
+    def _truth(self, tree: Tree, want: bool, scope: Scope) -> Formula:
         match tree:
             case Apply("not", (inside,)):
                 return self._truth(inside, not want, scope)
@@ -169,7 +141,7 @@ class Lowering:
         cases = self._cases(tree, scope)
         return either(case.holds(case.value if want else negation(case.value)) for case in cases)
 
-    def _cases(self, tree: Tree, scope: _Scope) -> Cases[Any]:
+    def _cases(self, tree: Tree, scope: Scope) -> Cases[Any]:
         """A truth has formulas as its values, and a number has forms."""
         self._parts += 1
         if self._parts > AUTOMATON_PARTS:
@@ -181,7 +153,7 @@ class Lowering:
         self.arithmetic.at = outer
         return cases
 
-    def _cases_by_kind(self, tree: Tree, scope: _Scope) -> Cases[Any]:
+    def _cases_by_kind(self, tree: Tree, scope: Scope) -> Cases[Any]:
         match tree:
             case Number(value):
                 return [Case(Form(value))]
@@ -210,7 +182,7 @@ class Lowering:
                 op in COMPARISONS and goes_by_levels(one)
             ):
                 left, right = (self._by_levels(side, scope) for side in tree.args)
-                return then(_combined(left, right, partial(self._compared, op)), lambda c: [c])
+                return then(combined(left, right, partial(self._compared, op)), lambda c: [c])
             case Apply(op, args):
                 if op == "%" and isinstance(args[1], Number) and args[1].value > 0:
                     args = congruent_to(args[0], args[1].value), args[1]
@@ -220,18 +192,15 @@ class Lowering:
                 )
             case Call(function, args):
                 return then(self._arguments(function, args, scope), partial(self._called, function))
-            case Over("sum"):
-                return self._with_ends(tree, scope, self._sum)
-            case Over() | Endless("all" | "any"):
-                return self._with_ends(tree, scope, self._quantified)
-            case Extreme() | Endless():
-                return self._with_ends(tree, scope, self._extreme)
+            case Over() | Extreme() | Endless():
+                ends = self._all_of(ends_of(tree), scope)
+                return then(ends, lambda at: self._loops.cases(tree, scope, *at))
         raise self.arithmetic.irregular("is a recursive call outside its definition")
 
-    def _all_of(self, trees: Iterable[Tree], scope: _Scope) -> Cases[list[Any]]:
+    def _all_of(self, trees: Iterable[Tree], scope: Scope) -> Cases[list[Any]]:
         cases: Cases[list[Any]] = [Case([])]
         for tree in trees:
-            cases = _combined(cases, self._cases(tree, scope), lambda some, one: [*some, one])
+            cases = combined(cases, self._cases(tree, scope), lambda some, one: [*some, one])
         return cases
 
     def _is_built_once(self, function: Function) -> bool:
@@ -240,17 +209,17 @@ class Lowering:
         return loops and SUBSTITUTED not in self.arithmetic.strides
 
     def _arguments(
-        self, function: Function, args: Iterable[Tree], scope: _Scope
+        self, function: Function, args: Iterable[Tree], scope: Scope
     ) -> Cases[list[Any]]:
         cases: Cases[list[Any]] = [Case([])]
         for tree in args:
             values = self._cases(tree, scope)
             if self._is_built_once(function):
                 values = then(values, self.arithmetic.held)
-            cases = _combined(cases, values, lambda some, one: [*some, one])
+            cases = combined(cases, values, lambda some, one: [*some, one])
         return cases
 
-    def _applied(self, op: str, args: list[Any], scope: _Scope) -> Cases[Any]:
+    def _applied(self, op: str, args: list[Any], scope: Scope) -> Cases[Any]:
         arithmetic = self.arithmetic
         if op in COMPARISONS:
             return [self._compared(op, *args)]
@@ -290,7 +259,7 @@ class Lowering:
             given = then(arithmetic.track(args[0]), lambda at: [Case([measured("value", at)])])
         return then(
             given,
-            lambda at: self._cases(spelling, _Scope(dict(zip("xy", at, strict=False)), op, True)),
+            lambda at: self._cases(spelling, Scope(dict(zip("xy", at, strict=False)), op, True)),
         )
 
     def _evaluated(self, tree: Tree) -> Cases[Any]:
@@ -330,7 +299,7 @@ class Lowering:
             raise arithmetic.irregular("is defined only in Python")
         return self._cases(function.body, _entering(function, args))
 
-    def _by_levels(self, tree: Tree, scope: _Scope) -> Cases[Form]:
+    def _by_levels(self, tree: Tree, scope: Scope) -> Cases[Form]:
         """Against a number, a game's Grundy function is needed only one value at a time."""
         if not isinstance(tree, Call):
             return self._cases(tree, scope)
@@ -338,87 +307,6 @@ class Lowering:
             self._all_of(tree.args, scope), lambda at: self._calls.of(tree.function, at, True)
         )
 
-    def _with_ends(self, loop: Loop, scope: _Scope, lower: Callable[..., Cases[Any]]) -> Cases[Any]:
-        ends = (loop.low,) if isinstance(loop, Endless) else (loop.low, loop.high)
-        return then(self._all_of(ends, scope), lambda at: lower(loop, scope, *at))
 
-    def _steps(self, loop: Loop, scope: _Scope, low: Form, high: Form | None) -> Cases[_Scope]:
-        """The scope of each step of the loop."""
-        arithmetic, key = self.arithmetic, scope.key(loop.name)
-        if arithmetic.strides.get(key) == UNROLLED:
-            return [Case(scope.binding(loop.name, at)) for at in self._unrolled(low, high)]
-        heap = high and high.constant <= 1 and Form(0, high.terms).only("terms")
-        if heap and low.never_negative:
-            size = functions.places_in(arithmetic, heap)
-        else:
-            size = self._variable(key, arithmetic.fresh())
-        if Form(0, low.terms).never_negative:
-            values = [size.value + min(floor(low.constant), 0)]
-        else:
-            values = [size.value, size.value * -1 - 1]
-        return then(
-            [size._replace(value=value) for value in values],
-            lambda value: [
-                Case(
-                    scope.binding(loop.name, value),
-                    (),
-                    (
-                        arithmetic.test(low - value, "<="),
-                        TRUE if high is None else arithmetic.test(value - high, "<"),
-                    ),
-                )
-            ],
-        )
-
-    def _unrolled(self, low: Form, high: Form | None) -> list[Form]:
-        if high is None or (high - low).terms or (high - low).constant > UNROLLED_STEPS:
-            raise self.arithmetic.irregular(f"is no loop of at most {UNROLLED_STEPS} steps")
-        return [low + step for step in range(int((high - low).constant))]
-
-    def _quantified(
-        self, loop: Over | Endless, scope: _Scope, low: Form, high: Form | None = None
-    ) -> Cases[Formula]:
-        some = either(
-            step.holds(self._truth(loop.body, loop.op == "any", step.value))
-            for step in self._steps(loop, scope, low, high)
-        )
-        return [Case(some if loop.op == "any" else negation(some))]
-
-    def _sum(self, loop: Over, scope: _Scope, low: Form, high: Form) -> Cases[Form]:
-        total = [Case(Form())]
-        for at in self._unrolled(low, high):
-            summand = self._cases(loop.body, scope.binding(loop.name, at))
-            total = gathered(_combined(total, summand, Form.__add__))
-        return total
-
-    def _extreme(
-        self, loop: Extreme | Endless, scope: _Scope, low: Form, high: Form | None = None
-    ) -> Cases[Form]:
-        """A value of the body, such that no step has a better one."""
-        test, body = (
-            (loop.test, loop.body) if isinstance(loop, Extreme) else (loop.body, Name(loop.name))
-        )
-        sign = 1 if loop.op == "min" else -1
-
-        def passed(inner: _Scope) -> Cases[Form]:
-            passes = Case(None, (), (self._truth(test, True, inner),))
-            return then([passes], lambda _: self._cases(body, inner))
-
-        def best(value: Form) -> Cases[Form]:
-            rivals = then(self._steps(loop, scope, low, high), passed)
-            beaten = either(
-                r.holds(self.arithmetic.test((r.value - value) * sign, "<")) for r in rivals
-            )
-            return [Case(value, (), (negation(beaten),))]
-
-        return then(then(self._steps(loop, scope, low, high), passed), best)
-
-
-def _entering(function: Function, args: Sequence[Form]) -> _Scope:
-    return _Scope(dict(zip(function.parameters, args, strict=True)), function.name)
-
-
-def _combined(
-    ones: Cases[Any], others: Cases[Any], combine: Callable[[Any, Any], Any]
-) -> Cases[Any]:
-    return then(ones, lambda one: then(others, lambda other: [Case(combine(one, other))]))
+def _entering(function: Function, args: Sequence[Form]) -> Scope:
+    return Scope(dict(zip(function.parameters, args, strict=True)), function.name)

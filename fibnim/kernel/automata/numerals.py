@@ -11,7 +11,8 @@ from fibnim.kernel.automata.growth import Terms, growth_of
 from fibnim.kernel.automata.slopes import slope_of
 from fibnim.numerals.numeration import Numeration
 
-NUMERAL_STATES = 20_000
+NUMERAL_STATES = 10_000
+_MOST_ROOMS = 32
 
 # For each phase: the rooms that still matter, or None if the figures do not fit.
 _Rooms: TypeAlias = tuple[frozenset[Terms] | None, ...]
@@ -80,6 +81,8 @@ class NumeralSystem:
             left = {_less(room, figure, places) for room in rooms | {self._shifted[phase]}}
             if any(growth.stays_above([-term for term in room]) for room in left):
                 return None
+            if len(left) > _MOST_ROOMS:
+                raise TooManyStates
             return frozenset(r for r in left if not growth.stays_above(_less(r, 1, places)))
 
         def moves(state: _Rooms) -> Iterator[tuple[int, _Rooms]]:

@@ -1,1 +1,0 @@
-from fibnim.numerals.numeration import Numeration as Numeration
