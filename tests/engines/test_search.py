@@ -168,3 +168,10 @@ def test_the_search_draws_from_the_numerals_that_the_claim_reads(numeration, hol
 def test_a_drawn_sum_of_digits_is_shrunk():
     holds = "not (terms(n) == 2 and gap(n) > 2 and smallest(n) > 1000)"
     assert searched(holds).witness["n"] < 10**6
+
+
+@pytest.mark.parametrize(("misere", "verdict"), [("true", "unknown"), ("false", "sampled")])
+def test_misere_sums_are_left_to_the_sweep(tmp_path, misere, verdict):
+    path = tmp_path / "game.toml"
+    path.write_text(f'format = 1\n[[game]]\nname = "g"\noctal = "0.7"\nmisere = {misere}\n')
+    assert searched("g_grundy(n) >= 0", from_file=path, samples=3).verdict == verdict

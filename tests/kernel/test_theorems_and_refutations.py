@@ -88,9 +88,9 @@ def test_a_certificate_cannot_bring_its_own_checker():
         check(Goal("it", read_statement("1 == 2"), TWO), Obliging())
 
 
-def test_a_lemma_must_be_a_theorem_under_the_rule_and_narrows_the_scope():
+def test_a_lemma_must_be_a_theorem_under_the_rule():
     lemma = evaluated("is_digit(5)")
-    assert evaluated("1 == 1", lemmas=[lemma]).scope is Scope.THIS_RULE
+    assert evaluated("1 == 1", lemmas=[lemma]).scope is Scope.ARITHMETIC
     for wrong in ({"rule": THREE, "lemmas": [lemma]}, {"lemmas": [lemma.goal]}):
         with pytest.raises(NotProved):
             evaluated("1 == 1", **wrong)
@@ -113,11 +113,11 @@ def test_a_proof_for_one_factor_is_none_for_all():
 )
 def test_a_scope_covers_its_rules_and_no_others(monkeypatch, scope, covered):
     monkeypatch.setattr(evaluation, "verify", lambda *_: Accepted(scope, ()))
-    theorem = evaluated("1 == 1")
+    theorem = evaluated("1 == 1" if scope is Scope.ARITHMETIC else "is_digit(5)")
     assert list(filter(theorem.holds_under, [TWO, THREE, REGULAR, IRREGULAR])) == covered
     if scope in (Scope.REGULAR, Scope.FACTOR):
         with pytest.raises(NotProved):
-            evaluated("1 == 1", rule=IRREGULAR)
+            evaluated("is_digit(5)", rule=IRREGULAR)
 
 
 FALSE_AT_FOUR = read_statement("terms(n) <= terms(n + 1)", "n != 7", {"n": (2, 11)})
