@@ -8,8 +8,10 @@ from fibnim.errors import LimitExceeded, Undefined
 from fibnim.games.caps import Factor
 from fibnim.language.interpreter import evaluator
 from fibnim.language.model import Model
+from fibnim.language.numeral_functions import in_numeration
 from fibnim.language.parser import parse
 from fibnim.language.theory import PRELUDE
+from fibnim.numerals.numeration import read_numeration
 
 TWO = Factor(Fraction(2))
 THEORY = (
@@ -80,3 +82,18 @@ def test_a_cell_that_needs_one_outside_the_box_is_known():
 def test_a_table_stops_at_its_steps():
     with pytest.raises(LimitExceeded):
         tabulate(tree_of("mex(n, q)").function, TWO, (3000, 3000), steps=10**6)
+
+
+@pytest.mark.parametrize("spec", [None, "base:3", "base:16", "pell", "tribonacci"])
+@pytest.mark.parametrize("start", [0, 10**12 - 200])
+def test_numerals_are_compiled_in_any_numeration(spec, start):
+    text = (
+        "smallest(n) + 3 * largest(n) + 5 * terms(n) + 7 * shift(n) + 11 * term(n, 0)"
+        " + (gap(n) if terms(n) > 1 else index(n)) + 13 * is_tail(n % 50, n) + 17 * has_term(n, 1)"
+        ' + 19 * matches(n, ".*1(00)*") + 23 * (4, 1, 7)[n % 3] + digit(n % 9)'
+    )
+    tree = in_numeration(parse(text), spec and read_numeration(spec))
+    values, known = Tabulator(tree, ["n"], TWO).values({"n": (start, start + 400)})
+    plain = evaluator(tree, Model(TWO))
+    assert known.tolist() == [start > 0] + [True] * 400
+    assert values[1:].tolist() == [plain({"n": start + n}) for n in range(1, 401)]

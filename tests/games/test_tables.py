@@ -130,7 +130,7 @@ def test_grundys_game_reaches_far():
     grundys = game("n", "split(a, n - a) for a in range(1, n) if a != n - a")
     values, _ = tabulate(grundys.grundy, TWO, [92_680])
     assert np.flatnonzero(values == 0)[-1] == 1222
-    assert values[:19_000].tolist() == tabulate(grundys.grundy, TWO, [19_000])[0].tolist()
+    assert values[:5_000].tolist() == tabulate(grundys.grundy, TWO, [5_000])[0].tolist()
 
 
 @pytest.mark.parametrize(

@@ -34,14 +34,19 @@ _FIRST_HEAPS = 256
 _FIRST_CELLS = 256
 _MOST_SIDES = 64
 # Below this heap, trying every split ends before numba has loaded.
-_SPARSE_FROM = 20_000
+_SPARSE_FROM = 6_000
 
 
 class Workspace:
     """Winners are tabulated up to `reach`. `heaps` has a first size for each source of tables."""
 
     def __init__(
-        self, rule: Rule, reach: int, budget: Budget, heaps: Mapping[str, int] | None = None, marking_price: int = 0
+        self,
+        rule: Rule,
+        reach: int,
+        budget: Budget,
+        heaps: Mapping[str, int] | None = None,
+        marking_price: int = 0,
     ) -> None:
         self._rule, self._reach, self.budget = rule, reach, budget
         self._marking_price = marking_price

@@ -40,7 +40,7 @@ _LONGEST_DETOUR = 4_096
 
 
 @dataclass
-class Tally:
+class Scanned:
     """The first `cases` did not fail. If the next was past a `limit`, it is no suspect."""
 
     cases: int = 0
@@ -78,41 +78,41 @@ class Scanner:
     def used_theorems(self) -> bool:
         return self._trial.model.used_theorems
 
-    def scan(self, box: Box, first: int, count: int) -> Tally:
+    def scan(self, box: Box, first: int, count: int) -> Scanned:
         """Try `count` cases from case `first`, up to one that fails or is past a limit."""
-        tally, detour = Tally(), 1
+        scanned, detour = Scanned(), 1
         fits = all(abs(end) < MACHINE_RANGE for ends in box.values() for end in ends)
         try:
             if self.head_start > 0:
-                self._start_plainly(box, first, count, tally)
-            while tally.cases < count and tally.stopped_at is None:
+                self._start_plainly(box, first, count, scanned)
+            while scanned.cases < count and scanned.stopped_at is None:
                 plain = count
                 if self._compiling and fits:
-                    before = tally.cases
-                    if self._compiled(leading_box(box, first + before, count - before), tally):
+                    before = scanned.cases
+                    if self._compiled(leading_box(box, first + before, count - before), scanned):
                         continue
-                    soon = tally.cases - before < detour
+                    soon = scanned.cases - before < detour
                     plain = detour = min(2 * detour, _LONGEST_DETOUR) if soon else 1
-                self._plain(box, first, min(tally.cases + plain, count), tally)
+                self._plain(box, first, min(scanned.cases + plain, count), scanned)
         except OutOfSteps as error:
-            tally.stopped_at, tally.limit = case_at(box, first + tally.cases), str(error)
-        return tally
+            scanned.stopped_at, scanned.limit = case_at(box, first + scanned.cases), str(error)
+        return scanned
 
-    def _start_plainly(self, box: Box, first: int, count: int, tally: Tally) -> None:
+    def _start_plainly(self, box: Box, first: int, count: int, scanned: Scanned) -> None:
         trial = Trial(self._statement, Model(self._rule, reach=min(self._reach.heap, HEAD_START)))
         for case in islice(cases_from(box, first), count):
             outcome = trial.outcome(case, HEAD_START)
             if outcome in (Outcome.UNSETTLED, Outcome.PAST_LIMIT):
                 self.head_start = 0
                 return
-            self._record(case, outcome, tally)
-            if tally.stopped_at is not None or trial.steps >= self.head_start:
+            self._record(case, outcome, scanned)
+            if scanned.stopped_at is not None or trial.steps >= self.head_start:
                 break
         self.head_start -= trial.steps
 
-    def _plain(self, box: Box, first: int, end: int, tally: Tally) -> None:
+    def _plain(self, box: Box, first: int, end: int, scanned: Scanned) -> None:
         trial, budget = self._trial, self.budget
-        for case in islice(cases_from(box, first + tally.cases), end - tally.cases):
+        for case in islice(cases_from(box, first + scanned.cases), end - scanned.cases):
             budget.require_some()
             before, steps = trial.steps, min(budget.left // PLAIN_PRICE, limits.CASE_STEPS)
             window = max(_PLAIN_WINDOW // (1 + self.unsettled), _LEAST_WINDOW)
@@ -124,46 +124,48 @@ class Scanner:
             budget.spend((trial.steps - before) * PLAIN_PRICE)
             if outcome in (Outcome.UNSETTLED, Outcome.PAST_LIMIT):
                 budget.require_some()
-            self._record(case, outcome, tally)
-            if tally.stopped_at is not None:
+            self._record(case, outcome, scanned)
+            if scanned.stopped_at is not None:
                 return
 
-    def _record(self, case: dict[str, int], outcome: Outcome, tally: Tally) -> None:
+    def _record(self, case: dict[str, int], outcome: Outcome, scanned: Scanned) -> None:
         if outcome is Outcome.HOLDS:
-            tally.met += 1
-            tally.example = case if tally.example is None else tally.example
+            scanned.met += 1
+            scanned.example = case if scanned.example is None else scanned.example
         elif outcome is Outcome.UNSETTLED:
             self.first_unsettled = self.first_unsettled if self.unsettled else case
             self.unsettled += 1
         elif outcome is not Outcome.NOT_MET:
-            tally.stopped_at = case
-            tally.limit = self._trial.limit if outcome is Outcome.PAST_LIMIT else ""
+            scanned.stopped_at = case
+            scanned.limit = self._trial.limit if outcome is Outcome.PAST_LIMIT else ""
             return
-        tally.cases += 1
+        scanned.cases += 1
 
-    def _compiled(self, box: Box, tally: Tally) -> bool:
+    def _compiled(self, box: Box, scanned: Scanned) -> bool:
         """Go some way through the box. False means that the next case is for the interpreter."""
         from fibnim.engines.compiler.machine import Stop
 
         program, workspace = self._machinery
         wheels = [word for low, high in box.values() for word in (low, low, low, high)]
-        stop, (met, self.unsettled, *wheels) = workspace.call(program, [0, self.unsettled, *wheels], {})
+        stop, (met, self.unsettled, *wheels) = workspace.call(
+            program, [0, self.unsettled, *wheels], {}
+        )
         case, example = (dict(zip(box, wheels[place::4], strict=True)) for place in (0, 1))
         done = size_of(box) if stop is Stop.FINISHED else number_of(box, case)
         if specialised(self._statement, self._rule)[0] == TRUE:
             met, example = done, case_at(box, 0)
-        tally.cases, tally.met = tally.cases + done, tally.met + met
-        if met and tally.example is None:
-            tally.example = example
+        scanned.cases, scanned.met = scanned.cases + done, scanned.met + met
+        if met and scanned.example is None:
+            scanned.example = example
         if stop is Stop.FALSE:
-            tally.stopped_at = case
+            scanned.stopped_at = case
         elif stop is Stop.UNSETTLED:
-            self._record(case, Outcome.UNSETTLED, tally)
+            self._record(case, Outcome.UNSETTLED, scanned)
         elif stop is Stop.NO_FUEL and not done:
             if self._searches:
                 return False
-            tally.stopped_at = case
-            tally.limit = f"one case is past the limit of {limits.CASE_STEPS:,} steps"
+            scanned.stopped_at = case
+            scanned.limit = f"one case is past the limit of {limits.CASE_STEPS:,} steps"
         return stop is not Stop.ESCAPED
 
     @cached_property

@@ -11,7 +11,7 @@ from fibnim.claims.evidence import Stuck, at_case
 from fibnim.claims.grounds_exhaustive import Covered, LeftOpen, Swept, Unconfirmed, ranges_text
 from fibnim.claims.verdicts import Evidence
 from fibnim.engines.compiler.boxes import Box
-from fibnim.engines.exhaustive.scanner import Scanner, Tally
+from fibnim.engines.exhaustive.scanner import Scanned, Scanner
 from fibnim.engines.exhaustive.widening import widen
 from fibnim.engines.plan import Plan, Reach, may_use_theorems, ranges_to
 from fibnim.engines.replay import replay, witnesses
@@ -107,7 +107,7 @@ class Sweep(Task):
             sweep = replace(self, statement=replace(self.statement, variables=tuple(variables)))
             scanner = sweep.scanner(wider.reach, wider.steps, compiling=wider.compiling)
             widened = widen(scanner, sweep._widened_box, wider.start, wider.target)
-            return _finding(widened.tally, scanner, bound=decimal(widened.bound))
+            return _finding(widened.scanned, scanner, bound=decimal(widened.bound))
         scanner = self.scanner(self.reach, _MOST_UNIT_STEPS, compiling=self.compiled)
         return _finding(scanner.scan(self.plan.ranges, *self._span(unit)), scanner)
 
@@ -164,12 +164,12 @@ class Sweep(Task):
         return min((box[variable.name][1] for variable in heaps or open_ended), default=None)
 
 
-def _finding(tally: Tally, scanner: Scanner, **details: str) -> Finding:
-    if tally.limit:
-        details["limit"] = tally.limit
+def _finding(scanned: Scanned, scanner: Scanner, **details: str) -> Finding:
+    if scanned.limit:
+        details["limit"] = scanned.limit
     if scanner.used_theorems:
         details["theorems"] = "1"
     if scanner.unsettled:
         first = {name: decimal(value) for name, value in (scanner.first_unsettled or {}).items()}
         details |= {"unsettled": str(scanner.unsettled), "first": json.dumps(first)}
-    return Finding(tally.cases, tally.met, tally.example, tally.stopped_at, details)
+    return Finding(scanned.cases, scanned.met, scanned.example, scanned.stopped_at, details)

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from itertools import count
 
 from fibnim.engines.compiler.boxes import Box, boxes_between, size_of
-from fibnim.engines.exhaustive.scanner import Scanner, Tally
+from fibnim.engines.exhaustive.scanner import Scanned, Scanner
 from fibnim.errors import LimitExceeded
 
 # A search that fails after this many cases of this many steps each was only too long for us.
@@ -18,16 +18,16 @@ _MANY_CASES, _LONG_SEARCH = 50, 30_000
 
 @dataclass
 class Widened:
-    """The tally is of the cases that `bound` adds. Its `limit` says why it went no further."""
+    """`scanned` has the cases that `bound` adds. Its `limit` says why it went no further."""
 
     bound: int
-    tally: Tally = field(default_factory=Tally)
+    scanned: Scanned = field(default_factory=Scanned)
 
 
 def widen(scanner: Scanner, box_to: Callable[[int], Box], bound: int, target: int) -> Widened:
     """From `box_to(bound)`, which has been swept, towards `box_to(target)`."""
     result, budget, last_cost = Widened(bound), scanner.budget, 0
-    total = result.tally
+    total = result.scanned
     for rung in _rungs(bound, target):
         before, inner = budget.spent, box_to(result.bound)
         long_searches = (
@@ -70,9 +70,9 @@ def _rungs(bound: int, target: int) -> Iterator[int]:
                 return
 
 
-def _scan_between(scanner: Scanner, inner: Box, outer: Box) -> Tally:
+def _scan_between(scanner: Scanner, inner: Box, outer: Box) -> Scanned:
     """Of several failures, the first in the outer box's order."""
-    total, failures = Tally(), []
+    total, failures = Scanned(), []
     for box in boxes_between(inner, outer):
         found = scanner.scan(box, 0, size_of(box))
         total.cases, total.met = total.cases + found.cases, total.met + found.met
@@ -88,8 +88,8 @@ def _scan_between(scanner: Scanner, inner: Box, outer: Box) -> Tally:
 
 
 def _short_of(
-    scanner: Scanner, box_to: Callable[[int], Box], bound: int, rung: int, stopped: Tally
-) -> tuple[int, Tally]:
+    scanner: Scanner, box_to: Callable[[int], Box], bound: int, rung: int, stopped: Scanned
+) -> tuple[int, Scanned]:
     """The largest bound that leaves out the case that was past a limit, and what it adds."""
     inner = box_to(bound)
     while stopped.limit:
@@ -102,8 +102,8 @@ def _short_of(
                 fits = middle
         rung = fits
         if len(inner) == 1:
-            return rung, Tally(stopped.cases, stopped.met, stopped.example)
+            return rung, Scanned(stopped.cases, stopped.met, stopped.example)
         if scanner.budget.left <= 0:
-            return bound, Tally()
+            return bound, Scanned()
         stopped = _scan_between(scanner, inner, box_to(rung))
     return rung, stopped

@@ -33,6 +33,9 @@ from fibnim.language.tree import (
 from fibnim.numerals.numeration import Numeration
 
 
+_LOOPS_BESIDE_A_POSITION = 2
+
+
 class ByAutomaton(Method):
     """The function's automaton is learnt and checked once."""
 
@@ -54,7 +57,7 @@ class ByAutomaton(Method):
             return prover
 
         self._prover = in_some_numerals(learnt, rule, None, self._graph[0])
-        self._session = Session(rule, self._prover.setting, self._prover.lemmas)
+        self._session = Session(self._prover.rule, self._prover.setting, self._prover.lemmas)
         self._known: dict[Tree, Relation] = {}
 
     def value(self, position: Position) -> int:
@@ -81,9 +84,13 @@ class ByAutomaton(Method):
             value = Name(unused_name("value", self.call, *map(Name, loops)))
             known[value.name] = wanted
         tree = all_of(*conditions(move), leaves_value(move, game, self.call, value))
+        tracks = known
+        if len(loops) > _LOOPS_BESIDE_A_POSITION:
+            # Then an automaton for this position alone is far smaller than one for all.
+            tree, tracks = substitute(tree, {n: Number(v) for n, v in known.items()}), {}
         numbers = [[evaluator(n, Model(self.rule)) for n in part] for part in move.parts]
-        relation = self._relation(tree, (*known, *loops))
-        for steps in relation.completions(list(known.values())):
+        relation = self._relation(tree, (*tracks, *loops))
+        for steps in relation.completions(list(tracks.values())):
             case = known | dict(zip(loops, steps, strict=True))
             yield tuple(tuple(number(case) for number in part) for part in numbers)
 

@@ -57,7 +57,7 @@ def played_with(game: Game, numbers: int) -> Game:
 
 class GameSolver:
     def __init__(self, game: Game, rule: Rule, *, search: bool = True) -> None:
-        """Without `search`, even a small position is tabulated."""
+        """Without `search`, no position is searched, not even a small one."""
         self.game, self._rule = game, rule
         self._options = game.options(Model(rule))
         self._judge = Judge(game.descent, partial(evaluator, model=None))
@@ -72,7 +72,7 @@ class GameSolver:
             _by_automaton,
             *(() if is_family else (_by_formula,)),
             partial(ByTable, steps=limits.GAME_STEPS),
-            partial(BySearch, steps=_LONG_SEARCH),
+            *[partial(BySearch, steps=_LONG_SEARCH)] * search,
         ]
 
     def solve(self, parts: Sequence[Position], listed: int | None = None) -> SolvedSum:
