@@ -1,4 +1,4 @@
-"""A written game's compiled table, against its memoised recursion in Python."""
+"""A written game's compiled table, against its recursion in Python and against every option."""
 
 from functools import cache
 from pathlib import Path
@@ -6,6 +6,7 @@ from pathlib import Path
 from benchmarks.harness import measure, speed_up
 
 _NEAR = Path(__file__).parent.parent / "examples" / "near.toml"
+_CORPUS = Path(__file__).parent.parent / "tests" / "corpus" / "games.toml"
 
 
 def figures(quick):
@@ -14,6 +15,38 @@ def figures(quick):
     product = measure(compiled, side, warm_up=10, answer=_as_bytes, repeats=3)
     title = f"A written game's winners, {side:,} by {side:,}"
     yield speed_up(title, baseline, product, target=20)
+    side = 16 if quick else 30
+    baseline = measure(every_option, side, warm_up=4, answer=_lost)
+    product = measure(marked, side, warm_up=4, answer=_lost, repeats=3)
+    title = f"The Tribonacci game's winners, three heaps below {side}, by marking"
+    yield speed_up(title, baseline, product, target=5 if quick else 30)
+
+
+def every_option(side):
+    """Compiled too: a position's Grundy value needs all its options."""
+    return _tribonacci("grundy", side)
+
+
+def marked(side):
+    return _tribonacci("wins", side)
+
+
+def _tribonacci(function, side):
+    from fibnim.api.inputs import read_rule
+    from fibnim.engines.compiler.tabulate import tabulate
+
+    return tabulate(getattr(_game(), function), read_rule(None, None), [side] * 3)[0]
+
+
+@cache
+def _game():
+    from fibnim.claims.named_games import read_named_game
+
+    return read_named_game(f"{_CORPUS}:tribonacci")[0]
+
+
+def _lost(table):
+    return (table == 0).tobytes()
 
 
 def compiled(side):

@@ -142,6 +142,6 @@ def _targets(solution: GameSolution, full: bool) -> Iterator[str]:
     if shown < len(targets):
         yield f"  and {len(targets) - shown:,} more (`solve --full` lists them)\n"
     if not solution.complete:
-        yield "  and perhaps others, past the limit on finding and listing moves\n"
+        yield f"  {'and perhaps others' if targets else 'some'}, past the limit on listing moves\n"
     if solution.grundy and len(solution.grundy) > 1 and (full or len(solution.grundy) <= FEW_HEAPS):
         yield f"Grundy values: {spaced(solution.grundy)}\n"

@@ -52,7 +52,7 @@ LISTED_REPLY = declared(
     "take >= 1",
     source=Source.RULES,
 )
-"""A cap that allows as much as the reply does. Compiled code has it once all before it are listed."""
+"""It allows as much as the reply does. Compiled code has it once all before it are listed."""
 
 _TAKE = Name("#least")
 _NO_VALUE = apply("==", apply("//", 0, 0), 0)
@@ -79,7 +79,9 @@ class _CappedMove:
 @lru_cache(maxsize=32)
 def _by_least_take(game: Game, rule: Rule) -> Tree | None:
     moves = [move.changed(unfolded) for move in game.moves]
-    for place, cap in enumerate(game.position if len(game.position) > 1 and not game.splits else ()):
+    for place, cap in enumerate(
+        game.position if len(game.position) > 1 and not game.splits else ()
+    ):
         free = [move for move in moves if cap not in free_names(*move.trees)]
         capped = [_capped(move, cap) for move in moves if move not in free]
         if capped and all(capped) and all(_is_good(move, game, place, rule) for move in moves):
@@ -140,7 +142,8 @@ def _winners(
         return *part[:place], *part[place + 1 :]
 
     here: Part = tuple(map(Name, game.position))
-    most = reduce(partial(apply, "max"), dict.fromkeys(move.most for move in capped), Number(0))
+    longest: list[Tree] = [Number(0), *dict.fromkeys(move.most for move in capped)]
+    most = reduce(partial(apply, "max"), longest)
     stuck = all_of(*(move.over("all", FALSE) for move in game.moves))
     listed = rule.factor is None and any(m.part[place] == apply("reply", _TAKE) for m in capped)
 

@@ -10,8 +10,8 @@ from fibnim.games.grundy import (
     GrundyTable,
     grundy_table,
     reference_grundy,
-    reply_table,
 )
+from fibnim.games.replies import reply_table
 
 
 class SumValues:

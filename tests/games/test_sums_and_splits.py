@@ -1,19 +1,24 @@
 """`solve` and `play` of any game: every method against the plain recursion, and huge positions."""
 
 from itertools import product
+from math import isqrt
 from pathlib import Path
 
 import pytest
 from plain_games import plain_answer, sum_solver
 
 from fibnim import play, solve_game
+from fibnim.api.inputs import read_rule
 from fibnim.claims.named_games import read_named_game
 from fibnim.engines.games import methods, solver
 from fibnim.errors import InvalidInput, LimitExceeded, Undefined
 from fibnim.language import games
+from fibnim.numerals.numeration import read_numeration
+from fibnim.numerals.system import numerals_of
 
 CORPUS = f"{Path(__file__).parent.parent / 'corpus' / 'games.toml'}:"
 HUGE = 10**30
+TRIBONACCI = read_numeration("tribonacci")
 
 
 def require_agreement(name, positions, words):
@@ -23,7 +28,9 @@ def require_agreement(name, positions, words):
     for position in positions:
         parts = [position[at : at + size] for at in range(0, len(position), size)]
         found = match._playable.solve(position)
-        assert (found.mover_wins, list(found.winning_moves)) == plain_answer(plain, *parts), position
+        assert (found.mover_wins, list(found.winning_moves)) == plain_answer(plain, *parts), (
+            position
+        )
         assert found.complete
         assert words in found.reason
 
@@ -118,6 +125,30 @@ def test_a_short_list_from_a_huge_heap_is_complete():
 def test_a_family_at_any_size():
     found = solve_game(CORPUS + "bachet", HUGE, 10**20)
     assert found.winning_moves == ((HUGE - HUGE % (10**20 + 1), 10**20),)
+
+
+@pytest.mark.parametrize(
+    ("name", "lost"),
+    [
+        ("wythoff_2", (isqrt(2 * HUGE**2), isqrt(2 * HUGE**2) + 2 * HUGE)),
+        ("mark_3", (3**63,)),
+        pytest.param(
+            "triple", (numerals_of(read_rule(3, None)).digit(215), 7), marks=pytest.mark.slow
+        ),
+        pytest.param("moore", (HUGE, HUGE + 2**101, HUGE + 2**101, 2**101), marks=pytest.mark.slow),
+        pytest.param(
+            "tribonacci", (*map(TRIBONACCI.place, (114, 115, 116)),), marks=pytest.mark.slow
+        ),
+    ],
+)
+def test_a_proved_automaton_answers_at_any_size(name, lost):
+    match = play(*lost, game=CORPUS + name)
+    assert not match.hint().mover_wins
+    assert "an automaton" in match.hint().reason
+    won = match._playable.solve((lost[0] + 1, *lost[1:]))
+    assert won.mover_wins
+    assert lost[0] in [move[0] for move in won.winning_moves] or not won.complete
+    assert not any(match._playable.solve(move).mover_wins for move in won.winning_moves[:9])
 
 
 def test_a_move_of_a_power_is_found_in_a_huge_range():

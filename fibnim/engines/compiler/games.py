@@ -108,7 +108,7 @@ class _Pass:
 
     def _visit(self, cell: Code) -> None:
         m, rules = self.m, self.rules
-        position, rest = [], cell
+        position, rest = list[Code](), cell
         for size in reversed(self.sizes[1:]):
             position.insert(0, m.code.urem(rest, size))
             rest = m.code.udiv(rest, size)

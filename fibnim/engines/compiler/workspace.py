@@ -50,7 +50,7 @@ class Workspace:
     ) -> None:
         self._rule, self._reach, self.budget = rule, reach, budget
         self._marking_price = marking_price
-        self._heaps: dict[Hashable, int] = {**(heaps or {})}
+        self._heaps = dict[Hashable, int]((heaps or {}).items())
         self._arrays: dict[Hashable, Array] = {}
         self._functions: dict[Function, Array] = {}
         self._sparse: dict[Game, GrowingTable] = {}
@@ -72,8 +72,8 @@ class Workspace:
             CONSTANTS: np.array(program.constants, np.int64),
             REFUSED: np.array(refused, np.int64),
             WANTED: (wanted := np.zeros(_MOST_SIDES, np.int64)),
-            **given,
         }
+        special.update(given.items())
         tables = [
             special[name] if name in special else self._table(name) for name in routine.tables
         ]

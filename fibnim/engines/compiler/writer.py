@@ -151,7 +151,7 @@ class Writer:
             case Call(NumeralFunction(name=name, numeration=numeration)):
                 return getattr(Lookups(m, self.peeled, numeration), name)(*args)
             case Call(Matches(pattern=pattern, numeration=numeration)):
-                return Lookups(m, self.peeled, numeration).matches(*args, pattern)
+                return Lookups(m, self.peeled, numeration).matches(args[0], pattern)
             case Call(function) if function == LISTED_REPLY:
                 return Lookups(m, self.peeled).listed_reply(*args)
             case Call(function) if function.recursive and args:

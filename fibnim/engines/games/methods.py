@@ -1,7 +1,7 @@
 """Ways to value a position. Each raises `LimitExceeded` or `Undecided` past its reach."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property, reduce
 from math import prod
@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING
 from fibnim import limits
 from fibnim.engines.compiler.boxes import case_at, size_of
 from fibnim.engines.compiler.moves import conditions
-from fibnim.engines.games.listing import MoveSearch, leaves_value, options_where
 from fibnim.engines.estimate import MACHINE_RANGE
+from fibnim.engines.games.listing import MoveSearch, leaves_value, options_where
 from fibnim.engines.steps import Budget
 from fibnim.errors import LimitExceeded
 from fibnim.games.caps import Rule
@@ -51,14 +51,14 @@ class Method(ABC):
         """The same, if there are so few in all that each can be valued."""
         with suppress(LimitExceeded):
             listed = list(options_where(self.game, self.rule, position, steps=_FEW_OPTIONS))
-            return self._among(iter(listed), wanted)
+            return self._among(listed, wanted)
         return None
 
-    def _among(self, options: Iterator[Option], wanted: int) -> Iterator[Option]:
-        for option in options:
-            values = list(map(self.value, option)) or [int(self.game.misere)]
-            if reduce(xor, values) == wanted:
-                yield option
+    def value_of(self, option: Option) -> int:
+        return reduce(xor, list(map(self.value, option)) or [int(self.game.misere)])
+
+    def _among(self, options: Iterable[Option], wanted: int) -> Iterator[Option]:
+        return (option for option in options if self.value_of(option) == wanted)
 
 
 class ByExpression(Method):
@@ -133,7 +133,7 @@ class ByTable(Method):
 def require_good_moves(
     function: GameFunction, rule: Rule, position: Position, cells: int = _SMALL_POSITIONS
 ) -> None:
-    """Raises `Undefined` if one of so many small positions, none larger than this, has a bad one."""
+    """Raises `Undefined` if one of so many small positions, none past this, has a bad move."""
     from fibnim.engines.compiler.tabulate import tabulate
 
     sizes = [number + 1 for number in position]

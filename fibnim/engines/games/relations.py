@@ -2,16 +2,17 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import zip_longest
+from functools import lru_cache
 
 from fibnim.engines.automata.prover import Prover
 from fibnim.engines.automata.settings import in_some_numerals
 from fibnim.engines.compiler.moves import conditions
 from fibnim.engines.games.listing import leaves_value
 from fibnim.engines.games.methods import Method, require_good_moves
-from fibnim.errors import Undecided, Undefined
+from fibnim.errors import InternalError, Undecided, Undefined
 from fibnim.games.caps import Rule
-from fibnim.kernel.automata.automaton import Automaton, columns, letter_of
+from fibnim.kernel.automata.automaton import Automaton, columns
+from fibnim.kernel.automata.numerals import NumeralSystem
 from fibnim.kernel.automata.session import Session
 from fibnim.language.definedness import defined
 from fibnim.language.game import GameFunction
@@ -30,10 +31,6 @@ from fibnim.language.tree import (
     substitute,
     unused_name,
 )
-from fibnim.numerals.numeration import Numeration
-
-
-_LOOPS_BESIDE_A_POSITION = 2
 
 
 class ByAutomaton(Method):
@@ -45,6 +42,7 @@ class ByAutomaton(Method):
         super().__init__(function, rule)
         names, value = self.game.position, Name(unused_name("value", self.call))
         self._is_truth = function.kind is Kind.TRUTH
+        self._has_value = defined(self.call)
         self._graph = (
             (self.call, names)
             if self._is_truth
@@ -53,7 +51,7 @@ class ByAutomaton(Method):
 
         def learnt(prover: Prover) -> Prover:
             prover.automaton(*self._graph)
-            prover.automaton(defined(self.call), names)
+            prover.automaton(self._has_value, names)
             return prover
 
         self._prover = in_some_numerals(learnt, rule, None, self._graph[0])
@@ -61,14 +59,16 @@ class ByAutomaton(Method):
         self._known: dict[Tree, Relation] = {}
 
     def value(self, position: Position) -> int:
-        if not self._relation(defined(self.call), self.game.position).holds(position):
+        if not self._relation(self._has_value, self.game.position).holds(position):
             require_good_moves(self.function, self.rule, position)
             raise Undefined(
                 f"position {position_text(position)} of the game {self.game.name} has no winner, "
                 "since a line of play from it has a bad move"
             )
         graph = self._relation(*self._graph)
-        return int(graph.holds(position)) if self._is_truth else next(graph.completions(position))[0]
+        return (
+            int(graph.holds(position)) if self._is_truth else next(graph.completions(position))[0]
+        )
 
     def options(self, position: Position, wanted: int) -> Iterator[Option]:
         if (few := self.few_options(position, wanted)) is not None:
@@ -84,24 +84,29 @@ class ByAutomaton(Method):
             value = Name(unused_name("value", self.call, *map(Name, loops)))
             known[value.name] = wanted
         tree = all_of(*conditions(move), leaves_value(move, game, self.call, value))
-        tracks = known
-        if len(loops) > _LOOPS_BESIDE_A_POSITION:
-            # Then an automaton for this position alone is far smaller than one for all.
-            tree, tracks = substitute(tree, {n: Number(v) for n, v in known.items()}), {}
-        numbers = [[evaluator(n, Model(self.rule)) for n in part] for part in move.parts]
-        relation = self._relation(tree, (*tracks, *loops))
-        for steps in relation.completions(list(tracks.values())):
+        model = Model(self.rule)
+        numbers = [[evaluator(number, model) for number in part] for part in move.parts]
+        is_move = evaluator(all_of(*conditions(move)), model)
+        # Checking each move that this automaton gives is far quicker than checking the automaton.
+        relation = self._relation(tree, (*known, *loops), checked=False)
+        for steps in relation.completions(list(known.values())):
             case = known | dict(zip(loops, steps, strict=True))
-            yield tuple(tuple(number(case) for number in part) for part in numbers)
+            option = tuple(tuple(number(case) for number in part) for part in numbers)
+            if not is_move(case) or self.value_of(option) != wanted:
+                raise InternalError(
+                    f"an automaton gave a wrong move from {position_text(position)}"
+                )
+            yield option
 
-    def _relation(self, tree: Tree, names: Sequence[str]) -> "Relation":
+    def _relation(self, tree: Tree, names: Sequence[str], *, checked: bool = True) -> "Relation":
         """It is right wherever `tree` has a value."""
         if tree not in self._known:
-            decision = self._prover.automaton(tree, names)[1]
+            automaton, decision = self._prover.automaton(tree, names)
             if any(name in names and stride > 0 for name, stride in decision.strides):
                 raise Undecided("a number of the position is used as an index")
-            automaton = self._session.automaton(tree, names, decision)
-            self._known[tree] = Relation(automaton, self._session.numeration)
+            if checked:
+                automaton = self._session.automaton(tree, names, decision)
+            self._known[tree] = Relation(automaton, self._session.system)
         return self._known[tree]
 
 
@@ -122,10 +127,10 @@ def _counted_from_zero(move: Move) -> Move:
 @dataclass(frozen=True)
 class Relation:
     automaton: Automaton
-    numeration: Numeration
+    system: NumeralSystem
 
     def holds(self, values: Sequence[int]) -> bool:
-        return self.automaton.accepts(self._word(values))
+        return self.automaton.accepts(self.system.word(values))
 
     def completions(self, first: Sequence[int]) -> Iterator[tuple[int, ...]]:
         """The values of the remaining names that go with these, of which there are finitely many.
@@ -133,15 +138,12 @@ class Relation:
         With one name remaining they come in ascending order.
         """
         automaton, known = self.automaton, self.automaton.radix ** len(first)
-        steps: list[dict[int, list[tuple[int, int]]]] = [{} for _ in automaton.moves]
-        for state, row in enumerate(automaton.moves):
-            for letter, following in row.items():
-                steps[state].setdefault(letter % known, []).append((letter // known, following))
+        steps = _by_first_tracks(automaton, known)
         # A completion may be the longer word, but its extra places pass no state twice.
         leading = {0}
         while more := {to for state in leading for _, to in steps[state].get(0, ())} - leading:
             leading |= more
-        word = [0] * len(leading) + self._word(first)
+        word = [0] * len(leading) + self.system.word(first)
         reached = [{0}]
         for letter in word:
             reached.append({to for state in reached[-1] for _, to in steps[state].get(letter, ())})
@@ -162,11 +164,16 @@ class Relation:
                 continue
             for letter, to in reversed(steps[state].get(word[place], ())):
                 if to in reached[place + 1]:
-                    size = self.numeration.place(len(word) - 1 - place) if letter else 0
+                    size = self.system.numeration.place(len(word) - 1 - place) if letter else 0
                     added = (v + size * f for v, f in zip(values, figures[letter], strict=True))
                     waiting.append((place + 1, to, tuple(added)))
 
-    def _word(self, values: Sequence[int]) -> list[int]:
-        backwards = (self.numeration.figures(value)[::-1] for value in values)
-        places = zip_longest(*backwards, fillvalue=0)
-        return [letter_of(self.automaton.radix, place) for place in places][::-1]
+
+@lru_cache(maxsize=8)
+def _by_first_tracks(automaton: Automaton, letters: int) -> list[dict[int, list[tuple[int, int]]]]:
+    """By state and letter of the first tracks: each letter of the rest, and where it leads."""
+    steps: list[dict[int, list[tuple[int, int]]]] = [{} for _ in automaton.moves]
+    for state, row in enumerate(automaton.moves):
+        for letter, following in row.items():
+            steps[state].setdefault(letter % letters, []).append((letter // letters, following))
+    return steps

@@ -89,11 +89,15 @@ class GameSolver:
             # A huge part may have moves enough to fill the list, so the small ones come first.
             for part, place in sorted(zip(parts, count())) if total else ():
                 for option in method.options(part, values[place] ^ total):
-                    if (move := (place, tuple(sorted(option)))) not in moves and len(moves) == listed:
+                    if (move := (place, tuple(sorted(option)))) not in moves and len(
+                        moves
+                    ) == listed:
                         raise LimitExceeded("there are more than can be listed")
                     moves[move] = None
             complete = True
-        return SolvedSum(total != 0, tuple(moves), complete, method.words, values if is_sum else None)
+        return SolvedSum(
+            total != 0, tuple(moves), complete, method.words, values if is_sum else None
+        )
 
     def _misere_sum(self, parts: Sequence[Position]) -> SolvedSum:
         sums = self._misere_sums
@@ -112,12 +116,14 @@ class GameSolver:
             for option in self._options.of(part)
             if sums.value([*parts[:place], *option, *parts[place + 1 :]]) == 0
         )
-        return SolvedSum(mover_wins, tuple(moves), True, "a search of every sum that play can reach")
+        return SolvedSum(
+            mover_wins, tuple(moves), True, "a search of every sum that play can reach"
+        )
 
     def _valued(
         self, function: GameFunction, parts: Sequence[Position]
     ) -> tuple[Method, tuple[int, ...]]:
-        reasons = []
+        reasons: list[str] = []
         for maker in self._makers:
             try:
                 method: Method = self._made(maker, function)
@@ -189,7 +195,9 @@ class _ByMember(Method):
         heap, values = game.position[place], at(game, position)
         del values[heap]
         fix = partial(substitute, values=values)
-        moves = (Move(m.clauses, tuple((p[place],) for p in m.parts)).changed(fix) for m in game.moves)
+        moves = (
+            Move(m.clauses, tuple((p[place],) for p in m.parts)).changed(fix) for m in game.moves
+        )
         member = replace(
             game,
             position=(heap,),
@@ -197,6 +205,8 @@ class _ByMember(Method):
             given=fix(game.given),
             measure=tuple(fix(part) for part in game.measure if heap in free_names(part)),
         )
-        method = _by_period(member.wins if self.function.kind is Kind.TRUTH else member.grundy, self.rule)
+        method = _by_period(
+            member.wins if self.function.kind is Kind.TRUTH else member.grundy, self.rule
+        )
         self.words = method.words
         return method
