@@ -4,15 +4,18 @@ import hashlib
 import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
+from typing import Any
 
 import msgspec
 
 from fibnim import limits
 from fibnim.errors import InvalidInput
+from fibnim.games.caps import Rule
+from fibnim.language.statement import Statement
 from fibnim.language.theory import PRELUDE
 from fibnim.reading import printable, read_text
 from fibnim.store.methods import storage_of
-from fibnim.store.schema import StoredResult
+from fibnim.store.schema import StoredProof, StoredResult
 
 _LAKE_READS = re.compile(r"lakefile\..*|lake-manifest\.json|lean-toolchain", re.IGNORECASE)
 _FOR_CLAIMS = re.compile(r"Fibnim\.lean|Fibnim/Claims/\w+/(Statement|Proof)\.lean")
@@ -25,16 +28,23 @@ def is_for_lean(name: str) -> bool:
 
 def lean_project(results: Iterable[StoredResult]) -> dict[str, str]:
     """It is made from the stored form alone, so that `recheck` can make the very same."""
-    stored = [result.lean for result in results if result.lean is not None]
-    if not stored:
+    if not (proofs := [_read(result.lean) for result in results if result.lean is not None]):
         return {}
-    lean = storage_of("lean")
+    files: dict[str, str] = storage_of("lean").project_files(proofs)
+    return files
+
+
+def is_about(proof: StoredProof, statement: Statement, rule: Rule) -> bool:
+    """Lean may be given the statement in another spelling, or with no upper bounds."""
+    given: Statement = _read(proof).statement
+    return given.key == statement.key or given.key_at(rule) == statement.key_at(rule)
+
+
+def _read(proof: StoredProof) -> Any:
     try:
-        proofs = [lean.from_document(msgspec.to_builtins(p.certificate), PRELUDE) for p in stored]
+        return storage_of("lean").from_document(msgspec.to_builtins(proof.certificate), PRELUDE)
     except msgspec.ValidationError as error:
         raise InvalidInput(f"a Lean proof is damaged ({printable(str(error)[:200])})") from None
-    files: dict[str, str] = lean.project_files(proofs)
-    return files
 
 
 def lean_files(folder: Path) -> list[str]:

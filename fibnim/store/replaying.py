@@ -27,6 +27,7 @@ from fibnim.reading import printable, quoted, read_factor, read_integer
 from fibnim.running.rows import Row
 from fibnim.store import schema
 from fibnim.store.methods import read_certificate
+from fibnim.store.projects import is_about
 from fibnim.store.statements import read_stored_statement
 
 _Prover: TypeAlias = Callable[[Goal, schema.StoredProof, Theory, Sequence[Theorem]], Theorem]
@@ -88,6 +89,8 @@ class _Replayer:
             evidence = Evidence.of(theorem.certificate.method, Proved(theorem))
             if entry.subject == "every factor" and not theorem.goal.every_factor:
                 raise NotProved(name, "its theorem is not for every factor")
+        if entry.lean is not None and not is_about(entry.lean, statement, rule):
+            raise NotProved(name, "its Lean project is about another claim")
         claim = Claim(name, statement, _name(entry.about))
         subject: Subject = EveryFactor() if entry.subject == "every factor" else OneRule(rule)
         if entry.subject == "no rule" and statement.sources <= {Source.OTHER_GAME}:

@@ -48,3 +48,12 @@ def test_any_other_is_refused_though_the_digests_are_mended(folder, name, is_lis
     (folder / "certificate.json").write_text(json.dumps(document | {"sum": sum_of(document)}))
     outcome = fibnim.recheck(folder)
     assert (outcome.exit_code, f"do not build it; look at {name!r}" in outcome.reason) == (1, True)
+
+
+def test_a_project_about_another_claim_is_refused(folder, tmp_path):
+    fibnim.check("2 < 3", out=tmp_path / "other", jobs=1)
+    document = json.loads((folder / "certificate.json").read_text())
+    document["theorems"] = json.loads((tmp_path / "other/certificate.json").read_text())["theorems"]
+    document["results"][0]["theorem"] = 0
+    (folder / "certificate.json").write_text(json.dumps(document | {"sum": sum_of(document)}))
+    assert "about another claim" in fibnim.recheck(folder).reason

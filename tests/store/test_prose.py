@@ -65,8 +65,9 @@ def test_a_family_shows_its_winning_move():
 
 
 def test_the_automaton_that_is_shown_accepts_the_p_positions():
-    text, numeration = proof_of("wythoff_2"), read_numeration("1,3:2,1")
-    assert "place values 1, 3, 7, 17," in text
+    text = proof_of("wythoff_2")
+    assert "`a(k) = 2 a(k - 1) + a(k - 2)` from k = 2 on" in text
+    numeration = read_numeration(re.search(r"place values (1, \d)", text)[1] + ":2,1")
     states = re.findall(r"^    ([A-Z])(\*?) +(\d.*)$", text, re.MULTILINE)
     moves = {state: dict(re.findall(r"(\d+):(\w+)", row)) for state, _, row in states}
     accepting = {state for state, star, _ in states if star}
