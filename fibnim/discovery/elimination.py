@@ -8,6 +8,8 @@ from collections.abc import Collection, Iterable
 from itertools import product
 from typing import NamedTuple
 
+from fibnim.engines.guessing.suffixes import figure_class
+
 _START, _END = -1, -2
 _CHOICE, _SEQUENCE, _UNIT = range(3)
 _LONGEST = 160
@@ -33,7 +35,7 @@ def pattern_of(
         figures[state, target] = figures.get((state, target), "") + figure
         if state == 0 and figure != "0":
             figures[_START, target] = figures.get((_START, target), "") + figure
-    arrows = {ends: _Regex(f"[{s}]" if s[1:] else s, _UNIT) for ends, s in figures.items()}
+    arrows = {ends: _Regex(figure_class(s), _UNIT) for ends, s in figures.items()}
     arrows |= {(state, _END): _NOTHING for state in [*accepting, *[_START] * (0 in accepting)]}
     left = {state for ends in arrows for state in ends} - {_START, _END}
     while left:

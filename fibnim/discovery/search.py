@@ -51,6 +51,8 @@ FITTERS: tuple[Guesser, ...] = (periods, sums, beatty, bits, residues, endings, 
 _LIGHT = 16
 # So many formulas may fit and get no proof before the search settles for the best of them.
 _UNPROVED = 2
+# The positions that a formula must fit, for each unit of its weight.
+_EVIDENCE = 5
 _LONG_SWEEP = 10**6
 
 
@@ -130,10 +132,11 @@ class FormulaSearch:
             # The enumeration sees only low positions, so it goes again only after a refutation.
             enumerates = self.table is None or bool(self._counterexamples)
             self.table = table
-            # A formula with no proof is held against every table that there is.
+            # A formula with no proof must also fit a table that it was not made from.
             self._standing = [each for each in self._standing if table.fits(each.formula)]
-            if not self._standing:
-                self._guess(FITTERS, table)
+            if self._standing:
+                return
+            self._guess(FITTERS, table)
             if not self._standing and enumerates:
                 self._guess([enumeration], table)
             if self._is_over:
@@ -145,9 +148,13 @@ class FormulaSearch:
         for done, guesser in enumerate(suited):
             self.progress(f"trying {guesser.ABOUT}", done, len(suited))
             for candidate in guesser.guess(table):
-                if table.fits(candidate.formula):
+                # A long formula fits a short table by chance.
+                if weight(candidate.formula) * _EVIDENCE <= len(table) and table.fits(
+                    candidate.formula
+                ):
                     self.offer(candidate)
-                    if candidate.plain or weight(candidate.formula) <= _LIGHT:
+                    is_light = weight(candidate.formula) <= _LIGHT
+                    if is_light if candidate.plain is None else candidate.plain:
                         self.settle()
                 if self._has_enough:
                     return

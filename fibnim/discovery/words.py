@@ -138,6 +138,8 @@ def _ending(pattern: str, numeration: Numeration) -> str:
         return f"has an {'odd' if length[1] else 'even'} number of figures"
     if re.fullmatch(r"[1-9a-f]\*", pattern):
         return f"has no figure but {pattern[0]}"
+    if re.fullmatch(r"(\w+|\[[^]]*\])\.\*", pattern):
+        return f"starts with {pattern[:-2]}"
     if pattern.startswith(".*") and "|" not in pattern:
         return f"ends in {pattern[2:]}"
     return f"has the form {pattern}"

@@ -13,6 +13,7 @@ from fibnim.language.tree import (
     Apply,
     Call,
     ConstantTable,
+    Name,
     Number,
     Tree,
     Truth,
@@ -32,12 +33,12 @@ _OPPOSITES = {"==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">"
 class Candidate:
     """A formula that a guesser offers, with its own `phrases` for any parts of it.
 
-    It is `plain` if no other guesser is likely to say it better.
+    It is `plain` if no other guesser is likely to say it better. None leaves that to its weight.
     """
 
     formula: Tree
     phrases: Mapping[Tree, str] = field(default_factory=dict)
-    plain: bool = False
+    plain: bool | None = None
 
 
 def fold(op: str, parts: Iterable[Tree]) -> Tree:
@@ -156,6 +157,8 @@ def weight(tree: Tree) -> int:
             return 2 + len(entries) + weight(index)
         case Call(Matches(pattern=pattern), (term,)):
             return 1 + len(pattern.text) // 2 + weight(term)
+        case Apply("min" | "max", (Apply("min" | "max") as rest, Name())):
+            return weight(rest)
         case Apply("or", parts) if term := _listed_term(tree):
             return 2 + len(parts) + weight(term)
     return 1 + sum(map(weight, children(tree)))

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache, partial, reduce
-from itertools import pairwise
+from itertools import combinations, pairwise
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -92,9 +92,17 @@ class Positions:
     @cached_property
     def symmetric(self) -> bool:
         """There are several heaps, and their order does not matter."""
-        axes = [axis for axis, name in enumerate(self.columns) if name not in self.parameters]
-        swaps = (self.box.swapaxes(*pair) for pair in pairwise(axes))
-        return len(axes) > 1 and all(np.array_equal(self.box, swap) for swap in swaps)
+        return len(self.heaps) > 1 and set(pairwise(self.heaps)) <= set(self.swaps)
+
+    @cached_property
+    def swaps(self) -> list[tuple[Tree, Tree]]:
+        """The pairs of heaps that may change places."""
+        axis = self.names.index
+        return [
+            (one, other)
+            for one, other in combinations(self.heaps, 2)
+            if np.array_equal(self.box, self.box.swapaxes(axis(one), axis(other)))
+        ]
 
     @cached_property
     def heights(self) -> Array:

@@ -93,13 +93,11 @@ def numerations(table: Positions) -> list[Numeration]:
     if table.symmetric:
         points = list(np.unique(np.sort(points, axis=0), axis=1))
     screened = [each.numeration for each in ranked(points, min(side, _SCREENED))]
-    # A small table may not tell them apart, and those that were read off it are few.
-    own = [each for each in screened if each not in stock()]
-    base = screened[0].base
-    powers = [Numeration((1,), (base**k,)) for k in (2, 3) if base and base**k <= limits.FIGURES]
-    named = map(read_numeration, ("binary", "zeckendorf"))
-    return list(
-        dict.fromkeys(
-            [screened[0], *powers, *screened[:_NUMERATIONS], *named, *own[: 2 * _NUMERATIONS]]
-        )
-    )
+    base = screened[0].base or limits.FIGURES
+    powers = [Numeration((1,), (base**k,)) for k in (2, 3) if base**k <= limits.FIGURES]
+    # A small or sparse table may not tell them apart, so the usual ones are always tried, and
+    # those that were read off it.
+    usual = ["binary", "zeckendorf", *(f"base:{b}" for b in range(3, 11) if len(points) == 1)]
+    own = [each for each in screened if each not in stock()][: 2 * _NUMERATIONS]
+    best = [screened[0], *powers, *screened[:_NUMERATIONS]]
+    return list(dict.fromkeys([*best, *map(read_numeration, usual), *own]))

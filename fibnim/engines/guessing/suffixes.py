@@ -8,7 +8,7 @@
 ['.*[12]0(00)*']
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache, reduce
 from itertools import product
 from operator import or_
@@ -23,6 +23,7 @@ Word: TypeAlias = tuple[int, ...]
 
 # Numbers below the first may be exceptions.
 _LEAST, _PIECES, _FEWEST = 4, 4, 3
+_ANY = -1
 
 
 def covering_patterns(members: Array, others: Array, numeration: Numeration) -> list[str]:
@@ -38,7 +39,7 @@ def covering_patterns(members: Array, others: Array, numeration: Numeration) -> 
         }
         singles = [head for head in fitting if len(head) == 1]
         if singles[1:]:
-            fitting[_figure_class(singles)] = reduce(or_, map(fitting.__getitem__, singles))
+            fitting[figure_class(singles)] = reduce(or_, map(fitting.__getitem__, singles))
         pieces |= {".*" * (not is_whole) + head + tail: bits for head, bits in fitting.items()}
     cover: list[str] = []
     left = wanted
@@ -57,7 +58,9 @@ def _bits(truths: Array) -> int:
     return int.from_bytes(np.packbits(truths).tobytes())
 
 
-def _figure_class(figures: list[str]) -> str:
+def figure_class(figures: Sequence[str]) -> str:
+    if len(figures) == 1:
+        return figures[0]
     values = [int(figure, 16) for figure in figures]
     is_run = values == list(range(values[0], values[-1] + 1))
     return f"[{figures[0]}-{figures[-1]}]" if is_run and figures[2:] else f"[{''.join(figures)}]"
@@ -71,7 +74,7 @@ def _words(figures: int, most: int) -> Iterator[Word]:
 
 
 def _text(word: Word) -> str:
-    return "".join(f"{figure:x}" for figure in word)
+    return "".join("." if figure == _ANY else f"{figure:x}" for figure in word)
 
 
 @lru_cache(maxsize=4)
@@ -83,6 +86,7 @@ def _patterns(numeration: Numeration, size: int) -> dict[tuple[str, bool], dict[
     for place in reversed(places):
         figure, rest = np.divmod(rest, place)
         at.insert(0, [_bits((figure == f) & (np.arange(size) >= place)) for f in range(figures)])
+        at[0].append(reduce(or_, at[0]))
     shorter = [_bits(np.arange(size) < place) for place in [*places, size]]
 
     def reading(word: Word, end: int, bits: int) -> int:
@@ -91,8 +95,10 @@ def _patterns(numeration: Numeration, size: int) -> dict[tuple[str, bool], dict[
         return reduce(int.__and__, (at[end + i][f] for i, f in enumerate(word[::-1])), bits)
 
     runs = {(figure,) * length for figure in range(figures) for length in (2, 3, 4)}
+    # With these a pattern says how a numeral starts, and how long it is.
+    lengths = [((_ANY,) * m, (_ANY,) * r) for m in (1, 2, 3) for r in range(m)]
     found = {}
-    for v, w in product(sorted({*_words(figures, 9), *runs}), _words(figures, 9)):
+    for v, w in [*product(sorted({*_words(figures, 9), *runs}), _words(figures, 9)), *lengths]:
         ends, end, bits = [], len(w), reading(w, 0, shorter[-1])
         while bits and (v or not ends):
             ends.append((end, bits))

@@ -16,7 +16,7 @@ from fibnim.language.tree import Name
 from fibnim.numerals.numeration import Numeration
 
 _FIRST_HEAPS, _FIRST_CELLS, _GROWTH = 4_000, 66_000, 16
-_SMALLEST_SIDE, _FEWEST_CELLS, _QUICK_SHARE = 4, 100, 10
+_SMALLEST_SIDE, _FEWEST_CELLS, _QUICK_SHARE = 4, 16, 10
 
 
 @dataclass(frozen=True)

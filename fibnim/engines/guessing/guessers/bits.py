@@ -39,7 +39,9 @@ def guess(table: Positions) -> Iterator[Candidate]:
         listed = ", ".join(map(text_of, heaps))
         words = f"the count of ones in each binary place of {listed} is a multiple of {{}}"
         yield Candidate(
-            formula, {atom: words.format(m) for atom, m in columns.items()}, plain=formula in atoms
+            formula,
+            {atom: words.format(m) for atom, m in columns.items()},
+            plain=formula in atoms or None,
         )
 
 

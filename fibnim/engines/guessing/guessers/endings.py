@@ -11,6 +11,7 @@ from fibnim.engines.guessing.formulas import (
     Candidate,
     both,
     either,
+    fold,
     linear,
     matches,
     negated,
@@ -39,7 +40,7 @@ def guess(table: Positions) -> Iterator[Candidate]:
     sample = small.where(small.sample(_SAMPLE))
     for numeration in numerations(table):
         atoms = list(_of_one_heap(small, numeration))
-        atoms += _telling(sample, list(_of_smallest_terms(small, numeration)))
+        atoms += _telling(sample, [*_of_caps(sample, numeration), *_of_pairs(sample, numeration)])
         if atoms and (formula := condition(small, atoms)):
             yield Candidate(formula, heap_names(table))
 
@@ -88,8 +89,7 @@ def _of_one_heap(table: Positions, numeration: Numeration) -> Iterator[Tree]:
     if not others and not endings:
         count = numeral("terms", numeration, first)
         residues = [apply("==", apply("%", count, m), r) for m in (2, 3) for r in range(m)]
-        lengths = [f"{'.' * r}({'.' * m})*" for m in (2, 3) for r in range(m) if numeration.base]
-        yield from _telling(table, [*residues, *(matches(first, n, numeration) for n in lengths)])
+        yield from _telling(table, residues)
 
 
 def _from(heap: Tree, least: int) -> list[Tree]:
@@ -115,17 +115,22 @@ def _combination(lost: Positions, terms: Sequence[Tree], wanted: Array) -> Tree 
     return linear(zip(map(int, factors), terms, strict=True), int(constant))
 
 
-def _of_smallest_terms(table: Positions, numeration: Numeration) -> Iterator[Tree]:
-    """A cap against a heap's smallest term, and the smallest terms of two heaps."""
-    heaps = table.heaps
-    least = {heap: table.of(heap).min() for heap in heaps}
-    for (heap, other), offset in product(permutations(heaps, 2), _OFFSETS[:3]):
+def _of_caps(table: Positions, numeration: Numeration) -> Iterator[Tree]:
+    """One number against the smallest term of the other, or of the nim-sum of the others."""
+    for cap, offset in product(table.heaps if table.heaps[1:] else (), _OFFSETS[:3]):
+        heap = fold("xor", (each for each in table.heaps if each != cap))
         term = numeral("smallest", numeration, plus(heap, offset))
-        empty = [apply("<=" if offset else "==", heap, -offset)] * int(least[heap] + offset < 1)
+        empty = [apply("<=" if offset else "==", heap, -offset)]
+        empty *= int(table.of(heap).min() + offset < 1)
         for a, b, c in product(range(1, 6), range(1, 4), range(-2, 3)):
-            if len(heaps) == 2 and gcd(a, b) == 1:
-                cap = linear([(a, other)], c + (c < 0))
-                yield either(*empty, apply("<=" if c < 0 else "<", cap, linear([(b, term)])))
-        theirs = numeral("smallest", numeration, plus(other, offset))
-        present = [apply(">", h, -offset) for h in (heap, other) if least[h] + offset < 1]
-        yield from (both(*present, apply(op, term, theirs)) for op in ("==", "<"))
+            if gcd(a, b) == 1:
+                scaled = linear([(a, cap)], c + (c < 0))
+                yield either(*empty, apply("<=" if c < 0 else "<", scaled, linear([(b, term)])))
+
+
+def _of_pairs(table: Positions, numeration: Numeration) -> Iterator[Tree]:
+    """The smallest terms of two heaps, against each other."""
+    for pair, offset in product(permutations(table.heaps, 2), _OFFSETS[:3]):
+        terms = [numeral("smallest", numeration, plus(heap, offset)) for heap in pair]
+        present = [apply(">", heap, -offset) for heap in pair if table.of(heap).min() + offset < 1]
+        yield from (both(*present, apply(op, *terms)) for op in ("==", "<"))

@@ -28,6 +28,7 @@ ABOUT = "periods"
 
 # A longer preperiod may have a period of its own.
 _EARLY = 40
+_REPEATS = 16
 
 
 def suits(table: Positions) -> bool:
@@ -35,10 +36,11 @@ def suits(table: Positions) -> bool:
 
 
 def guess(table: Positions) -> Iterator[Candidate]:
+    # After a long preperiod, or along a form, it may be another pattern in disguise.
+    found = repetition(table.box) if len(table.columns) == 1 else None
+    plain = found is not None and (found.preperiod + found.period) * _REPEATS < len(table)
     for formula in formulas(table):
-        yield Candidate(
-            formula, plain=len(table.columns) == 1 and weight(formula) * 64 < len(table)
-        )
+        yield Candidate(formula, plain=plain)
 
 
 def formulas(table: Positions) -> Iterator[Tree]:

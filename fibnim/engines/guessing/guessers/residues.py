@@ -6,7 +6,7 @@ from itertools import combinations
 from fibnim.engines.guessing.conditions import condition
 from fibnim.engines.guessing.formulas import Candidate, fold, linear, plus
 from fibnim.engines.guessing.positions import Positions
-from fibnim.engines.guessing.quantities import coefficients, form, ordered, remainders
+from fibnim.engines.guessing.quantities import coefficients, form, heap_names, ordered, remainders
 from fibnim.language.tree import Name, Number, Tree, apply
 
 ABOUT = "residues and linear conditions"
@@ -21,12 +21,14 @@ def suits(table: Positions) -> bool:
 
 def guess(table: Positions) -> Iterator[Candidate]:
     if formula := condition(table, atoms(table), splits(table)):
-        yield Candidate(formula)
+        yield Candidate(formula, heap_names(table) if table.heaps[2:] else {})
 
 
 def atoms(table: Positions) -> list[Tree]:
     heaps, parameters = table.heaps, [Name(name) for name in table.parameters]
     groups = [table.names, ordered(table), *([*each, *parameters] for each in remainders(table))]
+    if not table.symmetric:
+        groups += [[apply("min", *pair), apply("max", *pair)] for pair in table.swaps]
     found = [atom for terms in dict.fromkeys(map(tuple, groups)) for atom in _linear(terms)]
     if heaps[1:]:
         least, most = fold("min", heaps), fold("max", heaps)
