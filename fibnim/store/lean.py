@@ -10,14 +10,16 @@ from typing import Annotated, Literal
 
 import msgspec
 
-from fibnim.engines.lean.engine import named_apart
-from fibnim.engines.lean.hints import Hints, OctalPeriod, PackedAutomaton
+from fibnim.engines.lean.batch import named_apart
+from fibnim.engines.lean.hints import Hint, Hints, OctalPeriod, PackedAutomaton, ResidueFormula
 from fibnim.engines.lean.script import BUDGET, written
 from fibnim.errors import InvalidInput, Undecided
 from fibnim.integers import decimal
 from fibnim.kernel.lean.checker import NAME, PROOFS, LeanProof, modules_of
 from fibnim.kernel.lean.printing import Rules
 from fibnim.kernel.lean.workspace import bundled_project, read_sources
+from fibnim.language.parser import parse
+from fibnim.language.printing import text_of
 from fibnim.language.theory import Theory
 from fibnim.numerals.numeration import read_numeration
 from fibnim.reading import read_integer
@@ -29,10 +31,22 @@ _Row = Annotated[str, msgspec.Meta(pattern=r"\A[0-9a-f]+\Z")]
 _Small = Annotated[int, msgspec.Meta(ge=0, le=BUDGET)]
 
 
-class _StoredPeriod(Record):
+class _StoredRows(Record, tag="automaton"):
+    rows: Annotated[list[_Row], msgspec.Meta(min_length=3)]
+    modulus: _Small = 0
+
+
+class _StoredPeriod(Record, tag="period"):
     rules: tuple[tuple[_Small, Literal[0, 1, 2]], ...]
     values: Annotated[tuple[_Small, ...], msgspec.Meta(min_length=1, max_length=BUDGET)]
     period: _Small
+
+
+class _StoredFormula(Record, tag="formula"):
+    formula: str
+
+
+_StoredHint = _StoredRows | _StoredPeriod | _StoredFormula
 
 
 class _StoredLeanProof(Record, kw_only=True):
@@ -45,9 +59,7 @@ class _StoredLeanProof(Record, kw_only=True):
     eager: bool = True
     example: dict[str, str] | None = None
     numeration: str | None = None
-    guesses: dict[str, Annotated[list[_Row], msgspec.Meta(min_length=3)] | _StoredPeriod] = (
-        msgspec.field(default_factory=dict)
-    )
+    guesses: dict[str, _StoredHint] = msgspec.field(default_factory=dict)
 
 
 def to_document(certificate: LeanProof) -> _StoredLeanProof:
@@ -62,12 +74,7 @@ def to_document(certificate: LeanProof) -> _StoredLeanProof:
     )
     if isinstance(hints, Hints):
         stored.numeration = hints.numeration.spec
-        stored.guesses = {
-            name: [f"{row:x}" for row in each.rows]
-            if isinstance(each, PackedAutomaton)
-            else _StoredPeriod(each.rules, each.values, each.period)
-            for name, each in hints.guesses.items()
-        }
+        stored.guesses = {name: _stored(each) for name, each in hints.guesses.items()}
     return stored
 
 
@@ -86,16 +93,27 @@ def from_document(document: object, theory: Theory) -> LeanProof:
     proof = LeanProof(stored.name, statement, rules, None, stored.eager, example)
     if stored.numeration is None:
         return proof
-    guesses = {
-        name: PackedAutomaton(tuple(int(row, 16) for row in each))
-        if isinstance(each, list)
-        else OctalPeriod(each.rules, each.values, each.period)
-        for name, each in stored.guesses.items()
-    }
+    guesses = {name: _read(each) for name, each in stored.guesses.items()}
     try:
         return written(proof, Hints(read_numeration(stored.numeration), guesses))
     except Undecided as error:
         raise InvalidInput(f"its Lean proof is damaged: {error}") from None
+
+
+def _stored(hint: Hint) -> _StoredHint:
+    if isinstance(hint, PackedAutomaton):
+        return _StoredRows([f"{row:x}" for row in hint.rows], hint.modulus)
+    if isinstance(hint, OctalPeriod):
+        return _StoredPeriod(hint.rules, hint.values, hint.period)
+    return _StoredFormula(text_of(hint.formula))
+
+
+def _read(hint: _StoredHint) -> Hint:
+    if isinstance(hint, _StoredRows):
+        return PackedAutomaton(tuple(int(row, 16) for row in hint.rows), hint.modulus)
+    if isinstance(hint, _StoredPeriod):
+        return OctalPeriod(hint.rules, hint.values, hint.period)
+    return ResidueFormula(parse(hint.formula))
 
 
 def project_files(certificates: Sequence[LeanProof]) -> dict[str, str]:

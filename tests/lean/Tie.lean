@@ -1,4 +1,4 @@
-import Fibnim
+import Fibnim.Catalogue
 
 /-!
 Prints values of the definitions in `Fibnim.Statement`, one a line: `rule function arguments value`.
@@ -29,16 +29,6 @@ instance decideMisereWins (f : Nat → Nat) (heap cap : Nat) : Decidable (Misere
 termination_by heap
 
 instance (f : Nat → Nat) (heap : Nat) : Decidable (OpenerWins f heap) := decideWins ..
-
--- These go through theorems. The kernel has checked that each decides the very definition.
-instance (heaps : List Nat) : Decidable (NimWins heaps) :=
-  decidable_of_iff' _ (nim_xor_rule heaps)
-
-instance (heaps : List Nat) : Decidable (MisereNimWins heaps) :=
-  decidable_of_iff' _ (misere_nim_rule heaps)
-
-instance (a b : Nat) : Decidable (WythoffWins a b) :=
-  decidable_of_iff _ ((not_congr (wythoff_golden_ratio a b)).symm.trans Classical.not_not)
 
 def isDigit (f : Nat → Nat) (n : Nat) : Bool := digit f (index f n) == n
 
@@ -71,10 +61,4 @@ def main : IO Unit := do
         say "wins" [n, q, (decide (Wins f n q)).toNat]
         say "misere_wins" [n, q, (decide (MisereWins f n q)).toNat]
         say "is_tail" [q, n, (isTail f q n).toNat]
-  for a in [0:20] do
-    IO.println s!"2 fib {a} {fib a}"
-    for b in [0:20] do
-      IO.println s!"2 wythoff_wins {a} {b} {(decide (WythoffWins a b)).toNat}"
-  for a in [0:6] do for b in [0:6] do for c in [0:6] do
-    IO.println s!"2 nim_wins {a} {b} {c} {(decide (NimWins [a, b, c])).toNat}"
-    IO.println s!"2 misere_nim_wins {a} {b} {c} {(decide (MisereNimWins [a, b, c])).toNat}"
+  for a in [0:20] do IO.println s!"2 fib {a} {fib a}"

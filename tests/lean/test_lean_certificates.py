@@ -36,7 +36,7 @@ def test_factor_100_is_certified():
 
 @pytest.mark.lean
 def test_the_certificates_that_python_finds_are_accepted():
-    # One file for all of them, since each audit replays the whole project.
+    # One file for all of them, to start Lean only once.
     factors = [
         Fraction(1),
         Fraction(3, 2),
@@ -52,7 +52,7 @@ def test_the_certificates_that_python_finds_are_accepted():
     for number, factor in enumerate(factors):
         file = render_certificate(*astuple(find_recurrence(factor)))
         text += file[file.index("namespace") :].replace("Fibnim", f"Fibnim.Other{number}")
-    assert "certificate" in run_gates(bundled_project(), Generated("certificate", text)).axioms
+    assert "certificate" in run_gates(bundled_project(), Generated(("certificate",), text)).axioms
 
 
 @pytest.mark.lean

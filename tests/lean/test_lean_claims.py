@@ -1,135 +1,137 @@
-"""Lean proves users' claims, and refuses forgeries. `make lean-claims` runs them all."""
+"""Lean proves users' claims and games, and refuses what is false."""
 
-import os
 import re
 import subprocess
 from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
 
+import msgspec
 import pytest
 
-from fibnim.claims.files import read_claim_file
-from fibnim.claims.verdicts import Verdict
-from fibnim.engines.engine import Declined
-from fibnim.engines.lean import tables
-from fibnim.engines.lean.engine import BUDGET, LeanEngine, automata_proof
-from fibnim.engines.lean.proving import find_proof
-from fibnim.engines.lean.steps import NoAutomaton
+import fibnim
+from fibnim.claims.files import read_claim_file, theory_in
+from fibnim.engines.lean.batch import NO_THEOREM, REFUSED, audited_together
+from fibnim.engines.lean.hints import NoLeanProof, TooLargeForLean
+from fibnim.engines.lean.proving import lean_proof
+from fibnim.engines.lean.script import written
 from fibnim.engines.lean.theorems import library_proof
-from fibnim.errors import InvalidInput
+from fibnim.engines.periods.proving import prove_by_periods
+from fibnim.errors import InvalidInput, Undecided
 from fibnim.games.caps import Factor
 from fibnim.kernel.check import check
-from fibnim.kernel.lean.checker import LeanProof
-from fibnim.kernel.lean.gates import STANDARD_AXIOMS, audit
-from fibnim.kernel.lean.words import stray_word
-from fibnim.kernel.theorem import Goal, NotProved, Scope
+from fibnim.kernel.theorem import Goal, NotProved
 from fibnim.language.statement import read_statement
 from fibnim.language.theory import PRELUDE
-from fibnim.store.lean import explain, files, from_document, to_document
+from fibnim.store.lean import from_document, project_files, to_document
 
+HERE = Path(__file__).parent
+CORPUS = HERE.parent / "corpus" / "games.toml"
+QUICK = {"max_heap": 50, "samples": 10, "jobs": 1}
 TWO = Fraction(2)
-GOALS = {
-    f"{claim.name} at {factor}": Goal(claim.name, claim.statement, Factor(factor))
-    for claim in read_claim_file(Path(__file__).with_name("claims.toml"))
-    for factor in claim.factors or [TWO]
-}
-EVERY_RUN = ("never-periodic at 2", "factor-one-odd-wins at 1", "A139764-digit-turns-on at 5/2")
-slow = pytest.mark.skipif(
-    os.environ.get("FIBNIM_LEAN_CLAIMS") != "all", reason="`make lean-claims` runs it"
-)
 
 
-def goal_of(holds, given=None, ranges=None, factor=TWO):
-    return Goal("mine", read_statement(holds, given, ranges), Factor(Fraction(factor)))
+def goal_of(holds, given=None, ranges=None, factor=TWO, theory=PRELUDE):
+    return Goal("mine", read_statement(holds, given, ranges, theory), Factor(Fraction(factor)))
 
 
-@pytest.fixture(scope="module")
-def audited():
-    return audit()
+def proof_of(goal):
+    return lean_proof(goal, (), None)
 
 
-@pytest.mark.parametrize("name", GOALS)
-def test_each_claim_has_a_certificate_in_the_proofs_vocabulary(name):
-    proof = automata_proof(GOALS[name])
-    assert stray_word(proof.script, frozenset(proof.printed.definitions)) is None
-    assert from_document(to_document(proof), theory_of(proof)) == proof
-
-
-def theory_of(proof):
-    theory = PRELUDE
-    for definition in proof.statement.definitions:
-        theory = theory.define(*definition.split(" = ", 1))
-    return theory
+def in_lean(run):
+    """Each claim that Lean proved, with the scope of that evidence."""
+    found = ((result, each) for result in run.results for each in result.evidence)
+    return {(r.claim, r.where): each.scope for r, each in found if each.engine == "lean"}
 
 
 @pytest.mark.lean
-@pytest.mark.parametrize(
-    "name", [pytest.param(name, marks=() if name in EVERY_RUN else slow) for name in GOALS]
-)
-def test_lean_accepts(audited, name):
-    proof = replace(automata_proof(GOALS[name]), audit=audited)
-    theorem = check(GOALS[name], proof)
-    assert theorem.details.axioms[proof.name] <= STANDARD_AXIOMS
-    assert theorem.scope is (Scope.ARITHMETIC if name.startswith("wythoff") else Scope.THIS_RULE)
-
-
-FALSE = "smallest(n) != 8"
-
-
-def script_for(goal):
-    """A script that ends by asserting the claim, whatever its automata say."""
-    proof = LeanProof("claim_mine", goal.statement, TWO, "")
-    found = find_proof(proof.printed, tables.NUMERATIONS[1], BUDGET)
-    return replace(proof, script=found.text), found.failing
-
-
-def finds_no_failure(machine):
-    return replace(machine, accept=lambda _: False) if machine.width == 0 else machine
-
-
-def reads_only_zeros(machine):
-    return replace(machine, step=lambda state, _: machine.step(state, 0))
+def test_lean_accepts_a_claim_of_each_kind():
+    run = fibnim.check_file(HERE / "kinds.toml", lean=True, **QUICK)
+    assert [each for each in run.notes if "Lean" in each] == []
+    assert len(in_lean(run)) == len(run.results) == len(read_claim_file(HERE / "kinds.toml"))
 
 
 @pytest.mark.lean
-@pytest.mark.parametrize("forge", [finds_no_failure, reads_only_zeros])
-def test_a_forged_certificate_of_a_false_claim_is_refused(forge, monkeypatch):
-    goal, honest = goal_of(FALSE), tables.walk
-    assert script_for(goal)[1] == ("holds",)
-    monkeypatch.setattr(tables, "walk", lambda machine, *rest: honest(forge(machine), *rest))
-    forged, failing = script_for(goal)
-    assert failing == ()
-    with pytest.raises(NotProved, match=r"build gate.*decide"):
-        check(goal, forged)
+@pytest.mark.slow
+def test_lean_accepts_the_claims_from_the_literature():
+    run = fibnim.check_file(HERE / "claims.toml", lean=True, **QUICK)
+    assert len(in_lean(run)) == len(run.results) == 38
 
 
 @pytest.mark.lean
-def test_the_proof_of_one_claim_does_not_prove_another():
-    true = automata_proof(goal_of("smallest(n) != 4"))
-    false = goal_of(FALSE)
+@pytest.mark.slow
+def test_lean_accepts_the_corpus_and_lake_alone_builds_its_folder(tmp_path):
+    solved = {
+        "sub_134", "sub_257", "powers", "coprime", "bachet", "between", "one_or_k", "kayles",
+        "lasker", "wythoff_1", "empty_and_divide", "mark_2", "mark_3", "misere_3", "half",
+        "two_games",
+    }  # fmt: skip
+    run = fibnim.check_file(CORPUS, claims=sorted(solved), lean=True, out=tmp_path / "p", **QUICK)
+    assert {claim for claim, _ in in_lean(run)} == solved
+    assert fibnim.recheck(tmp_path / "p").ok
+    command = ["lake", "build", "--wfail"]
+    built = subprocess.run(command, cwd=tmp_path / "p", capture_output=True, encoding="utf-8")
+    assert built.returncode == 0, built.stdout
+    assert set(re.findall(r"'Fibnim\.claim_(\w+)' depends on axioms", built.stdout)) == solved
+
+
+def game_goal(rules, holds):
+    theory = theory_in(f'format = 1\n[[game]]\nname = "g"\n{rules}')
+    return goal_of(holds, ranges={"n": (0, None)}, theory=theory)
+
+
+TAKING = 'position = ["n"]\nmoves = ["n - t for t in range(1, {}) if t <= n"]'
+
+
+@pytest.mark.lean
+def test_lean_refuses_a_wrong_solution_and_a_right_one_under_altered_moves():
+    solution = "(not g_wins(n)) == (n % 3 == 0)"
+    right = proof_of(game_goal(TAKING.format(3), solution))
+    wrong = game_goal(TAKING.format(3), solution.replace("== 0", "== 1")).statement
+    altered = game_goal(TAKING.format(4), solution).statement
+    periodic = game_goal('octal = "0.77"', "g_grundy(n + 84) == g_grundy(n + 72)")
+    kayles = lean_proof(periodic, [prove_by_periods(periodic)], None)
+    ((key, period),) = kayles.hints.guesses.items()
+    miscounted = replace(period, values=(*period.values[:-1], period.values[-1] ^ 1))
+
+    def again(name, proof, hints=None, **change):
+        return written(replace(proof, name=f"claim_{name}", **change), hints or proof.hints)
+
+    def forged(name, statement):
+        """The automata are those of the true claim, so only Lean's kernel can object."""
+        return replace(again(name, right), statement=statement)
+
+    outcomes = audited_together(
+        [
+            again("wrong", right, statement=wrong),
+            again("right", right),
+            again("altered", right, statement=altered),
+            forged("wrong_forged", wrong),
+            forged("altered_forged", altered),
+            again("miscounted", kayles, replace(kayles.hints, guesses={key: miscounted})),
+            again("nonlinear", proof_of(goal_of("n >= 0")), statement=read_statement("n * m >= 0")),
+        ]
+    )
+    passed = outcomes.pop("claim_right")
+    assert check(game_goal(TAKING.format(3), solution), passed).details is passed.audit
     with pytest.raises(NotProved, match="states something else"):
-        check(false, true)
+        check(game_goal(TAKING.format(4), solution), passed)
+    assert outcomes.pop("claim_nonlinear").note == NO_THEOREM
+    assert {each.note for each in outcomes.values()} == {REFUSED}
+    causes = {"wrong": "false", "altered": "false", "miscounted": "decide"}
+    for name, outcome in outcomes.items():
+        assert causes.get(name.removeprefix("claim_"), "(kernel)") in outcome.reason
+
+
+@pytest.mark.lean
+def test_an_audit_vouches_only_for_the_proofs_that_it_saw():
+    (passed,) = audited_together([proof_of(goal_of("n + 1 > n"))]).values()
+    assert check(goal_of("n + 1 > n"), passed).details is passed.audit
+    false = goal_of("n + 1 < n")
+    forged = replace(passed, statement=false.statement)
     with pytest.raises(NotProved, match="build gate"):
-        check(false, replace(true, statement=false.statement))
-
-
-@pytest.mark.parametrize(
-    "script",
-    [
-        '#eval IO.println "ran"',
-        "theorem proof : statement := by run_tac pure ()",
-        "theorem proof : statement := sorry",
-        "theorem proof : statement := by decide +native",
-        "axiom proof : statement",
-        "@[simp] def s1 := 1",
-    ],
-)
-def test_a_script_outside_the_vocabulary_never_reaches_lean(script, monkeypatch):
-    monkeypatch.setenv("PATH", "")
-    goal = goal_of(FALSE)
-    with pytest.raises(NotProved, match="may not contain"):
-        check(goal, LeanProof("claim_mine", goal.statement, TWO, script))
+        check(false, replace(forged, together=(forged,)))
 
 
 PAIR_RULE = "wins(n, q) != (q < smallest(n))"
@@ -161,40 +163,47 @@ def test_a_library_theorem_proves_only_what_it_states(goal, claim, change, cause
 
 
 @pytest.mark.lean
-@pytest.mark.parametrize(
-    ("goal", "theorem", "holds_for"),
-    [
-        (goal_of(PAIR_RULE, factor=7), "pair_rule", "every regular rule"),
-        (goal_of(*SEPARATED), "terms_are_separated", "every regular rule"),
-        (
-            goal_of("2 * smallest(n) < smallest(n - smallest(n))", SEPARATED[1]),
-            "terms_are_separated",
-            "factor 2",
-        ),
-    ],
-)
-def test_a_library_theorem_is_matched_by_meaning(audited, goal, theorem, holds_for):
-    evidence = LeanEngine(audited).evidence(goal)
-    assert evidence.verdict is Verdict.PROVED
-    assert (evidence.scope["theorem"], evidence.scope["holds_for"]) == (theorem, holds_for)
+def test_a_library_theorem_is_matched_by_meaning(tmp_path):
+    (tmp_path / "mine.toml").write_text(f"""format = 1
+        [[claim]]
+        name = "pair"
+        holds = "{PAIR_RULE}"
+        factors = [7]
+        [[claim]]
+        name = "apart"
+        holds = "2 * smallest(n) < smallest(n - smallest(n))"
+        given = "terms(n) >= 2"
+        factors = [2]
+    """)
+    scopes = in_lean(fibnim.check_file(tmp_path / "mine.toml", lean=True, **QUICK)).values()
+    assert [(each["theorem"], each["holds_for"]) for each in scopes] == [
+        ("pair_rule", "every regular rule"),
+        ("terms_are_separated", "factor 2"),
+    ]
 
 
-@pytest.mark.lean
+def test_what_is_too_large_is_declined_with_its_size_before_lean_starts():
+    with pytest.raises(TooLargeForLean, match=r"automata have [\d,]+ moves"):
+        proof_of(goal_of("smallest(60 * n + 59 * m) >= 1"))
+    long = game_goal('octal = "0.055"', "g_grundy(n + 1148) == g_grundy(n + 1000)")
+    longer = game_goal('octal = "0.156"', "g_grundy(n + 4349) == g_grundy(n + 4000)")
+    assert lean_proof(long, [prove_by_periods(long)], None).script
+    with pytest.raises(TooLargeForLean, match="table of 7,659 heaps"):
+        lean_proof(longer, [prove_by_periods(longer)], None)
+
+
 @pytest.mark.parametrize(
-    ("goal", "note"),
+    ("goal", "obstacle"),
     [
-        (goal_of("smallest(1000 * n + 999 * m) >= 1"), "Too large"),
-        (goal_of("smallest(n) <= n", factor=4), "no theorem"),
-        (goal_of("index(smallest(n)) % 1000000000 >= 0"), "Too large"),
-        (goal_of("n + 10**5000 > n"), "Too large"),
-        (goal_of("n * m >= n"), "no theorem"),
-        (goal_of("grundy(n, q) <= q"), "no theorem"),
+        (goal_of("smallest(n) <= n", factor=4), "needs an adder"),
+        (goal_of("n * m >= n"), "not linear"),
+        (goal_of("grundy(n, q) <= q"), "no form for"),
+        (goal_of("terms(n) >= 1"), "no automaton for `terms`"),
     ],
 )
-def test_what_lean_cannot_take_is_declined(goal, note):
-    declined = LeanEngine().evidence(goal)
-    assert isinstance(declined, Declined)
-    assert note in declined.note
+def test_what_lean_cannot_take_is_declined_with_the_obstacle(goal, obstacle):
+    with pytest.raises(Undecided, match=obstacle):
+        proof_of(goal)
 
 
 @pytest.mark.parametrize(
@@ -207,46 +216,59 @@ def test_what_lean_cannot_take_is_declined(goal, note):
     ids=["undefined", "no case", "empty minimum"],
 )
 def test_a_claim_that_is_true_only_by_default_gets_no_proof(goal):
-    with pytest.raises(NoAutomaton, match="do not bear it out"):
-        automata_proof(goal)
+    with pytest.raises(NoLeanProof, match="do not prove it"):
+        proof_of(goal)
 
 
 def test_a_large_upper_bound_is_dropped_only_if_the_claim_holds_without_it():
-    ranges = {"n": (1, 10**7)}
-    proof = automata_proof(goal_of("smallest(n) <= n", ranges=ranges))
-    assert proof.statement.domain == "n >= 1"
-    with pytest.raises(tables.TooLargeForLean):
-        automata_proof(goal_of("smallest(n) != 8", ranges=ranges))
+    ranges = {"n": (1, 200)}
+    assert proof_of(goal_of("smallest(n) <= n", ranges=ranges)).statement.domain == "n >= 1"
+    assert proof_of(goal_of("smallest(n) < 233", ranges=ranges)).statement.domain == "n in 1..200"
 
 
 def test_a_loop_that_stops_before_an_undefined_step_is_defined():
-    proof = automata_proof(goal_of("any(smallest(n - t) >= 1 for t in range(n + 1))"))
-    assert not proof.eager
+    assert not proof_of(goal_of("any(smallest(n - t) >= 1 for t in range(n + 1))")).eager
+
+
+@pytest.fixture(scope="module")
+def stored():
+    proof = proof_of(game_goal(TAKING.format(3), "g_wins(3 * n + 1)"))
+    return proof, msgspec.to_builtins(to_document(proof))
+
+
+def test_a_stored_proof_is_written_again_from_numbers(stored):
+    proof, document = stored
+    assert from_document(document, PRELUDE) == proof
+    assert "theorem" not in str(document)
 
 
 @pytest.mark.parametrize(
-    "change", [{"name": "claim_x\n"}, {"factor": "1/0"}, {"ranges": {"z": ["1", None]}}, {"x": 1}]
+    "change",
+    [
+        {"name": "claim_x\n"},
+        {"factor": "1/0"},
+        {"script": "#eval 1"},
+        {"guesses": {}},
+        {"numeration": "1,2:0,4,0,-1"},
+        {"guesses": {"g.wins": {"type": "automaton", "rows": ["0", "0", "0)\n#eval 1"]}}},
+        {"guesses": {"g.wins": {"type": "period", "rules": [], "values": [0], "period": 1}}},
+        {"guesses": {"g.grundy": {"type": "period", "rules": [], "values": [0], "period": 9}}},
+        {"guesses": {"g.wins": {"type": "formula", "formula": "run_cmd % n == 0"}}},
+    ],
 )
-def test_a_damaged_document_is_bad_input(change):
-    document = to_document(automata_proof(goal_of("smallest(n) <= n")))
-    with pytest.raises(InvalidInput):
-        from_document(document | change, PRELUDE)
+def test_a_damaged_document_is_bad_input(stored, change):
+    with pytest.raises((InvalidInput, msgspec.ValidationError)):
+        from_document(stored[1] | change, PRELUDE)
 
 
-@pytest.mark.lean
-@slow
-def test_the_folder_builds_with_lake_alone(tmp_path):
-    goals = goal_of("smallest(n) <= n"), goal_of("largest(n) <= n")
-    theorems = [check(goal, automata_proof(goal)) for goal in goals]
-    for path, text in files(theorems).items():
-        (tmp_path / path).parent.mkdir(parents=True, exist_ok=True)
-        (tmp_path / path).write_text(text, encoding="utf-8")
-    built = subprocess.run(
-        ["lake", "build", "--wfail"], cwd=tmp_path, capture_output=True, encoding="utf-8"
-    )
-    assert built.returncode == 0, built.stdout
-    assert set(re.findall(r"'Fibnim\.(\w+)' depends on axioms", built.stdout)) == {
-        "claim_mine_at_2",
-        "claim_mine_at_2_2",
-    }
-    assert "smallest (times 2) n ≤ n" in explain(theorems[0])
+def test_a_project_has_each_statement_once_and_numbers_names_that_clash():
+    one, other = (proof_of(goal_of(f"{op}(n) <= n")) for op in ("smallest", "largest"))
+    statements = project_files([one, other, one])["Fibnim/Claims/Statements.lean"]
+    names = re.findall(r"^def Fibnim\.Statement\.(\w+)", statements, re.M)
+    assert names == ["claim_mine_at_2", "claim_mine_at_2_2"]
+
+
+def test_no_text_of_a_users_but_names_reaches_lean():
+    about = 'about = "-/ #eval IO.println 1 /-"\n'
+    proof = proof_of(game_goal(about + TAKING.format(3), "g_wins(3 * n + 1)"))
+    assert not any("#eval" in text for text in project_files([proof]).values())

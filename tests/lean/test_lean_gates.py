@@ -11,11 +11,12 @@ from fibnim.kernel.lean.workspace import bundled_project
 
 pytestmark = pytest.mark.lean
 
-STATED = (
-    "import Fibnim.Nim\nnamespace Fibnim\ndef Statement.bouton : Prop := Statement.nim_xor_rule\n"
-)
-PROVE = "theorem bouton : Statement.bouton :="
-PROOF = f"{PROVE} nimWins_iff"
+STATED = """import Fibnim.Theorems
+namespace Fibnim
+def Statement.whinihan : Prop := Statement.pair_rule
+"""
+PROVE = "theorem whinihan : Statement.whinihan :="
+PROOF = f"{PROVE} pair_rule"
 
 SMUGGLED = f"""
 set_option debug.skipKernelTC true in
@@ -31,9 +32,9 @@ def passed():
     return audit()
 
 
-def refusal_of(proof, earlier=None):
+def refusal_of(proof):
     with pytest.raises(LeanRefused) as refusal:
-        run_gates(bundled_project(), Generated("bouton", STATED + proof), earlier=earlier)
+        run_gates(bundled_project(), Generated(("whinihan",), STATED + proof))
     return refusal.value
 
 
@@ -57,37 +58,37 @@ def test_every_statement_is_proved_from_the_standard_axioms(passed):
         pytest.param(
             f"#guard_msgs (drop warning) in\n{PROVE} sorry",
             "axioms",
-            "bouton rests on sorryAx",
+            "whinihan rests on sorryAx",
             id="silenced sorry",
         ),
         pytest.param(
             f"axiom trust : False\n{PROVE} trust.elim",
             "axioms",
-            "bouton rests on Fibnim.trust",
+            "whinihan rests on Fibnim.trust",
             id="axiom",
         ),
         pytest.param(
             f"axiom spare : False\n{PROOF}", "axioms", "declares Fibnim.spare", id="unused axiom"
         ),
         pytest.param(
-            f"{PROVE} (⟨nimWins_iff, by native_decide⟩ : Statement.bouton ∧ fib 5 = 5).1",
+            f"{PROVE} (⟨pair_rule, by native_decide⟩ : Statement.whinihan ∧ fib 5 = 5).1",
             "native_decide",
-            "bouton rests on",
+            "whinihan rests on",
             id="native_decide",
         ),
         pytest.param(
-            "theorem bouton : True := trivial",
+            "theorem whinihan : True := trivial",
             "statement",
-            "the type of theorem bouton",
+            "the type of theorem whinihan",
             id="wrong statement",
         ),
         pytest.param(
-            "theorem bouton (h : False) : Statement.bouton := h.elim",
+            "theorem whinihan (h : False) : Statement.whinihan := h.elim",
             "statement",
-            "the type of theorem bouton",
+            "the type of theorem whinihan",
             id="added hypothesis",
         ),
-        pytest.param("", "statement", "no theorem proves Statement.bouton", id="no theorem"),
+        pytest.param("", "statement", "no theorem proves Statement.whinihan", id="no theorem"),
         pytest.param(
             f"{PROOF}\ndef Statement.extra : Prop := True\ntheorem extra : Statement.extra := ⟨⟩",
             "statement",
@@ -103,8 +104,9 @@ def test_a_flawed_proof_is_refused(proof, gate, cause):
     assert cause in str(refusal)
 
 
-def test_a_theorem_that_skipped_the_kernel_is_refused(passed):
-    refusal = refusal_of(SMUGGLED, passed)
+@pytest.mark.usefixtures("passed")
+def test_a_theorem_that_skipped_the_kernel_is_refused():
+    refusal = refusal_of(SMUGGLED)
     assert refusal.gate == "leanchecker", refusal
     assert "smuggled" in refusal.cause
 
@@ -119,20 +121,22 @@ def test_a_project_that_states_nothing_is_refused(tmp_path):
 
 def test_only_the_gates_make_an_audit():
     with pytest.raises(TypeError):
-        Audit("4", {"pair_rule": frozenset()}, {}, (), {}, None)
+        Audit("4", {"pair_rule": frozenset()}, {}, (), None)
 
 
 @pytest.mark.usefixtures("passed")
 def test_a_generated_file_cannot_replace_a_statement():
     with pytest.raises(LeanRefused, match="given twice"):
-        run_gates(bundled_project(), Generated("pair_rule", "", "Fibnim.Statement.TakeAway"))
+        run_gates(bundled_project(), Generated(("pair_rule",), "", "Fibnim.Statement.TakeAway"))
 
 
-def test_an_earlier_audit_does_not_vouch_for_an_edited_library(passed, tmp_path):
+@pytest.mark.slow
+@pytest.mark.usefixtures("passed")
+def test_an_earlier_audit_does_not_vouch_for_an_edited_library(tmp_path):
     project = shutil.copytree(
         bundled_project(), tmp_path / "project", ignore=shutil.ignore_patterns(".lake")
     )
     with (project / "Fibnim.lean").open("a", encoding="utf-8") as root:
         root.write(SMUGGLED.partition(PROVE)[0])
     with pytest.raises(LeanRefused, match=r"(?s)leanchecker.*smuggled"):
-        run_gates(project, Generated("bouton", STATED + PROOF), earlier=passed)
+        run_gates(project, Generated(("whinihan",), STATED + PROOF))

@@ -1,18 +1,16 @@
 """docs/lean.md, the table of theorems, the catalogue and the statement files say the same."""
 
 import re
-from fractions import Fraction
 from pathlib import Path
 
 import pytest
 
 from fibnim import limits
-from fibnim.engines.lean.engine import BUDGET
+from fibnim.claims.files import read_claim_file
+from fibnim.engines.lean.script import BUDGET
 from fibnim.engines.lean.theorems import THEOREMS, catalogue_file, theorem_name
 from fibnim.kernel.lean.checker import LeanProof
 from fibnim.kernel.lean.toolchain import SECONDS, VERSION
-from fibnim.language.statement import read_statement
-from fibnim.language.theory import PRELUDE
 
 ROOT = Path(__file__).parents[2]
 MANUAL = (ROOT / "docs" / "lean.md").read_text(encoding="utf-8")
@@ -24,7 +22,6 @@ SCOPES = {
     "regular": "every regular rule",
     "factor": "every rational factor",
     2: "factor 2",
-    None: "its own game",
 }
 
 
@@ -66,6 +63,9 @@ def test_a_statement_file_only_defines(name):
     )
     words = re.findall(r"^(?:noncomputable )?(\S+)", code, re.M)
     assert set(words) - {"import", "namespace", "end", "open", "variable"} <= {
+        "@[reducible]",
+        "abbrev",
+        "inductive",
         "def",
         "structure",
         "termination_by",
@@ -85,10 +85,8 @@ def test_the_printed_catalogue_is_current():
     assert STATEMENTS["Catalogue"] == catalogue_file(), "run python -m fibnim.engines.lean"
 
 
-def test_the_manuals_example_is_what_is_printed():
-    theory = PRELUDE.define("f(i)", "is_tail(1, i)")
-    holds = "any(f(i) != f(i + p) for i in count(n))"
-    statement = read_statement(holds, None, {"n": (0, None)}, theory=theory)
-    assert holds in MANUAL
+def test_the_manuals_example_is_what_is_printed(tmp_path):
+    (tmp_path / "mine.toml").write_text(MANUAL.partition("```toml\n")[2].partition("```")[0])
+    (claim,) = read_claim_file(tmp_path / "mine.toml")
     shown = MANUAL.partition("```lean\n")[2].partition("```")[0]
-    assert shown in LeanProof("claim_x", statement, Fraction(2), "").stated
+    assert shown in LeanProof("claim_x", claim.statement, None, ()).stated

@@ -1,21 +1,19 @@
 """A printed statement says what its claim says: Lean's reading agrees with the interpreter's."""
 
-import os
 import random
-from dataclasses import replace
 from fractions import Fraction
 from itertools import product
 from pathlib import Path
 
 import pytest
 
-from fibnim.engines.lean.proving import find_proof
-from fibnim.engines.lean.steps import NoAutomaton
-from fibnim.engines.lean.tables import NUMERATIONS, TooLargeForLean
+from fibnim.engines.lean.batch import REFUSED, audited_together
+from fibnim.engines.lean.hints import Hints
+from fibnim.engines.lean.script import written
 from fibnim.errors import Undefined
 from fibnim.games.caps import Factor
+from fibnim.kernel.automata.rule_numerals import rule_numeration
 from fibnim.kernel.lean.checker import LeanProof
-from fibnim.kernel.lean.gates import run_gates
 from fibnim.kernel.lean.printing import Unprintable, printed
 from fibnim.kernel.lean.toolchain import Lake
 from fibnim.kernel.lean.workspace import bundled_project, workspace
@@ -33,7 +31,9 @@ NUMBERS = ("({} + {})", "({} - {})", "({} - {})", "(-{})", "(2 * {})", "({} // 2
 NUMBERS += ("min({}, {})", "max({}, {})", "abs({})", "neg({}, {})", "smallest({})", "largest({})")
 NUMBERS += ("shift({})", "reply({})", "floor_phi({})")
 LEAN_RUNS = ("({} * {})", "({} ** 2)", "isqrt({})", "xor({}, {})", "terms({})", "gap({})")
-LEAN_RUNS += ("index({})", "digit(min({}, 9))", "fib(min({}, 9))")
+LEAN_RUNS += ("index({})", "digit(min({}, 9))", "fib(min({}, 9))", "gcd({}, {})")
+LEAN_RUNS += ("({} // {})", "({} % {})", "({} & {})", "({} | {})", "(~{})", "(0, 4, 1)[{}]")
+LEAN_RUNS += ("({} << min({}, 9))", "({} >> {})", "({} ** min({}, 3))")
 AUTOMATA_DECIDE = ("least_win({})", "(index(smallest({})) % 2)")
 
 
@@ -139,49 +139,32 @@ def test_lean_evaluates_printed_statements_as_the_interpreter_does():
     require_variety(meanings)
 
 
-def decided(seeds):
-    """Random statements with the automata that Lean would check. They cover `min` and `max`."""
-    for seed in seeds:
-        statement, numeration = Writer(seed, extremes=True).statement(), NUMERATIONS[seed % 2]
-        claim = printed(statement, numeration.factor, eager=False, with_case=True)
-        try:
-            yield statement, claim, find_proof(claim, numeration, 60_000)
-        except (NoAutomaton, TooLargeForLean):
-            continue
-
-
-def test_the_automata_of_printed_statements_agree_with_the_interpreter():
-    meanings = []
-    for statement, claim, found in decided(range(70)):
-        meanings.append(meaning(statement, claim.rules))
-        assert {part: part not in found.failing for part in meanings[-1]} == meanings[-1], statement
-    assert len(meanings) >= 20
-    require_variety(meanings)
-
-
 @pytest.mark.lean
-@pytest.mark.skipif(
-    os.environ.get("FIBNIM_LEAN_CLAIMS") != "all", reason="`make lean-claims` runs it"
-)
-def test_lean_accepts_the_proofs_of_random_true_statements():
-    proofs = []
-    for statement, claim, _ in decided(range(70)):
-        if all(meaning(statement, claim.rules).values()):
-            proof = LeanProof(f"claim_{len(proofs)}", statement, claim.rules, "", eager=False)
-            found = find_proof(proof.printed, NUMERATIONS[int(claim.rules) - 1], 120_000)
-            proofs += replace(proof, script=found.text).generated
-    assert len(proofs) >= 8
-    assert {each.theorem for each in proofs} <= run_gates(bundled_project(), *proofs).axioms.keys()
+@pytest.mark.slow
+def test_lean_proves_just_the_random_statements_that_the_interpreter_finds_true():
+    """These cover `min` and `max`, which Lean cannot evaluate."""
+    proofs, is_true = [], {}
+    for seed in range(60):
+        statement, factor = Writer(seed, extremes=True).statement(), Fraction(1 + seed % 2)
+        proof = LeanProof(f"claim_{seed}", statement, factor, (), eager=False)
+        proofs.append(written(proof, Hints(rule_numeration(Factor(factor)), {})))
+        is_true[proof.name] = all(meaning(statement, factor).values())
+    outcomes = audited_together(proofs)
+    proved = {name for name, each in outcomes.items() if isinstance(each, LeanProof)}
+    refused = {name for name in outcomes.keys() - proved if outcomes[name].note == REFUSED}
+    assert all(is_true[name] for name in proved)
+    assert [outcomes[name] for name in refused if is_true[name]] == []
+    assert min(len(proved), len(refused)) >= 8
 
 
 @pytest.mark.parametrize(
     ("holds", "text"),
     [
         ("1 - 2 < 0", "(1 - 2 : Int) < 0"),
-        ("all(n < 3 for n in range(n))", "∀ n_ : Int, 0 ≤ n_ ∧ n_ < n → n_ < 3"),
+        ("all(n < 3 for n in range(n))", "∀ n_ : Int, 0 ≤ n_ → n_ < n → n_ < 3"),
         ("any(i > n for i in count(n - 5))", "∃ i : Int, n - 5 ≤ i ∧ i > n"),
         ("min(i for i in count(2) if i > n) > n", "(minimum fun i : Int => 2 ≤ i ∧ i > n) > n"),
-        ("e(e) or neg(sorry, 1) > 0", "e' e ∨ neg' sorry' 1 > 0"),  # noqa: RUF001
+        ("e(e) or neg(sorry, 1) > 0", "e e'' ∨ neg' sorry' 1 > 0"),  # noqa: RUF001
     ],
 )
 def test_the_printed_text(holds, text):
@@ -192,7 +175,7 @@ def test_the_printed_text(holds, text):
 
 @pytest.mark.parametrize(
     "holds",
-    ["n // m > 0", "n // -2 < 0", "2**n > n", "factor * n > n", "sum(i for i in range(n)) > 0"],
+    ["grundy(n, q) >= 0", "factor * n > n", "sum(i for i in range(n)) > 0"],
 )
 def test_a_form_that_lean_would_read_otherwise_is_not_printed(holds):
     with pytest.raises(Unprintable):

@@ -56,7 +56,7 @@ def test_every_function_in_a_theorem_is_compared(lean_values):
     texts = " ".join(str(catalogue_claim(claim).statement) for claim in THEOREMS)
     called = set(re.findall(r"(\w+)\(", texts))
     ours = {name for name in called if FUNCTIONS[name].source is not Source.ARITHMETIC}
-    assert {"wins", "gap", "wythoff_wins"} <= ours <= {call[1] for call in lean_values}
+    assert {"wins", "gap"} <= ours <= {call[1] for call in lean_values}
 
 
 @pytest.mark.parametrize(
@@ -66,7 +66,6 @@ def test_every_function_in_a_theorem_is_compared(lean_values):
         ("3", "term", 5, 1),
         ("2", "wins", 13, 12),
         ("5/2", "misere_wins", 9, 2),
-        ("2", "wythoff_wins", 3, 5),
     ],
 )
 def test_one_planted_value_is_found(lean_values, call):

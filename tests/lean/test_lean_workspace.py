@@ -1,6 +1,8 @@
 """The build cache saves time, and can neither block a run nor mix two runs up."""
 
 import shutil
+import subprocess
+import sys
 
 import pytest
 
@@ -68,6 +70,26 @@ def test_two_runs_at_once_do_not_share_a_folder():
     assert restored() == {"Statement.olean": b"first"}
 
 
+HOLDING = """
+from fibnim.kernel.lean.workspace import bundled_project, workspace
+with workspace(bundled_project()) as space:
+    print(space.folder.name, flush=True)
+    input()
+"""
+
+
+def test_a_later_run_clears_the_folder_of_a_killed_run_and_of_no_live_one():
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with subprocess.Popen([sys.executable, "-c", HOLDING], **pipes) as other:
+        theirs = cache_folder() / other.stdout.readline().strip()
+        restored()
+        assert (theirs / "lakefile.toml").is_file()
+        other.kill()
+    (cache_folder() / "run-of_the_last_release").mkdir()
+    restored()
+    assert list(cache_folder().iterdir()) == []
+
+
 def test_an_unwritable_cache_falls_back_to_a_temporary_folder(tmp_path):
     (tmp_path / "cache").write_text("a file, where a folder is needed")
     folder = build()
@@ -81,15 +103,17 @@ def test_only_the_saved_bytes_of_these_very_sources_count_as_replayed(tmp_path):
         bundled_project(), tmp_path / "project", ignore=shutil.ignore_patterns(".lake")
     )
     with workspace(project) as space:
-        assert not space.is_as_saved("4", {})
+        assert not space.is_as_saved("4", [])
         space.write(".lake/build/lib/lean/Fibnim.olean", b"passed")
         space.save("4")
     with workspace(project) as space:
         space.restore("4")
-        assert space.is_as_saved("4", {"Fibnim": b"passed"})
-        assert not space.is_as_saved("4", {"Fibnim": b"rebuilt"})
-        assert not space.is_as_saved("4", {"Fibnim": b"passed", "Fibnim.Nim": b""})
+        assert space.is_as_saved("4", ["Fibnim"])
+        space.write(".lake/build/lib/lean/Fibnim/Gap.olean", b"")
+        assert not space.is_as_saved("4", ["Fibnim", "Fibnim.Gap"])
+        space.write(".lake/build/lib/lean/Fibnim.olean", b"rebuilt")
+        assert not space.is_as_saved("4", ["Fibnim"])
     (project / "Fibnim.lean").write_text("-- edited")
     with workspace(project) as space:
         space.restore("4")
-        assert not space.is_as_saved("4", {"Fibnim": b"passed"})
+        assert not space.is_as_saved("4", ["Fibnim"])

@@ -1,45 +1,38 @@
 """The Lean engine: a theorem of the library's, or else a proof by automata, through every gate."""
 
-import re
-from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import count, islice, product
+from itertools import islice, product
 
 from fibnim.claims.evidence import Proved
 from fibnim.claims.verdicts import Evidence
 from fibnim.engines.engine import Attempt, Declined, Question, Task, example_in, failed
+from fibnim.engines.lean.batch import NO_THEOREM, TOO_LARGE, audited_together, named_apart
 from fibnim.engines.lean.certificate import check_certificate
-from fibnim.engines.lean.hints import Hints, TooLargeForLean
+from fibnim.engines.lean.hints import TooLargeForLean
 from fibnim.engines.lean.proving import lean_proof
-from fibnim.engines.lean.script import written
 from fibnim.engines.lean.theorems import THEOREMS, library_proof, theorem_name
-from fibnim.errors import InvalidInput, LimitExceeded, ToolMissing, Undecided
+from fibnim.errors import InvalidInput, LimitExceeded, Undecided
 from fibnim.kernel.check import check
-from fibnim.kernel.lean.checker import PROOFS, STATEMENTS, LeanProof, modules_of
-from fibnim.kernel.lean.gates import Audit, LeanRefused, audit, cause_in, run_gates
+from fibnim.kernel.lean.checker import LeanProof, modules_of
+from fibnim.kernel.lean.gates import Audit, audit
 from fibnim.kernel.lean.toolchain import require_lean
-from fibnim.kernel.lean.workspace import bundled_project
 from fibnim.kernel.theorem import Goal, Scope
 from fibnim.language.interpreter import Case, evaluator
 from fibnim.language.model import Model
 from fibnim.language.tree import TRUE
 from fibnim.numerals.recurrence import Recurrence
 
-_NO_THEOREM = "Lean has no theorem for"
-_TOO_LARGE = "Too large for Lean, which leaves the other evidence as it is"
-_REFUSED = "Lean did not accept the proof of"
 _EXAMPLES_TRIED = 100_000
 _RECURRENCE = """\
 theorem Fibnim.claim_recurrence : Statement.claim_recurrence :=
   ⟨Certified.printed certificate, fun _ _ => by omega⟩
 """
-_COMPLAINT = re.compile(r"^(?:error|warning): Fibnim.Claims.(\w+)\.lean:(\d+):\d+: ", re.M)
 
 
 class LeanEngine:
-    """Starting Lean costs more than a small claim does, so a run's claims share one build."""
+    """Its tasks wait for the run's other claims, and the first to start has Lean check them all."""
 
     def __init__(self) -> None:
         require_lean()
@@ -51,7 +44,7 @@ class LeanEngine:
     def plan(self, question: Question, earlier: Sequence[Evidence]) -> list[Task] | Declined:
         goal = question.goal
         if failed(earlier):
-            return Declined("", _NO_THEOREM)
+            return Declined("", NO_THEOREM)
         if found := _in_library(goal, example_in(earlier)):
             return [Attempt(partial(self._from_library, goal, *found), here=True, last=True)]
         theorems = [each.grounds.theorem for each in earlier if isinstance(each.grounds, Proved)]
@@ -59,9 +52,9 @@ class LeanEngine:
             proof = named_apart(lean_proof(goal, theorems, question.effort.max_states), self._names)
         except (TooLargeForLean, LimitExceeded, RecursionError) as error:
             size = "it is nested too deeply" if isinstance(error, RecursionError) else error
-            return Declined(f"for Lean, {size}", _TOO_LARGE)
+            return Declined(f"for Lean, {size}", TOO_LARGE)
         except Undecided as error:
-            return Declined(str(error), _NO_THEOREM)
+            return Declined(str(error), NO_THEOREM)
         self._waiting.append(proof)
         return [Attempt(partial(self._from_script, goal, proof.name), here=True, last=True)]
 
@@ -77,54 +70,10 @@ class LeanEngine:
         return outcome if isinstance(outcome, Declined) else _evidence(goal, outcome, name)
 
     def _check_waiting(self) -> None:
-        """The proofs that Lean complains of are taken out, and the others tried again."""
-        proofs, self._waiting = tuple(self._waiting), []
-        while proofs:
-            try:
-                self._audited = run_gates(bundled_project(), *modules_of(proofs))
-            except LeanRefused as refusal:
-                if not (blamed := _blamed(proofs, refusal)):
-                    raise
-                self._outcomes |= blamed
-            except ToolMissing:
-                raise
-            except Undecided as error:
-                self._outcomes |= {each.name: Declined(str(error), _REFUSED) for each in proofs}
-            else:
-                passed = (replace(each, audit=self._audited, together=proofs) for each in proofs)
-                self._outcomes |= {each.name: each for each in passed}
-            proofs = tuple(each for each in proofs if each.name not in self._outcomes)
-
-
-def named_apart(proof: LeanProof, taken: set[str]) -> LeanProof:
-    """Claims whose names clash are numbered. The name is added to `taken`."""
-    names = (f"{proof.name}_{copy}" if copy > 1 else proof.name for copy in count(1))
-    taken.add(name := next(each for each in names if each not in taken))
-    if name == proof.name:
-        return proof
-    assert isinstance(proof.hints, Hints)
-    return written(replace(proof, name=name), proof.hints)
-
-
-def _blamed(proofs: Sequence[LeanProof], refusal: LeanRefused) -> dict[str, Declined]:
-    """The first complaint about each proof. A line is that of the next proof to end."""
-    (generated,) = modules_of(proofs)
-    blamed: dict[str, Declined] = {}
-    for found in _COMPLAINT.finditer(refusal.output):
-        module = STATEMENTS if STATEMENTS.endswith(found[1]) else PROOFS
-        lines = generated.files[f"{module.replace('.', '/')}.lean"].splitlines()
-        ends = [at for at, line in enumerate(lines, 1) if line.startswith("end Fibnim.")]
-        name = proofs[min(bisect_right(ends, int(found[2])), len(proofs) - 1)].name
-        cause = cause_in("error: " + refusal.output[found.end() :]).removeprefix("error: ")
-        kind, _, detail = cause.partition(": ")
-        known = {
-            "too large": (f"for Lean, {detail}", _TOO_LARGE),
-            "no automaton": (detail, _NO_THEOREM),
-        }
-        blamed.setdefault(
-            name, Declined(*known.get(kind, (str(LeanRefused("build", cause)), _REFUSED)))
-        )
-    return blamed
+        waiting, self._waiting = self._waiting, []
+        self._outcomes |= audited_together(waiting)
+        audits = (each.audit for each in self._outcomes.values() if isinstance(each, LeanProof))
+        self._audited = next(audits, self._audited)
 
 
 def _in_library(goal: Goal, example: Case | None = None) -> tuple[LeanProof, str] | None:

@@ -67,6 +67,8 @@ class Combinators:
                 return f"(Op.boundedPower {' '.join(parts)})"
             case Term() if head in _CONNECTIVES:
                 return f"({' '.join([f'.{_CONNECTIVES[head]}', *self._all(args, scope)])})"
+            case Term("%", (call, modulus)) if f"{call.head} % {modulus.name}" in self.defined:
+                return self.of(Term(f"{call.head} % {modulus.name}", call.args), scope)
             case Term() if head in self.defined:
                 args = args[0].args if args and args[0].head == "list" else args
                 args = tuple(term("named", arg) if head in self.costly else arg for arg in args)
@@ -155,6 +157,8 @@ def _square(whole: Term) -> tuple[int, Term, str] | None:
 def _half_root(summands: Sequence[Term]) -> tuple[str, Sequence[Term]] | None:
     """`(a + isqrt(5 * a * a)) / 2` needs less than its parts do."""
     for (heap, root), spelt in (summands, "x + y"), (summands[::-1], "y + x"):
-        if root.head == "isqrt" and (found := _square(*root.args)) and found[:2] == (5, heap):
-            return f"(Op.halfRoot {found[2]} fun x y => {spelt})", [heap]
+        if root.head == "isqrt" and (found := _square(*root.args)) and found[0] == 5:
+            _, inside, square = found
+            if op := {inside: "halfRoot", term("abs", inside): "halfRootOfAbs"}.get(heap):
+                return f"(Op.{op} {square} fun x y => {spelt})", [inside]
     return None

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 from fibnim.errors import Undecided
 from fibnim.kernel.automata.automaton import Automaton, reordered
+from fibnim.kernel.automata.unknowns import Unknown
+from fibnim.language.tree import Tree
 from fibnim.numerals.numeration import Numeration
 
 _MOST_STATES_OF_A_NUMERAL = 64
@@ -20,25 +22,29 @@ class TooLargeForLean(Undecided):
 
 @dataclass(frozen=True)
 class PackedAutomaton:
-    """The rows of Lean's `Table`. State 0 rejects for ever, 1 is unused, and 2 is the start."""
+    """The rows of Lean's `Table`. State 0 rejects for ever, 1 is unused, and 2 is the start.
+
+    With a `modulus` it gives only the function's residues.
+    """
 
     rows: tuple[int, ...]
+    modulus: int = 0
 
     @property
     def width(self) -> int:
         return (len(self.rows) - 1).bit_length()
 
 
-def packed(automaton: Automaton, *, has_value: bool) -> PackedAutomaton:
+def packed(automaton: Automaton, unknown: Unknown) -> PackedAutomaton:
     """The kernel has a function's value on the last track, and Lean on the first."""
-    if has_value:
+    if not unknown.is_truth:
         automaton = reordered(automaton, (automaton.width - 1, *range(automaton.width - 1)))
     width = (automaton.states + 1).bit_length()
     rows = (
         accepts + 2 * sum(target + 2 << width * letter for letter, target in moves.items())
         for moves, accepts in zip(automaton.moves, automaton.finals, strict=True)
     )
-    return PackedAutomaton((0, 0, *rows))
+    return PackedAutomaton((0, 0, *rows), unknown.number)
 
 
 @dataclass(frozen=True)
@@ -62,12 +68,22 @@ class OctalPeriod:
 
 
 @dataclass(frozen=True)
+class ResidueFormula:
+    """A solution over the position's names, with one residue by a modulus that is no constant."""
+
+    formula: Tree
+
+
+Hint = PackedAutomaton | OctalPeriod | ResidueFormula
+
+
+@dataclass(frozen=True)
 class Hints:
     """`guesses` has one for each recursion, and for each game's `wins` or `grundy`, by its name in
     the statement."""
 
     numeration: Numeration
-    guesses: Mapping[str, PackedAutomaton | OctalPeriod]
+    guesses: Mapping[str, Hint]
 
 
 def numeral_states(

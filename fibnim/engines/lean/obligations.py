@@ -1,8 +1,10 @@
-"""What the properties of `Games/Obligations.lean` and `Games/Periods.lean` unfold to."""
+"""What the properties of `Fibnim/Games/` unfold to."""
 # ruff: noqa: RUF001
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
+from itertools import starmap
 from typing import TypeAlias
 
 from fibnim.kernel.lean.declarations import GameRules
@@ -10,11 +12,12 @@ from fibnim.kernel.lean.printing import for_naturals, quantified
 from fibnim.kernel.lean.terms import Term, bind, joined, name, number, term
 
 Numbers: TypeAlias = Sequence[Term]
+AtPosition: TypeAlias = Callable[..., Term]
 Property: TypeAlias = Callable[[Sequence[Numbers]], Term]
 
 YES, NO, ZERO = term("True"), term("False"), number(0)
 # No name of a user's starts so.
-_V, _W = "#v", "#w"
+_V, _W, RESIDUE = "#v", "#w", "#r"
 
 
 def natural(numbers: Numbers) -> Term:
@@ -58,31 +61,47 @@ class GameObligations:
             there, here = ([term(m, *at) for m in self.measure] for at in (part, self.here))
             return term("∧", self.legal(part), before(there, here))
 
-        return self._always(self._never(lambda p: term("¬", joined("∧", *map(lower, p), YES))))
+        return self.always(self._each_part(lower))
 
     def never_splits(self) -> Term:
-        return self._always(self._never(lambda parts: YES if len(parts) > 1 else NO))
+        return self.always(self._never(lambda parts: YES if len(parts) > 1 else NO))
 
-    def is_won_at(self, won: str) -> Term:
+    def won_at(self, here: Term, won: AtPosition) -> Term:
         misere = self.rules.game.misere
 
         def lost(parts: Sequence[Numbers]) -> Term:
-            return term("¬", term(won, *parts[0])) if parts else NO if misere else YES
+            return term("¬", won(*parts[0])) if parts else NO if misere else YES
 
-        wins = term("∨", self._can_leave(lost), self._never(lambda _: YES) if misere else NO)
-        return self._always(term("↔", term(won, *self.here), wins))
+        stuck = self._never(lambda _: YES) if misere else NO
+        return term("↔", here, term("∨", self._can_leave(lost), stuck))
 
-    def has_values(self, value: str) -> Term:
-        def worth(total: str) -> Property:
-            return lambda parts: term(
-                "=",
-                joined("xor", *(term(value, *p) for p in parts)) if parts else ZERO,
-                name(total),
-            )
+    def value_at(self, here: Term, value: AtPosition) -> Term:
+        def worth(total: str, parts: Sequence[Numbers]) -> Term:
+            return term("=", joined("xor", *starmap(value, parts)) if parts else ZERO, name(total))
 
-        lesser = term("→", term("<", name(_W), name(_V)), self._can_leave(worth(_W)))
-        halves = term("∧", self._never(worth(_V)), for_naturals([_W], lesser))
-        return self._always(bind("let", _V, term(value, *self.here), halves))
+        lesser = term("→", term("<", name(_W), name(_V)), self._can_leave(partial(worth, _W)))
+        halves = term("∧", self._never(partial(worth, _V)), for_naturals([_W], lesser))
+        return bind("let", _V, here, halves)
+
+    def by_residue(self, top: str, modulus: str, formula: str, *, truth: bool) -> Term:
+        """The heads are of the residue's number and modulus, and of the solution in its terms."""
+        n, m, r = term(top, *self.here), term(modulus, *self.here), name(RESIDUE)
+
+        def near(part: Numbers) -> Term:
+            left = term(top, *part)
+            within = term("≤", left, n), term("≤", n, term("+", left, m))
+            return joined("∧", term("=", term(modulus, *part), m), *within)
+
+        def after(*part: Term) -> Term:
+            low = term("-", term("+", r, term(top, *part)), n)
+            return term(formula, term("if", term("<", low, 0), term("+", low, m), low), *part)
+
+        here = term(formula, r, *self.here)
+        valued = term("∧", term("≤", 0, here), self.value_at(here, after))
+        possible = term("<", r, m), term("∨", term("=", n, r), term("≤", term("+", r, m), n))
+        holds = joined("→", *possible, self.won_at(here, after) if truth else valued)
+        parts = term("≤", 0, n), term("<", 0, m), self._each_part(near)
+        return self.always(joined("∧", *parts, for_naturals([RESIDUE], holds)))
 
     def is_octal(self, rules: Sequence[tuple[int, int]]) -> Term:
         def allows(a: Term, b: Term) -> Term:
@@ -109,10 +128,13 @@ class GameObligations:
             )
 
         made = term("→", allows(name(_V), name(_W)), self._can_leave(leaves_them))
-        return self._always(term("∧", self._never(stray), for_naturals([_V, _W], made)))
+        return self.always(term("∧", self._never(stray), for_naturals([_V, _W], made)))
 
-    def _always(self, body: Term) -> Term:
+    def always(self, body: Term) -> Term:
         return for_naturals(self.rules.parameters, term("→", self.rules.given, body))
+
+    def _each_part(self, holds: Callable[[Numbers], Term]) -> Term:
+        return self._never(lambda parts: term("¬", joined("∧", *map(holds, parts), YES)))
 
     def _never(self, holds: Property) -> Term:
         return term("¬", self._can_leave(holds))

@@ -12,6 +12,7 @@ from fibnim.engines.lean.hints import (
     Hints,
     NoLeanProof,
     OctalPeriod,
+    ResidueFormula,
     TooLargeForLean,
     packed,
 )
@@ -19,13 +20,15 @@ from fibnim.engines.lean.script import BUDGET, written
 from fibnim.engines.task import Declined
 from fibnim.kernel.automata.certificate import Certificate
 from fibnim.kernel.automata.costs import has_adder
-from fibnim.kernel.automata.unknowns import Unknown
+from fibnim.kernel.automata.unknowns import Unknown, View
 from fibnim.kernel.lean.checker import LeanProof
 from fibnim.kernel.lean.declarations import GameRules, Recursion
-from fibnim.kernel.periods.certificate import Periodicity, PeriodicTable
+from fibnim.kernel.periods.certificate import Periodicity
+from fibnim.kernel.solution import SolvedGame
+from fibnim.kernel.substitution import equation_of
 from fibnim.kernel.theorem import Goal, Theorem
 from fibnim.language.game import functions_within
-from fibnim.language.tree import TRUE, Source
+from fibnim.language.tree import TRUE, Apply, Name, Number, Source, substitute, walk
 
 # An upper bound costs a state for each number below it.
 _CHEAP_BOUND = 100
@@ -41,8 +44,8 @@ def lean_proof(goal: Goal, theorems: Sequence[Theorem], max_states: int | None) 
     name = "_".join(["claim", *(re.findall("[a-z0-9]+", " ".join(words)) or "0")])
     proof = LeanProof(name, statement, goal.rule.factor if ruled else None, ())
     unknowns = dict(_unknowns(proof))
-    tables = [table for theorem in theorems for table in _periodic_tables(theorem)]
-    if (hints := _by_periods(goal, unknowns, tables)) is not None:
+    used = [*_with_lemmas(theorems)]
+    if hints := _by_periods(goal, unknowns, used) or _by_residues(unknowns, used):
         return written(proof, hints)
     if statement.given == TRUE and any((v.high or 0) > _CHEAP_BOUND for v in statement.variables):
         endless = statement.with_ranges({v.name: (v.low, None) for v in statement.variables})
@@ -79,19 +82,34 @@ def _unknowns(proof: LeanProof) -> Iterator[tuple[str, Unknown]]:
             yield f"{own}.{'grundy' if by_values else 'wins'}", Unknown(function)
 
 
-def _periodic_tables(theorem: Theorem) -> Iterator[PeriodicTable]:
-    if isinstance(theorem.certificate, Periodicity):
-        yield from theorem.certificate.tables
-    for lemma in theorem.lemmas:
-        yield from _periodic_tables(lemma)
+def _with_lemmas(theorems: Sequence[Theorem]) -> Iterator[Theorem]:
+    for theorem in theorems:
+        yield theorem
+        yield from _with_lemmas(theorem.lemmas)
 
 
-def _by_periods(
-    goal: Goal, unknowns: dict[str, Unknown], tables: Sequence[PeriodicTable]
-) -> Hints | None:
+def _by_residues(unknowns: dict[str, Unknown], used: Sequence[Theorem]) -> Hints | None:
+    """If each unknown is a family's, with a formula that has a modulus which varies."""
+    formulas = {}
+    for theorem in used:
+        found = equation_of(theorem.goal.statement)
+        if found and isinstance(theorem.certificate, SolvedGame):
+            names = zip(found.names, map(Name, found.function.parameters), strict=True)
+            moduli = (
+                n.args[1] for n in walk(found.formula) if isinstance(n, Apply) and n.op == "%"
+            )
+            if not all(isinstance(each, Number) for each in moduli):
+                formulas[found.function] = ResidueFormula(substitute(found.formula, dict(names)))
+    if not unknowns or not all(each.function in formulas for each in unknowns.values()):
+        return None
+    return Hints(BINARY, {own: formulas[each.function] for own, each in unknowns.items()})
+
+
+def _by_periods(goal: Goal, unknowns: dict[str, Unknown], used: Sequence[Theorem]) -> Hints | None:
     """If each unknown is an octal game's, with a period."""
     numeration = named_numeration(goal.rule, goal.statement.given, goal.statement.holds) or BINARY
-    periods = {}
+    proofs = [each.certificate for each in used if isinstance(each.certificate, Periodicity)]
+    tables, periods = [table for each in proofs for table in each.tables], {}
     for own, unknown in unknowns.items():
         table = next((each for each in tables if each.game == unknown.game), None)
         if table is None or not table.period or table.rise or table.game.misere:
@@ -119,8 +137,12 @@ def _by_automata(
     prover.known.update((guess.unknown, guess.automaton) for guess in setting.guesses)
     guesses = {}
     for own, unknown in unknowns.items():
+        residues = replace(unknown, view=View.RESIDUE)
+        views = [each for each in prover.known if replace(each, number=0) == residues]
+        if unknown not in prover.known and views and not unknown.game:
+            unknown = views[0]
         if unknown not in prover.known:
             # The kernel may have needed less than the whole function.
             prover.learn(unknown)
-        guesses[own] = packed(prover.known[unknown], has_value=not unknown.is_truth)
+        guesses[own] = packed(prover.known[unknown], unknown)
     return Hints(setting.numeration, guesses)

@@ -27,7 +27,12 @@ import Fibnim.Statement.Language
 set_option linter.unusedVariables false
 attribute [local instance high] Classical.propDecidable
 """
-_PROOFS_OPTIONS = "set_option maxRecDepth 100000\nset_option Elab.async false\n"
+_PROOFS_OPTIONS = """\
+set_option linter.unusedVariables false
+set_option linter.unusedSimpArgs false
+set_option maxRecDepth 100000
+set_option Elab.async false
+"""
 
 
 @dataclass(frozen=True)

@@ -78,7 +78,7 @@ def run_gates(project: Path, *generated: Generated) -> Audit:
     require_lean()
     modules = [each.module for each in generated]
     with workspace(project) as space:
-        lake = Lake(space.folder)
+        lake = Lake(space.folder, sum(len(each.theorems) for each in generated))
         version = lake.version()
         space.restore(version)
         _build_project(lake, version)

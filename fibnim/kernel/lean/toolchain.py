@@ -43,11 +43,12 @@ class Reply:
 
 
 class Lake:
-    """Runs `lake` in one folder. All its runs share one wall-clock limit."""
+    """Runs `lake` in one folder. Its runs share a wall-clock limit, which grows with `claims`."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, claims: int = 1) -> None:
         self.folder = folder
-        self._deadline = time.monotonic() + SECONDS
+        self._seconds = SECONDS * max(claims, 1)
+        self._deadline = time.monotonic() + self._seconds
 
     def version(self) -> str:
         reply = self.run("--version")
@@ -66,7 +67,7 @@ class Lake:
             except subprocess.TimeoutExpired:
                 _kill(process)
                 raise Undecided(
-                    f"Lean did not finish in {SECONDS} seconds; try again on a less busy machine"
+                    f"Lean did not finish in {self._seconds} seconds; try a less busy machine"
                 ) from None
             except BaseException:
                 _kill(process)

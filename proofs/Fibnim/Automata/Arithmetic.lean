@@ -25,7 +25,8 @@ scoped prefix:max "#" => Value.var
 
 /-- With a new variable 1, which it does not use. -/
 @[simp] def Pred.skip (p : Pred N) : Pred N :=
-  (p.rename fun i => bif i == 0 then 0 else i + 1).as (fun e => p.holds (cons (e 0) fun i => e (i + 2)))
+  (p.rename fun i => bif i == 0 then 0 else i + 1).as (fun e =>
+    p.holds (cons (e 0) fun i => e (i + 2)))
     fun _ => iff_of_eq (congrArg p.holds (funext fun | 0 | _ + 1 => rfl))
 
 /-- `a`, planned by `pick` where variable `i` is a constant. -/
@@ -33,7 +34,8 @@ scoped prefix:max "#" => Value.var
     (same : ∀ e K, (pick (e i)).pass e K ↔ a.pass e K) : Value N :=
   a.depending (fun σ => match (σ i).constant? with | some c => pick c | none => a) fun σ e K => by
     split
-    next c found => simpa only [show σ.eval N e i = c from Form.of_constant found] using same (σ.eval N e) K
+    next c found =>
+      simpa only [show σ.eval N e i = c from Form.of_constant found] using same (σ.eval N e) K
     rfl
 
 theorem eta (e : Env) : (fun i => e i) = e := rfl
@@ -124,7 +126,8 @@ def remainderBy (c : Int) (positive : 0 < c) : Value N :=
   bif c ≤ 64 then
     .small c.toNat (.residue c.toNat) (exactly fun e => e 0 % c) ⟨_, rfl, fun e => by
       have same := Int.toNat_of_nonneg (Int.le_of_lt positive)
-      refine ⟨Int.emod_nonneg _ (by omega), same.symm ▸ Int.emod_lt_of_pos _ positive, fun r small => ?_⟩
+      refine ⟨Int.emod_nonneg _ (by omega),
+        same.symm ▸ Int.emod_lt_of_pos _ positive, fun r small => ?_⟩
       simp only [Pred.residue, same, Int.emod_eq_of_lt (Int.natCast_nonneg r) (show r < c by omega)]
       exact eq_comm⟩
   else (#0 -' .num c *' quotientBy c positive).as (exactly fun e => e 0 % c)
@@ -134,8 +137,10 @@ def remainderBy (c : Int) (positive : 0 < c) : Value N :=
     (remainderBy c positive : Value N).pass e K ↔ K (e 0 % c) := by
   unfold remainderBy; cases decide (c ≤ 64) <;> rfl
 
-/-- An operation of two numbers. It is worked out if both are constants, and otherwise planned as `a`. -/
-@[simp] def folding (op : Int → Int → Int) (a : Value N) (same : ∀ e K, a.pass e K ↔ K (op (e 0) (e 1))) :
+/-- An operation of two numbers. It is worked out if both are constants, and otherwise planned as
+`a`. -/
+@[simp] def folding (op : Int → Int → Int) (a : Value N) (same :
+    ∀ e K, a.pass e K ↔ K (op (e 0) (e 1))) :
     Value N :=
   a.depending (fun σ => match (σ 0).constant?, (σ 1).constant? with
     | some x, some y => .num (op x y)
@@ -174,7 +179,8 @@ def gcd : Value N := gcdByResidue.atConstant 0 (fun _ => gcdByResidue.call [#1, 
 
 /-- A constant to a fixed power. -/
 def raise (exponent : Nat) : Value N :=
-  (Value.beyond (exactly fun e => e 0 ^ exponent)).atConstant 0 (fun c => .num (c ^ exponent)) (by simp)
+  (Value.beyond (exactly fun e => e 0 ^ exponent)).atConstant 0 (fun c => .num (c ^ exponent))
+    (by simp)
 
 end Op
 
@@ -186,10 +192,12 @@ namespace Pred
   (p.not ∨' q).as (fun e => p.holds e → q.holds e) (by simp; grind)
 
 @[simp] def cond (test p q : Pred N) : Pred N :=
-  (test ∧' p ∨' test.not ∧' q).as (fun e => if test.holds e then p.holds e else q.holds e) (by simp; grind)
+  (test ∧' p ∨' test.not ∧' q).as (fun e => if test.holds e then p.holds e else q.holds e)
+    (by simp; grind)
 
 def byOffset (low : Value N) (p : Pred N) : Pred N :=
-  (natural (given (low.lift +' #0) p.skip)).as (fun e => low.pass e fun x => ∃ t, x ≤ t ∧ p.holds (cons t e))
+  (natural (given (low.lift +' #0) p.skip)).as (fun e => low.pass e fun x =>
+    ∃ t, x ≤ t ∧ p.holds (cons t e))
     fun e => by
       obtain ⟨f, pass⟩ := low.total
       simp [pass, eta e]
@@ -209,7 +217,8 @@ def someFrom (low : Value N) (p : Pred N) : Pred N :=
 /-- Some number of a range. The track has what is left of the range, as a move leaves a heap. -/
 def someLeft (low high : Value N) (p : Pred N) : Pred N :=
   (natural (given (high.lift -' .num 1 -' #0) (low.lift ≤' #0 ∧' p).skip)).as
-    (fun e => low.pass e fun x => high.pass e fun y => ∃ t, x ≤ t ∧ t < y ∧ p.holds (cons t e)) fun e => by
+    (fun e => low.pass e fun x => high.pass e fun y =>
+      ∃ t, x ≤ t ∧ t < y ∧ p.holds (cons t e)) fun e => by
       obtain ⟨f, first⟩ := low.total
       obtain ⟨g, second⟩ := high.total
       simp [first, second, eta e]
@@ -217,13 +226,15 @@ def someLeft (low high : Value N) (p : Pred N) : Pred N :=
         ⟨(g e - 1 - t).toNat, (by omega : t = g e - 1 - (g e - 1 - t).toNat) ▸ ⟨above, h⟩⟩⟩
 
 def allFrom (low : Value N) (p : Pred N) : Pred N :=
-  (someFrom low p.not).not.as (fun e => low.pass e fun x => ∀ t, x ≤ t → p.holds (cons t e)) fun e => by
+  (someFrom low p.not).not.as (fun e => low.pass e fun x =>
+    ∀ t, x ≤ t → p.holds (cons t e)) fun e => by
     obtain ⟨f, pass⟩ := low.total
     simp [pass]
 
 def allLeft (low high : Value N) (p : Pred N) : Pred N :=
   (someLeft low high p.not).not.as
-    (fun e => low.pass e fun x => high.pass e fun y => ∀ t, x ≤ t → t < y → p.holds (cons t e)) fun e => by
+    (fun e => low.pass e fun x => high.pass e fun y =>
+      ∀ t, x ≤ t → t < y → p.holds (cons t e)) fun e => by
       obtain ⟨f, first⟩ := low.total
       obtain ⟨g, second⟩ := high.total
       simp [someLeft, first, second]
@@ -238,14 +249,16 @@ end Pred
   beats.best p ∨' #0 =' .num 0 ∧' ((beats.best p).integer.rename (· + 1)).not
 
 def Value.minimum (p : Pred N) : Value N :=
-  .the (lt.extreme p) (exactly fun e => Claim.minimum fun x => p.holds (cons x e)) ⟨_, rfl, fun e x => by
+  .the (lt.extreme p) (exactly fun e => Claim.minimum fun x => p.holds (cons x e))
+    ⟨_, rfl, fun e x => by
     simp only [Claim.minimum]
     split
     next h => have := h.choose_spec; generalize h.choose = least at this; simp; grind
     simp; grind⟩
 
 def Value.maximum (p : Pred N) : Value N :=
-  .the ((#1 <' #0).extreme p) (exactly fun e => Claim.maximum fun x => p.holds (cons x e)) ⟨_, rfl, fun e x => by
+  .the ((#1 <' #0).extreme p) (exactly fun e => Claim.maximum fun x => p.holds (cons x e))
+    ⟨_, rfl, fun e x => by
     simp only [Claim.maximum]
     split
     next h => have := h.choose_spec; generalize h.choose = most at this; simp; grind

@@ -83,7 +83,8 @@ theorem Numeration.Fit.advance {guard : Nat} (h : N.Fit k (L + 1) xs)
     have live := N.live (Nat.zero_lt_of_lt fits)
     refine ⟨N.next (guard % N.states) (x / N.place L) + N.states * others, ?_, ?_⟩
     · simp [Places.advance, column_cons h.tail.1, same, Bool.cond_eq_ite, Nat.not_le.2 live]
-    · rw [Numeration.rest, List.map_cons, Within, (add_mul_div_mod live).1, (add_mul_div_mod live).2]
+    · rw [Numeration.rest, List.map_cons, Within, (add_mul_div_mod live).1,
+        (add_mul_div_mod live).2]
       exact ⟨fits, later⟩
 
 noncomputable section
@@ -161,7 +162,8 @@ theorem Closed.run_eq {R : Reader} {T : Table} {W : Walk}
     have ht : ¬ t < 2 := ‹_›
     have node := h q hq
     simp only [closed, force_eq, arrives, both_iff, allBelow_iff, Nat.beq_eq, Bool.cond_eq_ite,
-      show Nat.ble t 1 = false from Bool.eq_false_iff.2 (ht <| Nat.lt_succ_of_le <| Nat.le_of_ble_eq_true ·),
+      show Nat.ble t 1 = false from Bool.eq_false_iff.2
+        (ht <| Nat.lt_succ_of_le <| Nat.le_of_ble_eq_true ·),
       Nat.ble_eq, ← Nat.lt_succ_iff (n := 1)] at node
     rw [Reader.run, Reader.run, if_neg ht]
   · exact node.1.symm

@@ -77,7 +77,8 @@ theorem reads {σ : Type} {N : Numeration} {k : Nat} {P : List Nat → Prop} (va
     (start : ∀ L xs, wants first L xs ↔ P xs)
     (sink : ∀ a L xs answer, N.Fit k L xs → C.settled (values a) = some answer →
       (answer ↔ wants a L xs))
-    (step : ∀ a L xs, N.Fit k (L + 1) xs → ∃ b, values b = C.step (values a) (C.weight (N.column L xs)) ∧
+    (step : ∀ a L xs, N.Fit k (L + 1) xs → ∃ b, values b =
+      C.step (values a) (C.weight (N.column L xs)) ∧
       (wants b L (N.rest L xs) ↔ wants a (L + 1) xs))
     (stop : ∀ a xs, N.Fit k 0 xs → (C.accept (values a) ↔ wants a 0 xs)) :
     C.reader.Reads N k P := by
@@ -86,7 +87,8 @@ theorem reads {σ : Type} {N : Numeration} {k : Nat} {P : List Nat → Prop} (va
     simp only [code, force_eq] at h ⊢
     grind
   refine Reader.reads (σ := σ ⊕ Prop) (Sum.elim (C.code <| values ·) fun _ => 2)
-    (Sum.elim wants fun p _ _ => p) (fun L xs _ => ⟨.inl first, congrArg C.code first_eq, start L xs⟩)
+    (Sum.elim wants fun p _ _ => p) (fun L xs _ =>
+      ⟨.inl first, congrArg C.code first_eq, start L xs⟩)
     ?_ ?_ ?_
   · rintro (a | p) L xs fit
     · simp only [Sum.elim_inl, code, force_eq]
@@ -97,7 +99,8 @@ theorem reads {σ : Type} {N : Numeration} {k : Nat} {P : List Nat → Prop} (va
   · rintro (a | p) L xs fit (h : 2 ≤ _)
     · rcases Nat.lt_or_eq_of_le h with (h : 2 < C.code _) | (h : 2 = C.code _)
       · obtain ⟨b, same, meant⟩ := step a L xs fit
-        exact ⟨.inl b, by simp [reader, link, live _ h, same, Bool.cond_eq_ite, Nat.ne_of_gt h], meant⟩
+        refine ⟨.inl b, ?_, meant⟩
+        simp [reader, link, live _ h, same, Bool.cond_eq_ite, Nat.ne_of_gt h]
       · exact ⟨.inr (wants a (L + 1) xs), by simp [reader, link, ← h], .rfl⟩
     · exact ⟨.inr p, by simp [reader, link], .rfl⟩
   · rintro (a | p) xs fit (h : 2 ≤ _)
@@ -118,7 +121,8 @@ def positives (coefficients : List Int) : Nat := (coefficients.map Int.toNat).su
 
 theorem dot_bounds {measure : Nat → Nat} {most : Nat} (coefficients : List Int) {xs : List Nat}
     (h : ∀ x ∈ xs, measure x ≤ most) : -(negatives coefficients * most : Nat) ≤
-      dot measure coefficients xs ∧ dot measure coefficients xs ≤ (positives coefficients * most : Nat) := by
+      dot measure coefficients xs ∧
+        dot measure coefficients xs ≤ (positives coefficients * most : Nat) := by
   fun_induction dot with
   | case1 a others x xs ih =>
     rw [List.forall_mem_cons] at h
@@ -185,7 +189,8 @@ theorem indexCounter_reads (N : Numeration) (coefficients : List Int) (T : Test)
     have := @Int.mul_le_mul_of_nonneg_right (negatives as) (coefficients.sum - as.sum) L
     have := @Int.mul_le_mul_of_nonneg_right (positives as) (-(coefficients.sum - as.sum)) L
     rw [Test.of_settled h] <;> intro plain <;>
-      simp only [plain, List.headD_cons, List.tail_cons, Int.cast_ofNat_Int, Int.emod_zero] <;> grind
+      simp only [plain, List.headD_cons, List.tail_cons, Int.cast_ofNat_Int, Int.emod_zero] <;>
+        grind
   · intro (total, ⟨as, length⟩) L xs fit
     refine ⟨(total + (coefficients.sum - as.sum), ⟨unbegun N.radix as (N.column L xs),
       (length_unbegun ..).trans length⟩), by simp [indexCounter], ?_⟩

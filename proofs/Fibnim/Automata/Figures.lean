@@ -32,7 +32,8 @@ theorem twoTracks_reads {step : Nat → Nat → Nat → Nat} {accept : Nat → B
         wants (s + 2) x y)) :
     (twoTracks N.radix step accept).Reads N 2 fun xs => R (xs.getD 0 0) (xs.getD 1 0) := by
   refine Reader.reads id (fun s _ xs => wants s (xs.getD 0 0) (xs.getD 1 0))
-    (fun _ _ _ => ⟨2, rfl, start _ _⟩) (by rintro (_ | _ | _) <;> simp [Says, sinks] <;> omega) ?_ ?_
+    (fun _ _ _ => ⟨2, rfl, start _ _⟩)
+      (by rintro (_ | _ | _) <;> simp [Says, sinks] <;> omega) ?_ ?_
   · rintro (_ | _ | s) L xs fit live <;> try exact absurd live (by decide)
     have first := fit.figure 0
     have second := fit.figure 1
@@ -136,10 +137,12 @@ def fold (start period n : Nat) : Nat := if n < start then n else start + (n - s
 
 theorem fold_add_mul (start period n times : Nat) (h : start ≤ n) :
     fold start period (n + period * times) = fold start period n := by
-  rw [fold, fold, if_neg (by omega), if_neg (by omega), Nat.sub_add_comm h, Nat.add_mul_mod_self_left]
+  rw [fold, fold, if_neg
+    (by omega), if_neg (by omega), Nat.sub_add_comm h, Nat.add_mul_mod_self_left]
 
 theorem fold_fold (start period n scale rest : Nat) (h : 0 < scale) :
-    fold start period (fold start period n * scale + rest) = fold start period (n * scale + rest) := by
+    fold start period (fold start period n * scale + rest) =
+      fold start period (n * scale + rest) := by
   by_cases small : n < start
   · rw [show fold start period n = n from if_pos small]
   rw [show fold start period n = _ from if_neg small]

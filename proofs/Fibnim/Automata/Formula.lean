@@ -1,4 +1,4 @@
-import Fibnim.Automata.Plan
+import Fibnim.Automata.Forms
 
 /-!
 # Formulas and terms that know their plans
@@ -40,7 +40,8 @@ section
 variable {N : Numeration} {e : Nat → Nat}
 
 @[simp] theorem Form.eval_track : track.eval N e = e 0 := by simp [track, eval, Terms.total]
-@[simp] theorem Form.eval_below : below.eval N e = -1 - e 0 := by simp [below, eval, Terms.total]; omega
+@[simp] theorem Form.eval_below : below.eval N e = -1 - e 0 := by
+  simp [below, eval, Terms.total]; omega
 @[simp] theorem Form.eval_index (i : Nat) : (index i).eval N e = N.index (e i) := by
   simp [index, eval, Terms.total]
 
@@ -83,13 +84,16 @@ namespace Pred
 @[simp] def yes : Pred N := ⟨fun _ => True, fun _ => .const true, by simp⟩
 @[simp] def no : Pred N := ⟨fun _ => False, fun _ => .const false, by simp⟩
 
-@[simp] def not (p : Pred N) : Pred N := ⟨fun e => ¬ p.holds e, fun σ => (p.lower σ).not, by simp [p.sound]⟩
+@[simp] def not (p : Pred N) : Pred N :=
+  ⟨fun e => ¬ p.holds e, fun σ => (p.lower σ).not, by simp [p.sound]⟩
 
 @[simp] def and (p q : Pred N) : Pred N :=
-  ⟨fun e => p.holds e ∧ q.holds e, fun σ => .and N (p.lower σ) fun _ => q.lower σ, by simp [Pred.sound]⟩
+  ⟨fun e => p.holds e ∧ q.holds e, fun σ => .and N (p.lower σ) fun _ => q.lower σ, by
+    simp [Pred.sound]⟩
 
 @[simp] def or (p q : Pred N) : Pred N :=
-  ⟨fun e => p.holds e ∨ q.holds e, fun σ => .or N (p.lower σ) fun _ => q.lower σ, by simp [Pred.sound]⟩
+  ⟨fun e => p.holds e ∨ q.holds e, fun σ => .or N (p.lower σ) fun _ => q.lower σ, by
+    simp [Pred.sound]⟩
 
 @[simp] def iff (p q : Pred N) : Pred N := ⟨fun e => p.holds e ↔ q.holds e,
   fun σ => .join N false (p.lower σ) (q.lower σ), by simp [Part.holds_join, Connects, Pred.sound]⟩
@@ -106,7 +110,8 @@ namespace Pred
     rw [pass]
     exact lowers σ e _ _ fun n form more old value => by simp [p.sound, old, value]
 
-@[simp] def atMostZero : Pred N := ⟨(· 0 ≤ 0), fun σ => (σ 0).atMostZero N, fun _ _ => Form.holds_atMostZero⟩
+@[simp] def atMostZero : Pred N :=
+  ⟨(· 0 ≤ 0), fun σ => (σ 0).atMostZero N, fun _ _ => Form.holds_atMostZero⟩
 @[simp] def isZero : Pred N := ⟨(· 0 = 0), fun σ => (σ 0).isZero N, fun _ _ => Form.holds_isZero⟩
 
 @[simp] def residue (modulus r : Nat) : Pred N where
@@ -132,7 +137,8 @@ namespace Pred
   sound σ e := by rw [exists_sign]; simp [p.sound]
 
 /-- `q`, which is planned as `p` where the test is plainly true. -/
-@[simp] def shortcut (test p q : Pred N) (same : ∀ e, test.holds e → (p.holds e ↔ q.holds e)) : Pred N where
+@[simp] def shortcut (test p q : Pred N) (same : ∀ e, test.holds e → (p.holds e ↔ q.holds e)) :
+    Pred N where
   holds := q.holds
   lower σ := match test.lower σ with
     | .const true => p.lower σ
@@ -188,7 +194,8 @@ theorem total (a : Value N) : ∃ f, a.pass = exactly f := a.sound.imp fun _ => 
   sound := same.imp fun _ h => ⟨h.1, fun σ e _ _ later => later 0 _ e rfl (h.2 σ e)⟩
 
 /-- A number that no machine has. A plan that needs it fails. -/
-@[simp] def beyond (pass : Env → (Int → Prop) → Prop) (total : ∃ f, pass = exactly f := by exact ⟨_, rfl⟩) :
+@[simp] def beyond (pass : Env → (Int → Prop) → Prop) (total : ∃ f, pass = exactly f := by
+  exact ⟨_, rfl⟩) :
     Value N where
   pass; lower σ k := .unknown fun e => pass (σ.eval N e) fun x => (k 0 { constant := x }).holds N e
   sound := total.imp fun _ h => ⟨h, fun _ e _ _ later => h ▸ later 0 _ e rfl (Form.eval_constant _)⟩
@@ -200,7 +207,8 @@ theorem total (a : Value N) : ∃ f, a.pass = exactly f := a.sound.imp fun _ => 
   lower σ := (pick σ).lower σ
   sound := a.total.imp fun f pass => ⟨pass, fun σ e k Q later => by
     obtain ⟨g, picked, lowers⟩ := (pick σ).sound
-    have : g (σ.eval N e) = f (σ.eval N e) := by simpa [pass, picked] using same σ e (· = f (σ.eval N e))
+    have : g (σ.eval N e) = f (σ.eval N e) := by
+      simpa [pass, picked] using same σ e (· = f (σ.eval N e))
     exact lowers σ e k Q (this ▸ later)⟩
 
 @[simp] def rename (a : Value N) (to : Nat → Nat) : Value N where
@@ -217,7 +225,8 @@ theorem total (a : Value N) : ∃ f, a.pass = exactly f := a.sound.imp fun _ => 
     obtain ⟨f, first, outer⟩ := a.sound
     obtain ⟨g, second, inner⟩ := b.sound
     refine ⟨fun e => g (cons (f e) e), by rw [first, second]; rfl, fun σ e k Q later => ?_⟩
-    refine outer σ e _ Q fun n form more old value => inner _ more _ Q fun m result most older same => ?_
+    refine outer σ e _ Q fun n form more old value =>
+      inner _ more _ Q fun m result most older same => ?_
     subst old older
     exact later _ _ _ (by simp only [Nat.add_assoc]) (by simpa [value] using same)
 
@@ -229,7 +238,8 @@ open Classical in
   sound := by
     obtain ⟨f, first, one⟩ := a.sound
     obtain ⟨g, second, other⟩ := b.sound
-    refine ⟨fun e => if test.holds e then f e else g e, by rw [first, second]; rfl, fun σ e k Q later => ?_⟩
+    refine ⟨fun e => if test.holds e then f e else g e, by
+      rw [first, second]; rfl, fun σ e k Q later => ?_⟩
     by_cases h : test.holds (σ.eval N e) <;> simp only [h, if_true, if_false] at later
     · simpa [test.sound, h] using one σ e k Q later
     · simpa [test.sound, h] using other σ e k Q later
@@ -253,12 +263,14 @@ def cases (N : Numeration) (each : Nat → Part) : Nat → Part
 
 /-- A natural number below `bound`. Each value is a case of its own, in which it is a constant. -/
 @[simp] def small (bound : Nat) (is : Nat → Pred N) (pass : Env → (Int → Prop) → Prop)
-    (same : ∃ f, pass = exactly f ∧ ∀ e, 0 ≤ f e ∧ f e < bound ∧ ∀ r, r < bound → ((is r).holds e ↔ r = f e)) :
+    (same : ∃ f, pass = exactly f ∧ ∀ e, 0 ≤ f e ∧ f e < bound ∧ ∀ r, r < bound →
+    ((is r).holds e ↔ r = f e)) :
     Value N where
   pass
   lower σ k := cases N (fun r => .and N (k 0 { constant := r }) fun _ => (is r).lower σ) bound
   sound := same.imp fun f h => ⟨h.1, fun σ e k Q later => by
-    have any (each : Nat → Part) (n : Nat) : (cases N each n).holds N e ↔ ∃ r, r < n ∧ (each r).holds N e := by
+    have any (each : Nat → Part) (n : Nat) :
+      (cases N each n).holds N e ↔ ∃ r, r < n ∧ (each r).holds N e := by
       induction n <;> simp [cases, Nat.exists_lt_succ_right, *]
     obtain ⟨low, high, is⟩ := h.2 (σ.eval N e)
     have later (r : Nat) := later 0 { constant := r } e rfl
@@ -282,7 +294,8 @@ end Value
 def Pred.plan (p : Pred N) : Part := p.lower fun _ => { constant := 0 }
 
 theorem Pred.holds_of_part (N : Numeration) (p : Pred N) (part : Part) (same : p.plan = part)
-    (h : part.holds N fun _ => 0) : p.holds (Forms.eval N (fun _ => { constant := 0 }) fun _ => 0) :=
+    (h : part.holds N fun _ => 0) :
+    p.holds (Forms.eval N (fun _ => { constant := 0 }) fun _ => 0) :=
   (p.sound _ _).1 (show p.plan.holds N _ from same ▸ h)
 
 theorem Part.holds_of_table (N : Numeration) (sign : Bool) (plan : Plan) (T : Table)

@@ -44,7 +44,8 @@ theorem greedy_figure (h : x < N.place (L + 1)) : greedy N.place x =
 
 /-- Induction on the length of a numeral. -/
 theorem by_figures {motive : Nat → Prop} (zero : motive 0)
-    (more : ∀ L x, x < N.place (L + 1) → motive (x % N.place L) → motive x) (x : Nat) : motive x := by
+    (more : ∀ L x, x < N.place (L + 1) → motive (x % N.place L) → motive x) (x : Nat) :
+    motive x := by
   suffices ∀ L x, x < N.place L → motive x from this x x (N.lt_place x)
   intro L
   induction L with
@@ -109,7 +110,8 @@ theorem isTail_figure (h : x < N.place (L + 1)) : N.IsTail t x ↔
     simp only [List.replicate_succ, List.cons_append, List.drop_succ_cons, ih, List.drop_zero,
       List.sum_cons, List.sum_append, sum_greedy, List.sum_replicate_nat]
     simp only [← Nat.lt_succ_iff, Nat.exists_lt_succ_right (n := a + 1)]
-    have : N.place L + (a * N.place L + x % N.place L) = x % N.place L + N.place L * (a + 1) := by grind
+    have : N.place L + (a * N.place L + x % N.place L) = x % N.place L + N.place L * (a + 1) := by
+      grind
     rw [this, eq_comm, or_comm, or_assoc]
 
 theorem shift_figure (h : x < N.place (L + 1)) :

@@ -26,7 +26,8 @@ def Weighing.counter (W : Weighing) (S : Places) (T : Test) : Counter where
   start := (List.range S.start).map fun _ => 0
   weight := W.weight
   step values w := (List.range S.start).map fun m =>
-    (S.extend values (m + 1) + (W.here w * S.early S.first m + W.above w * S.early S.first (m + 1))) %
+    (S.extend values (m + 1) +
+      (W.here w * S.early S.first m + W.above w * S.early S.first (m + 1))) %
       T.modulus
   settled values := T.settled (S.beyond W.down (T.bound + 1) (values.getD · 0))
     (S.beyond W.up (1 - T.bound) (-values.getD · 0))
@@ -37,7 +38,8 @@ variable {N : Numeration}
 theorem of_beyond {weight : Nat} {margin : Int} {g values : Nat → Int} (hg : N.Obeys g)
     (same : ∀ m, m < N.start → values m = g m) (h : N.beyond weight margin values) (L : Nat) :
     (weight * (N.place L - 1) : Nat) + margin ≤ g L := by
-  have := hg.above (Places.obeys_zero.add weight N.obeys) N.sound (margin - weight).toNat (fun m hm => by
+  have := hg.above (Places.obeys_zero.add weight N.obeys) N.sound (margin - weight).toNat
+    (fun m hm => by
     have := of_decide_eq_true (Places.atFirst_iff.1 h m hm)
     rw [N.place_eq, Places.sequence, if_pos (.inl hm), ← same m hm]
     grind) L
@@ -52,7 +54,8 @@ theorem Weighing.reads (W : Weighing) (T : Test) {k : Nat} (total : List Nat →
     (bounds : ∀ L xs, N.Fit k L xs → -(W.down * (N.place L - 1) : Nat) ≤ total xs ∧
       total xs ≤ (W.up * (N.place L - 1) : Nat)) :
     (W.counter N.toPlaces T).reader.Reads N k fun xs => T.passes (total xs) := by
-  refine Counter.reads _ (σ := Subtype N.Obeys) (fun g => (List.range N.start).map (g.1 · % T.modulus))
+  refine Counter.reads _ (σ :=
+    Subtype N.Obeys) (fun g => (List.range N.start).map (g.1 · % T.modulus))
     (fun g L xs => T.passes (g.1 L + total xs)) ⟨_, Places.obeys_zero⟩ (by simp [counter]) (by simp)
     ?_ ?_ ?_
   · intro ⟨g, hg⟩ L xs answer fit h
@@ -101,7 +104,8 @@ theorem linear_reads (N : Numeration) (coefficients : List Int) (T : Test) :
     · exact nomatch fit.1
     obtain ⟨hx, fit⟩ := Numeration.fit_cons.1 fit
     have := cast_figure x (N.place L)
-    simp only [dotFigures, Numeration.column_cons hx, Numeration.rest, List.map_cons, dot, ih _ fit, id]
+    simp only [dotFigures, Numeration.column_cons hx, Numeration.rest, List.map_cons, dot, ih _ fit,
+      id]
     generalize x / N.place L = figure, x % N.place L = rest at this
     grind
 

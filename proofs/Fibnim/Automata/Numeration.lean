@@ -160,7 +160,8 @@ theorem sequence_obeys (values : List Nat) (positive : 0 < S.start) :
 
 theorem early_eq (sound : S.IsSound) (values : List Nat) (hm : m ≤ S.start) :
     S.early values m = S.sequence values m := by
-  simpa [early] using (sequence_obeys values sound.1.1).extend_mod sound (values := values.map Int.ofNat) 0
+  simpa [early] using (sequence_obeys values sound.1.1).extend_mod sound (values :=
+    values.map Int.ofNat) 0
     (fun i hi => by
       rw [sequence, if_pos (.inl hi)]
       cases h : values[i]? <;> simp [h]) hm
@@ -204,7 +205,8 @@ theorem place_succ (L : Nat) :
     have := first m hm
     rw [N.early_first hm, N.early_first (by omega)] at this
     grind) L
-  have high := (obeys_zero.add N.radix N.obeys).above (N.obeys.succ N.sound) N.sound 0 (fun m hm => by
+  have high := (obeys_zero.add N.radix N.obeys).above (N.obeys.succ N.sound) N.sound 0 (fun m hm =>
+    by
     have := first m hm
     rw [N.early_first hm, N.early_first (by omega)] at this
     grind) L

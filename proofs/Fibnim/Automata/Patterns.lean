@@ -112,7 +112,8 @@ def matching (radix : Nat) (p : Pattern) : Reader where
 
 theorem figures_eq (N : Numeration) {L x : Nat} (h : x < N.place L) :
     figures N.place x = (lastFigures N.place L x).dropWhile (· = 0) := by
-  have longer (L : Nat) (h : x < N.place L) (n : Nat) : (lastFigures N.place (L + n) x).dropWhile (· = 0) =
+  have longer (L : Nat) (h : x < N.place L) (n : Nat) :
+    (lastFigures N.place (L + n) x).dropWhile (· = 0) =
       (lastFigures N.place L x).dropWhile (· = 0) := by
     induction n with
     | zero => rfl
@@ -147,7 +148,8 @@ theorem matching_reads (N : Numeration) (p : Pattern) :
     cases same : _ && _
     · exact ⟨.inr _, rfl, .rfl⟩
     refine ⟨.inl (bits + 1), rfl, ?_⟩
-    have : left (s + 3) (L + 1) (xs.getD 0 0) = _ := List.dropWhile_cons_of_neg (mt of_decide_eq_true leading)
+    have : left (s + 3) (L + 1) (xs.getD 0 0) = _ :=
+      List.dropWhile_cons_of_neg (mt of_decide_eq_true leading)
     simp only [Bool.and_eq_true, List.all_eq_true, List.contains_iff_mem, List.mem_flatMap] at same
     rw [Sum.elim_inl, this, plain (by omega), Numeration.getD_rest]
     constructor

@@ -91,7 +91,8 @@ def row (i : Nat) : Nat :=
   force (i % S.states) fun v => force (i / S.states) fun q =>
   unionBelow (n := S.radix) fun figure => force (S.next v figure) fun v =>
     bif S.states.ble v then 0 else unionBelow (n := S.radix ^ k) fun c =>
-      Nat.shiftLeft (force (Nat.add figure (Nat.mul S.radix c)) fun c => force (A.step q c) (A.member S v))
+      Nat.shiftLeft (force (Nat.add figure (Nat.mul S.radix c)) fun c =>
+        force (A.step q c) (A.member S v))
         (Nat.mul (A.members S) c)
 
 def rows : Tabulated := tabulate (A.members S) (A.row S k)
@@ -166,7 +167,8 @@ theorem testBit_image (h : A.Decides N (k + 1) P) (bounded : A.Bounded N.toPlace
     (hc : c < N.radix ^ k) :
     (entry (A.members N.toPlaces) (A.images N.toPlaces (A.rows N.toPlaces k) set) c).testBit j ↔
       ∃ i figure, set.testBit i ∧ figure < N.radix ∧ (A.member N.toPlaces
-        (N.next (i % N.states) figure) (A.step (i / N.states) (figure + N.radix * c))).testBit j := by
+        (N.next (i % N.states) figure)
+          (A.step (i / N.states) (figure + N.radix * c))).testBit j := by
   have row (i n : Nat) : (A.row N.toPlaces k i).testBit n ↔ ∃ figure, figure < N.radix ∧
       ∃ c, c < N.radix ^ k ∧ A.members N.toPlaces * c ≤ n ∧ (A.member N.toPlaces
         (N.next (i % N.states) figure) (A.step (i / N.states) (figure + N.radix * c))).testBit
@@ -265,7 +267,8 @@ theorem subsets_reads (h : A.Decides N (k + 1) P) (zeros : Nat) :
       simp only [certain, testBit_unionBelow, testBit_single] at sure
       obtain ⟨q, sink, accepts, rfl⟩ := sure
       refine fun _ => iff_of_true rfl ⟨_, 0, mem, ?_⟩
-      simp [N.room_start, N.place_pos, Nat.mul_div_cancel_left _ N.states_pos, h.run_sink sink, accepts]
+      simp [N.room_start, N.place_pos, Nat.mul_div_cancel_left _ N.states_pos, h.run_sink sink,
+        accepts]
   · simp only [force_eq, live hs]
   · rw [live hs, bne_iff_ne, land_ne_zero]
     simp only [accepting, testBit_unionBelow, testBit_single, Witness, View.run,

@@ -49,7 +49,8 @@ def explore (S : Places) (k : Nat) (R : Reader) (budget : Nat) : Option Graph :=
   return ⟨guards, built, moves⟩
 
 /-- For each target, whether some word from it gets this answer. -/
-def reaching (sources : Array (Array Nat)) (answers : Array Nat) (answer : Nat) : Array Bool := Id.run do
+def reaching (sources : Array (Array Nat)) (answers : Array Nat) (answer : Nat) : Array Bool :=
+  Id.run do
   let mut found := answers.map (· == answer)
   let mut waiting := (Array.range answers.size).filter (found[·]!)
   while !waiting.isEmpty do
@@ -71,7 +72,8 @@ def classes (moves : Array (Array (Nat × Nat))) (answers : Array Nat) : Array N
   let accepts := reaching sources answers 1
   let rejects := reaching sources answers 0
   let moves := moves.map (·.filter (accepts[·.2]!))
-  let mut states := answers.mapIdx fun i answer => if !accepts[i]! then 0 else if !rejects[i]! then 1 else 2 + answer
+  let mut states := answers.mapIdx fun i answer =>
+    if !accepts[i]! then 0 else if !rejects[i]! then 1 else 2 + answer
   let mut count := 0
   repeat
     let before := states
@@ -111,11 +113,13 @@ def certify (R : Reader) (graph : Graph) : Found := Id.run do
   for node in [:graph.moves.size] do
     let state := states[node + 2]!
     if state > 1 && rows[state]! == 0 then
-      rows := rows.set! state (answers[node + 2]! + 2 * packRow width (states[·]!) graph.moves[node]!)
+      rows := rows.set! state
+        (answers[node + 2]! + 2 * packRow width (states[·]!) graph.moves[node]!)
   let nodeWidth := (graph.built.size - 1).log2 + 1
   let successors := graph.moves.map (packRow nodeWidth (· - 2))
   return ⟨⟨width, states[2]!, pack rows⟩,
-    ⟨nodeWidth, pack graph.guards, pack states[2:], pack graph.built, pack successors⟩, graph.built.size⟩
+    ⟨nodeWidth, pack graph.guards, pack states[2:], pack graph.built, pack successors⟩,
+      graph.built.size⟩
 
 /-- How many leading zeros settle the start of a subset construction. -/
 def zeros (S : Places) (k : Nat) (A : View) : Nat := Id.run do

@@ -43,6 +43,7 @@ structure Pending where
   plan : Expr
   reader : Expr
   reads : Expr
+  block : Nat
   found : Search.Found
 
 /-- The tables of earlier calls, whose lemmas can be used again. -/
@@ -64,8 +65,12 @@ def app (function : Name) (args : Array Expr) : Expr := mkAppN (mkConst function
 
 def placesOf (numeration : Expr) : Expr := app ``Numeration.toPlaces #[numeration]
 
+/-- The kernel frees its memory after each block of so many moves. -/
+def blockMoves : Nat := 10000
+
 /-- `build` gives the machine, the same as a term, and the proof that it is right. -/
-def stageOf (plan : Expr) (tracks : Nat) (build : Unit → Reader × Expr × Expr) : SearchM Stage := do
+def stageOf (plan : Expr) (tracks : Nat) (build : Unit → Reader × Expr × Expr)
+    (block := blockMoves) : SearchM Stage := do
   let { numeration, places, budget } ← read
   let key := hash (toString plan ++ toString numeration)
   let name := (← getMainModule) ++ Name.mkSimple s!"step{key}"
@@ -79,7 +84,7 @@ def stageOf (plan : Expr) (tracks : Nat) (build : Unit → Reader × Expr × Exp
     throwError "no automaton: a part of it has none in these numerals"
   let found := Search.certify machine graph
   let stage : Stage := ⟨name, found.table⟩
-  modify fun so => ⟨so.pending.push ⟨stage, tracks, plan, reader, reads, found⟩,
+  modify fun so => ⟨so.pending.push ⟨stage, tracks, plan, reader, reads, block, found⟩,
     so.stages.insert name stage, so.moves + found.nodes * places.radix ^ tracks⟩
   return stage
 
@@ -94,7 +99,8 @@ def search (plan : Plan) : SearchM Stage := do
   | .product and k s t a s' t' b =>
     let A ← search a
     let B ← search b
-    let args := #[toExpr and, toExpr k, toExpr s, toExpr t, A.part `plan, toExpr s', toExpr t', B.part `plan]
+    let args := #[toExpr and, toExpr k, toExpr s, toExpr t, A.part `plan, toExpr s', toExpr t',
+      B.part `plan]
     stageOf (app ``Plan.product args) k fun _ =>
       (product and (A.table.view S.radix k s t) (B.table.view S.radix k s' t'),
         app ``product #[toExpr and, view A k s t, view B k s' t'],
@@ -103,14 +109,14 @@ def search (plan : Plan) : SearchM Stage := do
   | .project k s t a =>
     let A ← search a
     let args := #[toExpr k, toExpr s, toExpr t, A.part `plan]
-    stageOf (app ``Plan.project args) k fun _ =>
+    -- Each block works out the members' rows again.
+    let rows := S.states * 2 ^ A.table.width * S.radix ^ (k + 1)
+    stageOf (app ``Plan.project args) k (block := min (8 * blockMoves) (blockMoves + rows)) fun _ =>
       let inner := A.table.view S.radix (k + 1) s t
       let zeros := Search.zeros S k inner
-      (inner.subsets S k zeros, app ``View.subsets #[view A (k + 1) s t, placesOf N, toExpr k, toExpr zeros],
+      (inner.subsets S k zeros,
+        app ``View.subsets #[view A (k + 1) s t, placesOf N, toExpr k, toExpr zeros],
         app ``Plan.project_reads (#[N] ++ args ++ #[A.part `table, toExpr zeros, A.part `decides]))
-
-/-- The kernel frees its memory after each block of so many moves. -/
-def blockMoves : Nat := 10000
 
 def declare (N : Expr) (letters : Nat) (step : Pending) : MetaM Unit := do
   let own := step.stage.part
@@ -129,7 +135,7 @@ def declare (N : Expr) (letters : Nat) (step : Pending) : MetaM Unit := do
   let mut done := 0
   let all := 2 ^ step.found.walk.width
   while done < all do
-    let upTo := done + max 1 (blockMoves / letters)
+    let upTo := done + max 1 (step.block / letters)
     let upTo := if upTo < step.found.nodes then upTo else all
     closed := app ``Closed.block (args ++ #[toExpr done, toExpr upTo, closed, reflBoolTrue])
     if upTo < all then
@@ -145,9 +151,11 @@ def prove (N pred : Expr) (budget : Nat) : MetaM Expr := do
   let finish (part proof : Expr) := app ``Pred.holds_of_part
     #[N, pred, part, mkApp2 (mkConst ``Eq.refl [1]) (mkConst ``Part) part, proof]
   let type := mkApp2 (mkConst ``Prod [0, 0]) (mkConst ``Places) (mkConst ``Part)
-  let (places, part) ← unsafe evalExpr (Places × Part) type (← mkAppM ``Prod.mk #[placesOf N, planned])
+  let (places, part) ← unsafe evalExpr (Places × Part) type
+    (← mkAppM ``Prod.mk #[placesOf N, planned])
   match part with
-  | .unknown _ => throwError "no automaton: it multiplies variables, or compares an index with a heap"
+  | .unknown _ =>
+    throwError "no automaton: a part of it is not linear, or needs other numerals"
   | .const false => throwError "the automata show that this is false"
   | .const true => return finish (app ``Part.const #[toExpr true]) reflBoolTrue
   | .node sign _ plan =>
@@ -160,7 +168,8 @@ def prove (N pred : Expr) (budget : Nat) : MetaM Expr := do
 
 elab "automata " pred:term " within " budget:num : tactic => withMainContext do
   let pred ← instantiateMVars (← elabTerm pred none)
-  (← getMainGoal).assign (← prove (← instantiateMVars (← inferType pred)).appArg! pred budget.getNat)
+  (← getMainGoal).assign
+    (← prove (← instantiateMVars (← inferType pred)).appArg! pred budget.getNat)
 
 /-- Like `exact`, but it leaves it to the kernel to see that the two types agree. -/
 elab "by_unfolding " proof:term : tactic => withMainContext do

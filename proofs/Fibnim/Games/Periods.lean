@@ -46,7 +46,8 @@ structure Periodic where
   width : Nat
   values : Nat
 
-def Periodic.value (T : Periodic) (n : Nat) : Nat := entry T.width T.values (fold T.start T.period n)
+def Periodic.value (T : Periodic) (n : Nat) : Nat :=
+  entry T.width T.values (fold T.start T.period n)
 
 def Periodic.at (T : Periodic) (p : Position) : Nat := T.value (p.headD 0).toNat
 
@@ -58,7 +59,8 @@ def Leaves (n a b : Nat) : Prop := ∃ rule ∈ rules, a + b + rule.1 = n ∧ Sh
 
 def Reaches (n v : Nat) : Prop := ∃ a b, rules.Leaves n a b ∧ T.value a ^^^ T.value b = v
 
-def IsRightAt (n : Nat) : Prop := ¬ rules.Reaches T n (T.value n) ∧ ∀ v, v < T.value n → rules.Reaches T n v
+def IsRightAt (n : Nat) : Prop :=
+  ¬ rules.Reaches T n (T.value n) ∧ ∀ v, v < T.value n → rules.Reaches T n v
 
 def largestTake : Nat := rules.foldr (max ·.1) 0
 
@@ -82,14 +84,17 @@ theorem Leaves.symm (h : rules.Leaves n a b) : rules.Leaves n b a := by
   simp only [Leaves, shape_iff] at h ⊢
   exact h.imp fun _ h => ⟨h.1, by omega⟩
 
-theorem reaches_iff : rules.Reaches T n v ↔ ∃ a b, a ≤ b ∧ rules.Leaves n a b ∧ T.value a ^^^ T.value b = v :=
+theorem reaches_iff :
+    rules.Reaches T n v ↔ ∃ a b, a ≤ b ∧ rules.Leaves n a b ∧ T.value a ^^^ T.value b = v :=
   ⟨fun ⟨a, b, h, same⟩ => (Nat.le_total a b).elim (⟨a, b, ·, h, same⟩)
     (⟨b, a, ·, h.symm, Nat.xor_comm .. ▸ same⟩), fun ⟨a, b, _, h⟩ => ⟨a, b, h⟩⟩
 
 theorem value_add (h : T.start ≤ n) : T.value (n + T.period) = T.value n := by
-  simpa [Periodic.value] using congrArg (entry T.width T.values) (fold_add_mul T.start T.period n 1 h)
+  simpa [Periodic.value] using congrArg (entry T.width T.values)
+    (fold_add_mul T.start T.period n 1 h)
 
-theorem guy_smith (positive : 0 < T.period) (checked : ∀ n, n < rules.enough T → rules.IsRightAt T n)
+theorem guy_smith (positive : 0 < T.period) (checked :
+    ∀ n, n < rules.enough T → rules.IsRightAt T n)
     (n : Nat) : rules.IsRightAt T n := by
   induction n using Nat.strongRecOn with | _ n ih
   rcases Nat.lt_or_ge n (rules.enough T) with small | large
@@ -100,11 +105,13 @@ theorem guy_smith (positive : 0 < T.period) (checked : ∀ n, n < rules.enough T
     clear large checked ih
     induction rules <;> grind [largestTake]
   have same (v : Nat) : rules.Reaches T (m + T.period) v ↔ rules.Reaches T m v := by
-    constructor <;> intro h <;> obtain ⟨a, b, _, ⟨rule, mem, sum, shape⟩, rfl⟩ := reaches_iff.1 h <;>
+    constructor <;> intro h <;> obtain ⟨a, b, _, ⟨rule, mem, sum, shape⟩, rfl⟩ :=
+      reaches_iff.1 h <;>
       have := takes rule mem <;> rw [shape_iff] at shape
     · obtain ⟨b, rfl⟩ : ∃ c, b = c + T.period := ⟨b - T.period, by omega⟩
       exact ⟨a, b, ⟨rule, mem, by omega, shape_iff.2 (by omega)⟩, by rw [value_add (by omega)]⟩
-    · exact ⟨a, b + T.period, ⟨rule, mem, by omega, shape_iff.2 (by omega)⟩, by rw [value_add (by omega)]⟩
+    · exact ⟨a, b + T.period, ⟨rule, mem, by
+        omega, shape_iff.2 (by omega)⟩, by rw [value_add (by omega)]⟩
   simpa only [IsRightAt, same, value_add (show T.start ≤ m by omega)] using ih m (by omega)
 
 /-! ## Checking the table -/
@@ -118,7 +125,8 @@ def valuesOf (T : Periodic) (m : Nat) : Nat → Nat
 
 def reached (T : Periodic) (n : Nat) : Octal → Nat
   | [] => 0
-  | rule :: others => (bif rule.1.ble n then force (n - rule.1) fun m => force rule.2 (valuesOf T m) else 0) |||
+  | rule :: others => (bif rule.1.ble n then force (n - rule.1) fun m =>
+    force rule.2 (valuesOf T m) else 0) |||
     reached T n others
 
 noncomputable def isRightOn (rules : Octal) (T : Periodic) (low high : Nat) : Bool :=
@@ -128,7 +136,8 @@ noncomputable def isRightOn (rules : Octal) (T : Periodic) (low high : Nat) : Bo
 theorem testBit_valuesOf (zero : T.value 0 = 0) {m parts : Nat} : (valuesOf T m parts).testBit v ↔
     ∃ a b, a ≤ b ∧ (a + b = m ∧ Shape a b parts) ∧ T.value a ^^^ T.value b = v := by
   simp only [shape_iff]
-  rcases parts with _ | _ | parts <;> simp only [valuesOf, testBit_single, testBit_unionBelow, force_eq]
+  rcases parts with _ | _ | parts <;>
+    simp only [valuesOf, testBit_single, testBit_unionBelow, force_eq]
   · exact ⟨fun h => ⟨0, 0, by grind⟩, fun ⟨a, b, h⟩ => by
       obtain ⟨rfl, rfl⟩ : a = 0 ∧ b = 0 := by omega
       grind⟩
@@ -136,10 +145,12 @@ theorem testBit_valuesOf (zero : T.value 0 = 0) {m parts : Nat} : (valuesOf T m 
       obtain ⟨rfl, rfl⟩ : a = 0 ∧ b = m := by omega
       grind⟩
   · simp only [Nat.pow_eq, Nat.testBit_two_pow, decide_eq_true_eq, Nat.sub_eq]
-    refine ⟨fun ⟨i, _, h⟩ => ⟨_, _, by omega, by omega, h⟩, fun ⟨a, b, _, _, h⟩ => ⟨a - 1, by omega, ?_⟩⟩
+    refine ⟨fun ⟨i, _, h⟩ =>
+      ⟨_, _, by omega, by omega, h⟩, fun ⟨a, b, _, _, h⟩ => ⟨a - 1, by omega, ?_⟩⟩
     rwa [show (a - 1).succ = a by omega, show m - a = b by omega]
 
-theorem testBit_reached (zero : T.value 0 = 0) : (reached T n rules).testBit v ↔ rules.Reaches T n v := by
+theorem testBit_reached (zero : T.value 0 = 0) :
+    (reached T n rules).testBit v ↔ rules.Reaches T n v := by
   rw [reaches_iff]
   induction rules with
   | nil => simp [reached, Leaves]
@@ -167,7 +178,8 @@ theorem RightBelow.block {low : Nat} (h : rules.RightBelow T low) (high : Nat)
   have bit (v : Nat) := congrArg (·.testBit v) bits
   simp only [Nat.testBit_mod_two_pow, Nat.testBit_two_pow_sub_one] at bit
   simp only [IsRightAt, ← testBit_reached zero]
-  exact ⟨by simpa using bit (T.value n), fun v less => by simpa [less, Nat.lt_succ_of_lt less] using bit v⟩
+  exact ⟨by simpa using bit (T.value n),
+    fun v less => by simpa [less, Nat.lt_succ_of_lt less] using bit v⟩
 
 theorem RightBelow.isGrundy {game : Game} {bound : Nat} (h : rules.RightBelow T bound)
     (octal : game.IsOctal rules)
@@ -176,13 +188,15 @@ theorem RightBelow.isGrundy {game : Game} {bound : Nat} (h : rules.RightBelow T 
   obtain ⟨zero, positive, enough⟩ := checked
   obtain ⟨n, heap⟩ : ∃ n : Nat, p.headD 0 = n := by
     have := legal.1
-    cases size : game.size <;> cases p <;> simp_all [Natural, Int.eq_ofNat_of_zero_le] <;> exact ⟨0, rfl⟩
+    cases size : game.size <;> cases p <;> simp_all [Natural, Int.eq_ofNat_of_zero_le] <;>
+      exact ⟨0, rfl⟩
   obtain ⟨only, every⟩ := octal.at legal
   rw [heap] at only every
   have only (parts) (move : game.Option p parts) :=
     Classical.not_not.1 fun h => only (Game.canLeave_iff.2 ⟨parts, move, h⟩)
   have sum {parts : List Position} (two : AtMostTwo parts) :
-      Game.nimSum T.at parts = T.value (heapAt 0 parts).toNat ^^^ T.value (heapAt 1 parts).toNat := by
+      Game.nimSum T.at parts =
+        T.value (heapAt 0 parts).toNat ^^^ T.value (heapAt 1 parts).toNat := by
     match parts with
     | [] | [_] | [_, _] => simp [heapAt, Periodic.at, zero]
   have same (v : Nat) : game.CanLeave p (Game.nimSum T.at · = v) ↔ rules.Reaches T n v := by

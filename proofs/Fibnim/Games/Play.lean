@@ -13,7 +13,8 @@ theorem before_wf : ∀ size, WellFounded (Before size)
   | 0 => ⟨fun _ => ⟨_, nofun⟩⟩
   | size + 1 => by
     refine Subrelation.wf (fun {p q} h => ?_) <| InvImage.wf
-      (fun p : Position => ((p.headD 0).toNat, p.tail)) (Prod.lex Nat.lt_wfRel ⟨_, before_wf size⟩).wf
+      (fun p : Position => ((p.headD 0).toNat, p.tail))
+        (Prod.lex Nat.lt_wfRel ⟨_, before_wf size⟩).wf
     obtain ⟨natural, less | ⟨same, later⟩⟩ := h
     · exact .left _ _ (show _ < _ by omega)
     · exact Prod.lex_def.2 (.inr ⟨congrArg Int.toNat same, later⟩)
@@ -32,7 +33,8 @@ namespace Game
 variable {game : Game} {p : Position} {sum next more : List Position}
 
 /-- A move from `p` leaves these parts. -/
-def Option (game : Game) (p : Position) (parts : List Position) : Prop := game.CanLeave p (· = parts)
+def Option (game : Game) (p : Position) (parts : List Position) : Prop :=
+  game.CanLeave p (· = parts)
 
 theorem canLeave_iff {property : List Position → Prop} :
     game.CanLeave p property ↔ ∃ parts, game.Option p parts ∧ property parts := by
@@ -45,7 +47,8 @@ theorem canLeave_iff {property : List Position → Prop} :
 @[simp] theorem not_step_nil : ¬ game.Step [] next := by simp [Step]
 
 theorem step_cons : game.Step (p :: sum) next ↔
-    (∃ parts, game.Option p parts ∧ next = parts ++ sum) ∨ ∃ rest, game.Step sum rest ∧ next = p :: rest := by
+    (∃ parts, game.Option p parts ∧ next = parts ++ sum) ∨ ∃ rest, game.Step sum rest ∧ next =
+      p :: rest := by
   constructor
   · rintro ⟨_ | ⟨_, before⟩, q, parts, after, ⟨⟩, move, rfl⟩
     · exact .inl ⟨parts, move, rfl⟩
@@ -93,9 +96,11 @@ theorem Ends.induct (ends : game.Ends) {motive : Position → Prop}
 
 theorem Ends.finite (ends : game.Ends) (legal : ∀ p ∈ sum, game.Legal p) : game.Finite sum :=
   finite_of_parts fun p mem => ends.induct (motive := fun p => game.Finite [p])
-    (fun _ _ ih => ⟨_, fun parts step => finite_of_parts (ih parts (step_single.1 step))⟩) p (legal p mem)
+    (fun _ _ ih => ⟨_, fun parts step => finite_of_parts (ih parts (step_single.1 step))⟩) p
+      (legal p mem)
 
-theorem Ends.legal (ends : game.Ends) (legal : ∀ p ∈ sum, game.Legal p) (step : game.Step sum next) :
+theorem Ends.legal (ends : game.Ends) (legal : ∀ p ∈ sum, game.Legal p) (step :
+    game.Step sum next) :
     ∀ p ∈ next, game.Legal p := by
   obtain ⟨before, p, parts, after, rfl, move, rfl⟩ := step
   have := ends p parts (legal p (by simp)) move
@@ -137,7 +142,8 @@ variable {value : Position → Nat}
 
 @[simp] theorem nimSum_cons : nimSum value (p :: sum) = value p ^^^ nimSum value sum := rfl
 
-@[simp] theorem nimSum_append : nimSum value (sum ++ more) = nimSum value sum ^^^ nimSum value more := by
+@[simp] theorem nimSum_append :
+    nimSum value (sum ++ more) = nimSum value sum ^^^ nimSum value more := by
   induction sum <;> simp [*, Nat.xor_assoc]
 
 theorem xor_cancel {a b c : Nat} (h : a ^^^ c = b ^^^ c) : a = b := by
@@ -163,7 +169,8 @@ theorem IsGrundy.changes (grundy : game.IsGrundy value) (legal : ∀ p ∈ sum, 
   exact (Eq.trans (by ac_rfl) same).trans (by ac_rfl)
 
 /-- Whatever has its top bit in the sum's value can be added to it by a move. -/
-theorem IsGrundy.adds (grundy : game.IsGrundy value) (legal : ∀ p ∈ sum, game.Legal p) {change : Nat}
+theorem IsGrundy.adds (grundy : game.IsGrundy value) (legal : ∀ p ∈ sum, game.Legal p) {change :
+    Nat}
     (some : change ≠ 0) (bit : (nimSum value sum).testBit change.log2) :
     ∃ next, game.Step sum next ∧ nimSum value next = nimSum value sum ^^^ change := by
   induction sum with
@@ -171,13 +178,16 @@ theorem IsGrundy.adds (grundy : game.IsGrundy value) (legal : ∀ p ∈ sum, gam
   | cons p sum ih =>
     rw [List.forall_mem_cons] at legal
     by_cases here : (value p).testBit change.log2
-    · obtain ⟨parts, move, same⟩ := canLeave_iff.1 ((grundy p legal.1).2 _ ((xor_lt_iff some).2 here))
-      exact ⟨_, step_cons.2 (.inl ⟨parts, move, rfl⟩), by simp only [nimSum_append, nimSum_cons, same]; ac_rfl⟩
+    · obtain ⟨parts, move, same⟩ :=
+        canLeave_iff.1 ((grundy p legal.1).2 _ ((xor_lt_iff some).2 here))
+      exact ⟨_, step_cons.2 (.inl ⟨parts, move, rfl⟩), by
+        simp only [nimSum_append, nimSum_cons, same]; ac_rfl⟩
     · obtain ⟨rest, step, same⟩ := ih legal.2 (by simpa [here] using bit)
       exact ⟨_, step_cons.2 (.inr ⟨rest, step, rfl⟩), by simp [same, Nat.xor_assoc]⟩
 
 /-- In normal play the mover wins a sum exactly when the exclusive or of its values is not 0. -/
-theorem sprague_grundy (ends : game.Ends) (normal : game.misere = false) (grundy : game.IsGrundy value)
+theorem sprague_grundy (ends : game.Ends) (normal : game.misere = false) (grundy :
+    game.IsGrundy value)
     (legal : ∀ p ∈ sum, game.Legal p) : game.Wins sum ↔ nimSum value sum ≠ 0 :=
   two_halves (reachable := fun sum => ∀ p ∈ sum, game.Legal p) (lost := (nimSum value · = 0))
     (fun _ _ => ends.legal) (fun _ => ends.finite)
@@ -190,13 +200,16 @@ theorem nimSum_congr {other : Position → Nat} (h : ∀ p ∈ sum, value p = ot
 theorem IsGrundy.unique (ends : game.Ends) {other : Position → Nat} (one : game.IsGrundy value)
     (two : game.IsGrundy other) : ∀ p, game.Legal p → value p = other p :=
   ends.induct fun p legal ih => by
-    have same (v : Nat) : game.CanLeave p (nimSum value · = v) ↔ game.CanLeave p (nimSum other · = v) := by
+    have same (v : Nat) :
+      game.CanLeave p (nimSum value · = v) ↔ game.CanLeave p (nimSum other · = v) := by
       rw [canLeave_iff, canLeave_iff]
-      exact exists_congr fun parts => and_congr_right fun move => by rw [nimSum_congr (ih parts move)]
+      exact exists_congr fun parts => and_congr_right fun move => by
+        rw [nimSum_congr (ih parts move)]
     have one := one p legal
     have two := two p legal
     simp only [same] at one
-    exact Nat.le_antisymm (Nat.not_lt.1 fun h => two.1 (one.2 _ h)) (Nat.not_lt.1 fun h => one.1 (two.2 _ h))
+    exact Nat.le_antisymm (Nat.not_lt.1 fun h => two.1 (one.2 _ h)) (Nat.not_lt.1 fun h =>
+      one.1 (two.2 _ h))
 
 end Game
 

@@ -29,7 +29,8 @@ def Before : Nat → Position → Position → Prop
   | size + 1, p, q =>
     0 ≤ p.headD 0 ∧ (p.headD 0 < q.headD 0 ∨ p.headD 0 = q.headD 0 ∧ Before size p.tail q.tail)
 
-/-- `.each low high` is `for ... in range(low, high)`, `.when` is `if`, and `.to` has what is left. -/
+/-- `.each low high` is `for ... in range(low, high)`, `.when` is `if`, and `.to` has what is left.
+-/
 inductive Move
   | each (low high : Int) (move : Int → Move)
   | when (test : Prop) (move : Move)
@@ -79,7 +80,8 @@ def nimSum (value : Position → Nat) (sum : List Position) : Nat := sum.foldr (
 
 /-- Each value is the least that no move leaves. -/
 def IsGrundy (value : Position → Nat) : Prop := ∀ p, game.Legal p →
-  ¬ game.CanLeave p (nimSum value · = value p) ∧ ∀ v, v < value p → game.CanLeave p (nimSum value · = v)
+  ¬ game.CanLeave p (nimSum value · = value p) ∧ ∀ v, v < value p →
+    game.CanLeave p (nimSum value · = v)
 
 open Classical in
 /-- The Grundy value in normal play. If play ends, there is just one. -/

@@ -5,7 +5,8 @@ import Fibnim.Statement.Numerals
 # The claim language
 
 A claim is printed over these functions. Every number in it is an `Int`, so subtraction does not
-stop at 0. `/` and `%` are printed only with a positive divisor, where they are Python's, and otherwise
+stop at 0. `/` and `%` are printed only with a positive divisor, where they are Python's,
+  and otherwise
 `Int.fdiv` and `Int.fmod` are.
 
 Outside its domain a function has whatever value falls out. That decides nothing, because each
@@ -70,7 +71,8 @@ def opener_wins (heap : Int) : Prop := OpenerWins rule heap.toNat
 noncomputable def least_win (heap : Int) : Int := minimum fun cap => 0 ≤ cap ∧ wins rule heap cap
 def gap (heap : Int) : Int := Fibnim.gap rule heap.toNat
 
-/-- The number that is the rule's lag, and the number that is its start. A factor has one of each. -/
+/-- The number that is the rule's lag, and the number that is its start. A factor has one of each.
+-/
 noncomputable def lag : Int := (epsilon (IsLag rule) : Nat)
 noncomputable def start : Int := (epsilon (IsStart rule (lag rule).toNat) : Nat)
 
