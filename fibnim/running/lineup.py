@@ -45,6 +45,14 @@ def _is_about_a_game(question: Question, earlier: Sequence[Evidence]) -> bool:
     return bool(question.statement.games)
 
 
+def _has_variables(question: Question, earlier: Sequence[Evidence]) -> bool:
+    return bool(question.statement.variables)
+
+
+def _is_one_case(question: Question, earlier: Sequence[Evidence]) -> bool:
+    return not question.statement.variables
+
+
 def _is_deep(question: Question, earlier: Sequence[Evidence]) -> bool:
     """A sweep could not replay a failure of it in good time."""
     statement = question.statement
@@ -128,20 +136,24 @@ def _at(path: str) -> Callable[[], Engine]:
 _SEARCH, _STEP = _at("search.engine:SearchEngine"), _at("bounded_step:BoundedStepEngine")
 _AUTOMATA, _COUNTING = _at("automata.engine:AutomataEngine"), _at("counting.engine:CountingEngine")
 _INDUCTION, _PERIODS = _at("induction.engine:InductionEngine"), _at("periods.engine:PeriodsEngine")
+_QUICK_EVALUATION = _at("evaluation:QuickEvaluationEngine")
+_FAMILY = _at("induction.formulas:FamilyEngine")
 _CATALOGUE, _USERS = (_is_built_in, _is_within_limits), (_is_a_users, _is_within_limits)
 _OPEN_GAME = (_is_about_a_game, _is_open)
 
-# Cheap and decisive engines come first.
+# Cheap and decisive engines come first. Only a far position of a game goes ahead of the sweep.
 _STAGES = (
     Stage("periods", _PERIODS, (_is_deep,)),
+    Stage("evaluation", _QUICK_EVALUATION, (*_OPEN_GAME, _is_one_case)),
+    Stage("induction", _FAMILY, (*_OPEN_GAME, _is_one_case), takes_lemmas=True),
     Stage("exhaustive", _at("exhaustive.engine:ExhaustiveEngine"), (_wants_sweeping,)),
     # The catalogue's proofs are written, so they are cheaper than any search for one.
     Stage("search", _SEARCH, _CATALOGUE),
     Stage("bounded-step", _STEP, _CATALOGUE),
     Stage("induction", _INDUCTION, (*_CATALOGUE, _has_written_proof)),
-    Stage("evaluation", _at("evaluation:QuickEvaluationEngine"), (_is_open,)),
+    Stage("evaluation", _QUICK_EVALUATION, (_is_open,)),
     Stage("periods", _PERIODS, (_is_shallow, _wants_deciding)),
-    Stage("induction", _at("induction.formulas:FamilyEngine"), _OPEN_GAME, takes_lemmas=True),
+    Stage("induction", _FAMILY, (*_OPEN_GAME, _has_variables), takes_lemmas=True),
     Stage("automata", _AUTOMATA, (_wants_deciding,)),
     Stage("automata", _COUNTING, (_wants_deciding,)),
     Stage("evaluation", _at("evaluation:EvaluationEngine"), (_is_open, _is_within_limits)),
