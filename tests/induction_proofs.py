@@ -5,7 +5,7 @@ from fractions import Fraction
 from fibnim.engines.induction.library import lemmas, new_library, read_lemmas
 from fibnim.games.caps import Factor
 from fibnim.kernel.check import check
-from fibnim.kernel.induction.checker import Certificate, Library
+from fibnim.kernel.induction.checker import Induction, Library
 from fibnim.kernel.induction.proof import Proof, Use
 from fibnim.kernel.theorem import Goal
 from fibnim.language.parser import parse
@@ -48,5 +48,5 @@ def claim(
         uses = (Use(n, tuple(parse(a, theory=theory) for a in args)) for n, *args in proof)
         proof = Proof(tuple(uses), **more)
     example = dict.fromkeys(statement.names, 1) if example is None else example
-    certificate = Certificate(proof, library, example, steps)
+    certificate = Induction(proof, library, example, steps)
     return check(Goal("it", statement, rule, every_factor), certificate, earlier)

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import msgspec
 
-from fibnim.kernel.induction.arithmetic import Arithmetic
+from fibnim.kernel.induction.arithmetic import ByArithmetic
 from fibnim.language.theory import Theory
 from fibnim.store.induction import StoredName, read_case, stored_case
 from fibnim.store.schema import Record
@@ -16,10 +16,10 @@ class _StoredArithmetic(Record):
     quotients: Annotated[tuple[StoredName, ...], msgspec.Meta(max_length=2)] = ()
 
 
-def to_document(proof: Arithmetic) -> Record:
+def to_document(proof: ByArithmetic) -> Record:
     return _StoredArithmetic(stored_case(proof.example), proof.together, proof.quotients)
 
 
-def from_document(document: object, theory: Theory) -> Arithmetic:
+def from_document(document: object, theory: Theory) -> ByArithmetic:
     stored = msgspec.convert(document, _StoredArithmetic)
-    return Arithmetic(read_case(stored.example), stored.together, stored.quotients)
+    return ByArithmetic(read_case(stored.example), stored.together, stored.quotients)

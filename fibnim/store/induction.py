@@ -9,7 +9,7 @@ import msgspec
 from fibnim.errors import LimitExceeded
 from fibnim.integers import decimal
 from fibnim.kernel.axioms import definitions
-from fibnim.kernel.induction.checker import Certificate, Library
+from fibnim.kernel.induction.checker import Induction, Library
 from fibnim.kernel.induction.proof import HYPOTHESIS, Fact, Lemma, Proof, Use
 from fibnim.kernel.theorem import Theorem
 from fibnim.language.interpreter import Case
@@ -51,7 +51,7 @@ class _Lemma(Record):
     proof: _Proof
 
 
-class _Certificate(Record):
+class _StoredInduction(Record):
     example: dict[StoredName, str]
     proof: _Proof
     steps: Annotated[list[_Lemma], _Few] = msgspec.field(default_factory=list)
@@ -59,8 +59,8 @@ class _Certificate(Record):
     eager: bool = True
 
 
-def to_document(certificate: Certificate) -> Record:
-    return _Certificate(
+def to_document(certificate: Induction) -> Record:
+    return _StoredInduction(
         stored_case(certificate.example),
         _stored_proof(certificate.proof),
         list(map(_stored_lemma, certificate.steps)),
@@ -71,15 +71,15 @@ def to_document(certificate: Certificate) -> Record:
 
 def from_document(
     document: object, theory: Theory, shared: MutableMapping[str, Any] | None = None
-) -> Certificate:
+) -> Induction:
     """With `shared`, which lasts for one folder, the solvers answer each query only once."""
-    stored = msgspec.convert(document, _Certificate)
+    stored = msgspec.convert(document, _StoredInduction)
     _require_modest(stored)
     lemmas = {each.name: _lemma(each, theory) for each in stored.library}
-    beside = None if shared is None else shared.setdefault(Certificate.method, Library({}))
+    beside = None if shared is None else shared.setdefault(Induction.method, Library({}))
     steps = tuple(_lemma(each, theory) for each in stored.steps)
     proof, example = _proof(stored.proof, theory), read_case(stored.example)
-    return Certificate(proof, Library(lemmas, beside), example, steps, stored.eager)
+    return Induction(proof, Library(lemmas, beside), example, steps, stored.eager)
 
 
 def files(theorems: Sequence[Theorem]) -> dict[str, str]:
@@ -87,7 +87,7 @@ def files(theorems: Sequence[Theorem]) -> dict[str, str]:
     return {LEMMA_FILE: folder_lemmas(theorems)}
 
 
-def _require_modest(stored: _Certificate) -> None:
+def _require_modest(stored: _StoredInduction) -> None:
     """An instance puts its arguments in many places, so a short proof can stand for a vast one."""
     lemmas = [*stored.library, *stored.steps]
     sizes = dict.fromkeys((lemma.name for lemma in lemmas), 0)
@@ -110,7 +110,7 @@ def _size(text: str) -> int:
     return len(re.findall(r"\w+|[^\w\s(),]+", text))
 
 
-def _rests_on(certificate: Certificate) -> list[Lemma]:
+def _rests_on(certificate: Induction) -> list[Lemma]:
     found: dict[str, Lemma] = {}
 
     def cited(proof: Proof) -> Iterator[str]:

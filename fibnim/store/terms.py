@@ -9,7 +9,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from fibnim.errors import InvalidInput
-from fibnim.language.definedness import HasValue, has_value
+from fibnim.language.definedness import has_value
 from fibnim.language.functions import FUNCTIONS
 from fibnim.language.numeral_functions import Matches, in_numeration
 from fibnim.language.parser import Reader
@@ -20,6 +20,7 @@ from fibnim.language.tree import (
     Call,
     ConstantTable,
     Function,
+    HasValue,
     Kind,
     Name,
     Tree,

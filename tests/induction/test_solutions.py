@@ -14,7 +14,7 @@ from fibnim.engines.engine import NoRule
 from fibnim.engines.induction.solutions import prove_by_formula
 from fibnim.games.caps import Factor
 from fibnim.kernel.check import check
-from fibnim.kernel.induction.arithmetic import Arithmetic
+from fibnim.kernel.induction.arithmetic import ByArithmetic
 from fibnim.kernel.solution import SolvedGame
 from fibnim.kernel.substitution import Substitution
 from fibnim.kernel.theorem import Goal, NotProved
@@ -38,7 +38,7 @@ def goal(holds, given=None, theory=THEORY, rule=NoRule.rule, low=0):
 
 def solved(goal, winning=(), **how):
     names = [*goal.statement.names, "value"]
-    proof = Arithmetic(dict.fromkeys(names, 2), **how)
+    proof = ByArithmetic(dict.fromkeys(names, 2), **how)
     return check(goal, SolvedGame((proof,) * 3, winning))
 
 
@@ -63,6 +63,15 @@ def test_a_consequence_cites_the_solution_that_an_earlier_claim_gave():
     assert prove_by_formula(later, [solution]).lemmas == (solution,)
     with pytest.raises(NotProved):
         prove_by_formula(goal(f"bachet_grundy(n, k) < {FAR}", "k >= 1"), [solution])
+
+
+@pytest.mark.parametrize("false", [f"{FAR} - 1", f"min(n % (k + 1), {FAR})"])
+def test_a_claim_that_fails_far_out_is_refuted_by_the_solution(cli, tmp_path, false):
+    holds = f"bachet_grundy(n, k) <= {false}"
+    words = "--from", FAMILIES, "--engine=induction", "--jobs=1", "--json", "--out", tmp_path
+    (result,) = cli("check", holds, *words).json["results"]
+    assert result["verdict"] == "refuted"
+    assert cli("recheck", tmp_path).code == 0
 
 
 def test_a_consequence_alone_has_its_solution_guessed():
@@ -118,12 +127,12 @@ def test_a_move_that_does_not_descend_is_refused():
 
 def test_a_formula_stands_in_only_where_it_was_proved():
     narrow = solved(goal("bachet_wins(n, k) == (n % (k + 1) != 0)", "k >= 2"))
-    proof = Substitution(Arithmetic({"k": 2}))
+    proof = Substitution(ByArithmetic({"k": 2}))
     check(goal("bachet_wins(1, k)", "k >= 2"), proof, [narrow])
     for false in (goal("bachet_wins(1, k)", "k >= 1"), goal("bachet_wins(-1, k)", "k >= 2")):
         with pytest.raises(NotProved):
             check(false, proof, [narrow])
-    no_equation = check(goal("k >= 0"), Arithmetic({"k": 0}))
+    no_equation = check(goal("k >= 0"), ByArithmetic({"k": 0}))
     with pytest.raises(NotProved, match="no equation"):
         check(goal("bachet_wins(1, k)", "k >= 2"), proof, [narrow, no_equation])
 
@@ -146,7 +155,7 @@ def test_a_formula_stands_in_only_where_it_was_proved():
     ],
 )
 def test_residues_made_linear_prove_only_what_is_true(true, false, together):
-    proof = Arithmetic({"n": 1, "k": 1}, together)
+    proof = ByArithmetic({"n": 1, "k": 1}, together)
     check(goal(true, low=1), proof)
     with pytest.raises(NotProved):
         check(goal(false, low=1), proof)
@@ -154,9 +163,9 @@ def test_residues_made_linear_prove_only_what_is_true(true, false, together):
 
 def test_arithmetic_needs_a_case_that_meets_the_premise():
     empty = goal("n < 0", "n * 2 == 1")
-    check(replace(empty, statement=goal("n > 0", "n * 2 == 2").statement), Arithmetic({"n": 1}))
+    check(replace(empty, statement=goal("n > 0", "n * 2 == 2").statement), ByArithmetic({"n": 1}))
     with pytest.raises(NotProved, match="example"):
-        check(empty, Arithmetic({"n": 1}))
+        check(empty, ByArithmetic({"n": 1}))
 
 
 def test_a_claim_may_bring_its_own_proof(tmp_path):

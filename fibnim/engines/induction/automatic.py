@@ -10,7 +10,7 @@ from fractions import Fraction
 from functools import lru_cache
 
 from fibnim.engines.induction.products import is_nonlinear
-from fibnim.engines.induction.prover import Gap, Plan, Prover
+from fibnim.engines.induction.prover import Gap, InductionProver, ProofPlan
 from fibnim.engines.induction.samples import fails, quick_model, value_of
 from fibnim.engines.induction.sequences import member
 from fibnim.engines.induction.steps import bound_sums, show_total, split_sums
@@ -133,7 +133,9 @@ def _search(problem: Problem) -> Found | NotFound:
     statement, rule = problem.statement, problem.rule
     eager = _every_step_has_a_value(statement, rule)
     goal = goal_of("", statement, eager=eager)
-    prover = Prover(statement, rule, problem.narrowest, [fact for fact, _ in problem.lemmas])
+    prover = InductionProver(
+        statement, rule, problem.narrowest, [fact for fact, _ in problem.lemmas]
+    )
     samples = prover.samples_for(statement, goal, dict(problem.example))
     recursions = [f for f in functions_of(statement.given, statement.holds) if f.recursive]
     partial = tuple(function for function in recursions if not show_total(prover, function))
@@ -164,46 +166,46 @@ def _every_step_has_a_value(statement: Statement, rule: Rule) -> bool:
     return False not in map(value, small_cases(statement, _TRIAL_CASES))
 
 
-def _plans(prover: Prover, goal: Fact, problem: Problem) -> Iterator[Plan]:
+def _plans(prover: InductionProver, goal: Fact, problem: Problem) -> Iterator[ProofPlan]:
     statement, induct, parts = problem.statement, problem.induct, applications(goal.holds)
     hinted = free_names(induct) if induct is not None else []
     members = [found for part in parts if (found := member(part, prover.terms)) is not None]
     indices = free_names(*(each.stem for each in members))
     variables = sorted(statement.variables, key=lambda v: v.name not in hinted)
-    yield Plan(_SHALLOW)
+    yield ProofPlan(_SHALLOW)
     if induct is not None:
         earlier = (_with(goal, name, plus(Name(name), -1)) for name in hinted)
-        yield Plan(_DEEP, (induct,), tuple(earlier), matching=True)
+        yield ProofPlan(_DEEP, (induct,), tuple(earlier), matching=True)
     if prover.recurrence is not None or any(each.sequence != "digit" for each in members):
         for variable in [v for v in variables if v.name in indices][:_INDUCTION_VARIABLES]:
             yield from _along_an_index(prover, goal, variable)
     if is_nonlinear(goal.holds) and not parts:
         for variable in variables[:_INDUCTION_VARIABLES]:
             before = _with(goal, variable.name, plus(Name(variable.name), -1))
-            yield Plan((), _measure(variable), (before,), windows=True)
+            yield ProofPlan((), _measure(variable), (before,), windows=True)
     if problem.widening and any(isinstance(part, Call | Loop) for part in parts):
         return
     # A witness takes a round or two to appear.
     has_loops = any(isinstance(part, Loop) and part.op != "sum" for part in parts)
-    yield Plan((20, *_DEEP) if has_loops else _DEEP)
+    yield ProofPlan((20, *_DEEP) if has_loops else _DEEP)
     for part in parts:
         if isinstance(part, Call) and part.function.recursive and free_names(part):
-            yield Plan(_SHALLOW + _SHALLOW, part.args, matching=True)
+            yield ProofPlan(_SHALLOW + _SHALLOW, part.args, matching=True)
     unfolds = any(isinstance(part, Call | Loop) for part in parts)
     generalises = len(goal.names) > len(variables) or operations(goal.holds) & _OWN_RECURSION
     for variable in variables[:_INDUCTION_VARIABLES]:
         # The split alone first: fewer terms leave room for the lemmas that matter.
         smaller, measure = _smaller(prover, goal, variable), _measure(variable)
         if not unfolds:
-            yield from (Plan(_DEEP, measure, some) for some in (smaller[:1], smaller))
+            yield from (ProofPlan(_DEEP, measure, some) for some in (smaller[:1], smaller))
         if (unfolds or generalises) and not problem.widening:
-            yield Plan(_DEEP, measure, smaller[:2], matching=True)
+            yield ProofPlan(_DEEP, measure, smaller[:2], matching=True)
 
 
-def _along_an_index(prover: Prover, goal: Fact, variable: Variable) -> Iterator[Plan]:
-    def plan(back: Iterable[int], *, opaque: bool) -> Plan:
+def _along_an_index(prover: InductionProver, goal: Fact, variable: Variable) -> Iterator[ProofPlan]:
+    def plan(back: Iterable[int], *, opaque: bool) -> ProofPlan:
         smaller = (_with(goal, variable.name, plus(Name(variable.name), -n)) for n in sorted(back))
-        return Plan(
+        return ProofPlan(
             _BESIDE_WINDOWS, _measure(variable), tuple(smaller), windows=True, opaque=opaque
         )
 
@@ -213,7 +215,9 @@ def _along_an_index(prover: Prover, goal: Fact, variable: Variable) -> Iterator[
     yield plan({1, 2, prover.recurrence.lag if prover.recurrence else 2}, opaque=False)
 
 
-def _smaller(prover: Prover, goal: Fact, variable: Variable) -> tuple[tuple[Tree, ...], ...]:
+def _smaller(
+    prover: InductionProver, goal: Fact, variable: Variable
+) -> tuple[tuple[Tree, ...], ...]:
     """Places for the hypothesis, the likeliest first."""
     texts = _SMALLER_INDICES if variable.is_index else _SMALLER_HEAPS
     values = (substitute(parse(text, helpers=True), {"x": Name(variable.name)}) for text in texts)

@@ -6,8 +6,13 @@ from functools import partial
 from fibnim.claims.evidence import Proved
 from fibnim.claims.verdicts import Evidence
 from fibnim.engines.engine import Attempt, Declined, Question, Task
+from fibnim.engines.induction.solutions import FalseAt, prove_by_formula
 from fibnim.engines.induction.spellings import parameters
+from fibnim.engines.induction.stuck import formula_refused
+from fibnim.engines.replay import replay
+from fibnim.errors import LimitExceeded
 from fibnim.kernel.theorem import Goal, NotProved, Theorem
+from fibnim.language.model import Model
 
 ENGINE = "induction"
 
@@ -31,11 +36,12 @@ class FamilyEngine(FormulaEngine):
 
 
 def _attempt(goal: Goal, lemmas: Sequence[Theorem]) -> Evidence | Declined:
-    from fibnim.engines.induction.solutions import prove_by_formula
-    from fibnim.engines.induction.stuck import refused
-
     try:
         theorem = prove_by_formula(goal, lemmas)
+    except FalseAt as false:
+        return replay(ENGINE, goal.statement, Model(goal.rule), false.case, {}, proof=false.proof)
     except NotProved as failure:
-        return Evidence.of(ENGINE, refused(failure))
+        return Evidence.of(ENGINE, formula_refused(failure, goal))
+    except LimitExceeded as error:
+        return Declined(str(error))
     return Declined("") if theorem is None else Evidence.of(ENGINE, Proved(theorem))

@@ -19,13 +19,13 @@ from fibnim.engines.induction.terms import (
 )
 from fibnim.kernel.induction.proof import EACH, UNFOLD, Fact, Use
 from fibnim.kernel.induction.unfolding import first_deciding
-from fibnim.language.definedness import HasValue
 from fibnim.language.game import GameFunction
 from fibnim.language.tree import (
     Call,
     Endless,
     Extreme,
     Function,
+    HasValue,
     Loop,
     Name,
     Number,

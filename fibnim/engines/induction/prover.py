@@ -73,7 +73,7 @@ _SEQUENCES = ("fib", "digit", "**")
 
 
 @dataclass(frozen=True)
-class Plan:
+class ProofPlan:
     """Induction on `measure`, if any, with the hypothesis at each of `smaller`.
 
     With `matching` it is also tried wherever its terms turn up. With `windows`, sequences are
@@ -95,13 +95,13 @@ class Gap:
     or it found a proof that the solvers did not both confirm at once.
     """
 
-    plan: Plan
+    plan: ProofPlan
     values: Mapping[Tree, int] = field(default_factory=dict)
     gave_up: str = ""
     doubtful: Proof | None = None
 
 
-class Prover:
+class InductionProver:
     """It uses only what is true within `scope`. `others` are earlier theorems, and then steps."""
 
     def __init__(self, statement: Statement, rule: Rule, scope: Scope, others: Sequence[Fact]):
@@ -153,7 +153,7 @@ class Prover:
         return tuple(step for name, step in self.steps.items() if name in needed)
 
     def attempt(
-        self, goal: Fact, plan: Plan, samples: Samples, hints: Sequence[Use] = ()
+        self, goal: Fact, plan: ProofPlan, samples: Samples, hints: Sequence[Use] = ()
     ) -> Proof | Gap:
         hypotheses: dict[Use, Tree] = {}
 
@@ -300,7 +300,7 @@ def _without_further_names(goal: Fact, statement: Statement) -> Tree:
     return inlined(implies(statement.given, statement.holds))
 
 
-def _descending(goal: Fact, plan: Plan, use: Use) -> Use:
+def _descending(goal: Fact, plan: ProofPlan, use: Use) -> Use:
     if use.name != HYPOTHESIS:
         return use
     values = dict(zip(goal.names, use.args, strict=True))

@@ -13,7 +13,7 @@ from fibnim.engines.landmarks import cases_among, landmarks, small_cases
 from fibnim.games.caps import Rule
 from fibnim.integers import from_decimal
 from fibnim.kernel.check import check
-from fibnim.kernel.induction.checker import Certificate, Library, fact_of
+from fibnim.kernel.induction.checker import Induction, Library, fact_of
 from fibnim.kernel.induction.goals import goal_of
 from fibnim.kernel.induction.proof import Proof
 from fibnim.kernel.smt.encoding import Encoder
@@ -61,7 +61,7 @@ def theorem_from(
         return replace(proof, uses=tuple(uses))
 
     steps = tuple(replace(step, proof=citing_used(step.proof)) for step in found.steps)
-    certificate = Certificate(citing_used(found.proof), library, example, steps, found.eager)
+    certificate = Induction(citing_used(found.proof), library, example, steps, found.eager)
     return check(goal, certificate, list(used.values()))
 
 

@@ -7,17 +7,21 @@ from functools import lru_cache
 from itertools import chain, islice
 from random import Random
 
+from fibnim.engines.induction.prover import ask_z3
 from fibnim.engines.induction.proving import example_of
+from fibnim.engines.induction.samples import value_of
 from fibnim.engines.induction.spellings import equation, parameters, solutions_in
 from fibnim.engines.induction.terms import is_application
 from fibnim.engines.induction.winning_moves import winning_moves
-from fibnim.engines.landmarks import small_cases
+from fibnim.engines.landmarks import cases_among, landmarks, small_cases
 from fibnim.errors import InvalidInput, LimitExceeded
 from fibnim.games.caps import Rule
+from fibnim.integers import from_decimal
 from fibnim.kernel.check import check
-from fibnim.kernel.induction.arithmetic import Arithmetic
+from fibnim.kernel.induction.arithmetic import ByArithmetic
 from fibnim.kernel.induction.goals import goal_of
-from fibnim.kernel.replay import judge
+from fibnim.kernel.replay import denial, judge
+from fibnim.kernel.smt.encoding import Encoder
 from fibnim.kernel.smt.residues import has_residues
 from fibnim.kernel.solution import SolvedGame, obligations
 from fibnim.kernel.substitution import Substitution, equation_of, substituted
@@ -26,16 +30,24 @@ from fibnim.language.game import GameFunction
 from fibnim.language.interpreter import Case
 from fibnim.language.model import Model
 from fibnim.language.statement import Statement
-from fibnim.language.tree import Apply, Call, Loop, functions_of, walk
+from fibnim.language.tree import TRUE, Apply, Call, Loop, Name, all_of, apply, functions_of, walk
 
 _SMALL_CASES, _RANDOM_CASES, _RANDOM_SIDE, _CASE_STEPS = 150, 60, 24, 3_000
-_FORMULAS_TRIED, _FORMULAS_PROVED = 60, 3
+_FORMULAS_TRIED, _FORMULAS_PROVED, _MARKED_CASES = 60, 3, 2_000
+
+
+class FalseAt(NotProved):
+    """With its games' formulas put in, the claim fails at `case`. `proof` is of its denial."""
+
+    def __init__(self, case: Case, proof: Theorem) -> None:
+        super().__init__(proof.goal.name, "it is false")
+        self.case, self.proof = case, proof
 
 
 def prove_by_formula(goal: Goal, lemmas: Sequence[Theorem] = ()) -> Theorem | None:
     """None if no formula is to hand. Raises `NotProved`, with the step at which one failed.
 
-    A formula comes from the claim itself or from one of the earlier `lemmas`.
+    A formula comes from the claim itself, from one of the earlier `lemmas`, or from a table.
     """
     statement, solved = goal.statement, []
     if not (functions := _game_functions(statement)):
@@ -48,8 +60,30 @@ def prove_by_formula(goal: Goal, lemmas: Sequence[Theorem] = ()) -> Theorem | No
             return None
         solved.append(theorem)
     equations = [found for each in solved if (found := equation_of(each.goal.statement))]
-    rest = replace(goal, statement=substituted(statement, equations))
-    return check(goal, Substitution(_proof_of(rest)), solved)
+
+    def proved(claim: Statement) -> Theorem:
+        rest = _proof_of(replace(goal, statement=substituted(claim, equations)))
+        return check(replace(goal, statement=claim), Substitution(rest), solved)
+
+    try:
+        return proved(statement)
+    except NotProved:
+        if (case := _counterexample(substituted(statement, equations), goal.rule)) is None:
+            raise
+    raise FalseAt(case, proved(denial(statement, case)))
+
+
+def _counterexample(statement: Statement, rule: Rule) -> Case | None:
+    model, names = Model(rule), statement.names
+
+    def from_z3() -> Iterator[Case]:
+        answer = ask_z3(goal_of("", statement), [], list(map(Name, names)), Encoder(True))
+        if answer.status == "sat":
+            yield dict(zip(names, map(from_decimal, answer.values), strict=True))
+
+    marked = cases_among(statement, landmarks(statement, model), _MARKED_CASES)
+    fails = value_of(all_of(statement.given, apply("not", statement.holds)), model, _CASE_STEPS)
+    return next(filter(fails, chain(sample_cases(statement), marked, from_z3())), None)
 
 
 def _game_functions(statement: Statement) -> list[GameFunction]:
@@ -69,17 +103,17 @@ def _solved(function: GameFunction, goal: Goal, lemmas: Sequence[Theorem]) -> Th
             return theorem
     stated = [goal.statement, *(theorem.goal.statement for theorem in earlier)]
     equations = dict.fromkeys(e for each in stated for e in solutions_in(each, function))
-    offered = chain(islice(equations, _FORMULAS_TRIED), _guessed(function, goal.rule))
-    goals = (replace(goal, name=f"{function.name}_formula", statement=each) for each in offered)
-    likely = (each for each in goals if _seems_a_solution(each) and _serves(each.statement, goal))
     failures = []
-    for each in islice(likely, _FORMULAS_PROVED):
-        try:
-            return _solution(each)
-        except NotProved as failure:
-            failures.append(failure)
-            if isinstance(failure, NoAnswer):
-                break
+    for offered in (islice(equations, _FORMULAS_TRIED), _guessed(function, goal.rule)):
+        goals = (replace(goal, name=f"{function.name}_formula", statement=e) for e in offered)
+        likely = (g for g in goals if _seems_a_solution(g) and _serves(g.statement, goal))
+        for each in islice(likely, _FORMULAS_PROVED):
+            try:
+                return _solution(each)
+            except NoAnswer:
+                raise
+            except NotProved as failure:
+                failures.append(failure)
     if failures:
         raise failures[0]
     return None
@@ -97,7 +131,9 @@ def _guessed(function: GameFunction, rule: Rule) -> Iterator[Statement]:
 def _serves(solution: Statement, goal: Goal) -> bool:
     """The claim seems to ask only about positions for which the equation gives the value."""
     found = equation_of(solution)
-    return found is not None and _seems_true(substituted(goal.statement, [found]), goal.rule)
+    assert found is not None
+    rest = substituted(goal.statement, [found])
+    return _seems_true(replace(rest, holds=apply("or", rest.holds, TRUE)), goal.rule)
 
 
 def _seems_a_solution(goal: Goal) -> bool:
@@ -161,12 +197,12 @@ def _proof_of(goal: Goal) -> Certificate:
     raise failures[-1]
 
 
-def _arithmetic(goal: Goal, example: Case) -> Iterator[Arithmetic]:
+def _arithmetic(goal: Goal, example: Case) -> Iterator[ByArithmetic]:
     """The simplest first."""
     whole = goal_of("", goal.statement).holds
     if has_residues(whole):
-        yield Arithmetic(example, 2)
+        yield ByArithmetic(example, 2)
         divides = any(isinstance(node, Apply) and node.op == "//" for node in walk(whole))
         quotients = tuple(goal.statement.names[-1:]) * divides
-        yield from (Arithmetic(example, together, quotients) for together in (2, 3))
-    yield Arithmetic(example, 0)
+        yield from (ByArithmetic(example, together, quotients) for together in (2, 3))
+    yield ByArithmetic(example, 0)

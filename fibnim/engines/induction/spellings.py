@@ -100,7 +100,7 @@ def _solved_for(call: Call, statement: Statement) -> tuple[Mapping[str, Tree], l
             values[unknown[0]] = value
     back = {each.name: Name(name) for each, name in zip(apart, position, strict=True)}
     values = {name: substitute(value, back) for name, value in values.items()}
-    matches = [
+    matches: list[Tree] = [
         apply("==", Name(name), there)
         for name, arg in zip(position, call.args, strict=True)
         if set(free_names(arg)) <= set(values) and (there := substitute(arg, values)) != Name(name)

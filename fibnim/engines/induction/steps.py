@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import product
 
-from fibnim.engines.induction.prover import Plan, Prover
+from fibnim.engines.induction.prover import InductionProver, ProofPlan
 from fibnim.engines.induction.samples import quick_model, value_of
 from fibnim.engines.induction.terms import applications, linear, plus, written
 from fibnim.engines.landmarks import small_cases
@@ -39,7 +39,7 @@ _TABLE_ENTRIES, _TABLE_STEPS = 40, 5_000
 _ROUNDS, _SUMS_BOUNDED = (20, 30, 30), 3
 
 
-def show_total(prover: Prover, function: Function) -> bool:
+def show_total(prover: InductionProver, function: Function) -> bool:
     """Prove that a recursion has a value wherever its table suggests, with any simple bounds.
 
     A nested call such as G(G(n - 1)) descends only because of such a bound.
@@ -68,14 +68,14 @@ def show_total(prover: Prover, function: Function) -> bool:
     for kept in dict.fromkeys([tuple(bounds), tuple(bounds[:1]), ()]):
         fact = Fact(f"{function.name}_is_total", names, given, all_of(total, *kept), about)
         samples = prover.samples_for(Statement(TRUE, fact.holds, variables), fact, {})
-        proof = prover.attempt(fact, Plan(_ROUNDS, call.args, matching=True), samples)
+        proof = prover.attempt(fact, ProofPlan(_ROUNDS, call.args, matching=True), samples)
         if isinstance(proof, Proof):
             prover.add_step(Lemma(fact, proof))
             return True
     return descends
 
 
-def _plainly_total(prover: Prover, call: Call) -> bool:
+def _plainly_total(prover: InductionProver, call: Call) -> bool:
     """Its calls descend whatever its values are, as a game's moves do, in a loop or not."""
     function, natural = call.function, all_of(*(apply(">=", arg, 0) for arg in call.args))
     given = function.game.descent.within if isinstance(function, GameFunction) else natural
@@ -85,7 +85,7 @@ def _plainly_total(prover: Prover, call: Call) -> bool:
     goal = descent_goal(fact)
     variables = tuple(Variable(name, 0, None, False) for name in goal.names)
     samples = prover.samples_for(Statement(TRUE, goal.holds, variables), goal, {})
-    proof = prover.attempt(goal, Plan(_ROUNDS[:2]), samples)
+    proof = prover.attempt(goal, ProofPlan(_ROUNDS[:2]), samples)
     if isinstance(proof, Proof):
         prover.add_step(Lemma(fact, replace(proof, of_descent=True)))
     return isinstance(proof, Proof)
@@ -99,7 +99,7 @@ def _bounds(call: Call) -> Iterator[Tree]:
         yield from (apply(op, call, arg) for op in ("<=", ">="))
 
 
-def bound_sums(prover: Prover, goal: Fact) -> None:
+def bound_sums(prover: InductionProver, goal: Fact) -> None:
     """Compare each sum with its number of steps, unless an induction on its end would do as much.
 
     That fails where the summand has other names in it, or where the sum is inside another.
@@ -111,7 +111,7 @@ def bound_sums(prover: Prover, goal: Fact) -> None:
             _bound(prover, total)
 
 
-def _bound(prover: Prover, total: Over) -> None:
+def _bound(prover: InductionProver, total: Over) -> None:
     end = Name(unused_name("end", total))
     general, steps = replace(total, high=end), apply("max", apply("-", end, total.low), 0)
     names = tuple(free_names(general))
@@ -127,12 +127,12 @@ def _bound(prover: Prover, total: Over) -> None:
     fact = Fact(f"sum_is_bounded_{len(prover.steps) + 1}", names, given, all_of(*bounds), about)
     before = tuple(plus(end, -1) if name == end.name else Name(name) for name in names)
     samples = prover.samples_for(replace(statement, holds=fact.holds), fact, {})
-    proof = prover.attempt(fact, Plan(_ROUNDS[:2], (end,), (before,)), samples)
+    proof = prover.attempt(fact, ProofPlan(_ROUNDS[:2], (end,), (before,)), samples)
     if isinstance(proof, Proof):
         prover.add_step(Lemma(fact, proof))
 
 
-def split_sums(prover: Prover, goal: Fact) -> None:
+def split_sums(prover: InductionProver, goal: Fact) -> None:
     """For each sum over heaps, prove how its part from a digit on repeats its beginning."""
     for total in applications(goal.holds):
         match total:
@@ -141,7 +141,7 @@ def split_sums(prover: Prover, goal: Fact) -> None:
                     _split(prover, total)
 
 
-def _split(prover: Prover, total: Over) -> None:
+def _split(prover: InductionProver, total: Over) -> None:
     def summand(heap: Tree) -> Tree:
         return substitute(total.body, {total.name: heap})
 
@@ -174,7 +174,7 @@ def _split(prover: Prover, total: Over) -> None:
     ]
     variables = (Variable("k", 0, None, True), Variable("r", 1, None, False))
     samples = prover.samples_for(Statement(given, holds, variables), fact, {})
-    proof = prover.attempt(fact, Plan((60, 40), (r,), ((k, plus(r, -1)),)), samples, hints)
+    proof = prover.attempt(fact, ProofPlan((60, 40), (r,), ((k, plus(r, -1)),)), samples, hints)
     if isinstance(proof, Proof):
         prover.add_step(Lemma(fact, proof), matched=False)
         prover.sums.append((fact.name, total))

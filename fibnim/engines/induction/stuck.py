@@ -9,14 +9,14 @@ from fibnim.engines.induction.samples import is_modest, quick_model, value_of
 from fibnim.games.caps import Rule
 from fibnim.integers import brief, decimal
 from fibnim.kernel.smt.agreement import BrokeDown
-from fibnim.kernel.theorem import NoAnswer, NotProved
-from fibnim.language.definedness import HasValue
+from fibnim.kernel.theorem import Goal, NoAnswer, NotProved
 from fibnim.language.game import GameFunction
 from fibnim.language.kinds import kind_of
 from fibnim.language.printing import text_of
 from fibnim.language.statement import Statement
 from fibnim.language.tree import (
     Call,
+    HasValue,
     Kind,
     Loop,
     Name,
@@ -48,6 +48,16 @@ def refused(failure: NotProved) -> Stuck:
         )
     scope = {"stuck_at": failure.step, "query": failure.query}
     return Stuck(f"not proved: stuck at {failure}; {advice}", scope)
+
+
+def formula_refused(failure: NotProved, goal: Goal) -> Stuck:
+    """The step is a part of a game's solution, or else the claim with that solution put in."""
+    if isinstance(failure, BrokeDown):
+        return refused(failure)
+    reason = f"a formula fits the first positions, but the solvers did not show that {failure.step}"
+    if failure.step == goal.name:
+        reason = "the game is solved, but the solvers did not derive the claim from its formula"
+    return Stuck(f"not proved: {reason}", {"stuck_at": failure.step, "query": failure.query})
 
 
 def not_found(statement: Statement, rule: Rule, outcome: NotFound) -> Stuck:

@@ -27,7 +27,7 @@ from fibnim.engines.replay import replay
 from fibnim.errors import InvalidInput, LimitExceeded, Undefined
 from fibnim.integers import brief, decimal
 from fibnim.kernel.check import check
-from fibnim.kernel.periods.cases import Decision
+from fibnim.kernel.periods.cases import CasesTried
 from fibnim.kernel.periods.certificate import Periodicity, PeriodicTable
 from fibnim.kernel.periods.progressions import Unsteady
 from fibnim.kernel.replay import denial, judge
@@ -104,9 +104,9 @@ def _by_formulas(question: Question) -> Evidence | Declined:
                         t.game: t for c in used if isinstance(c, Periodicity) for t in c.tables
                     }
                     return _proved(whole, list(tables.values()), "automata decided the rest")
-                case Refuted(refutation, found):
+                case Refuted(refutation, case):
                     with suppress(Unsteady, InvalidInput):
-                        return _refuted(goal, refutation.case, max_heap, swept=not found.smallest)
+                        return _refuted(goal, refutation.case, max_heap, swept=not case.smallest)
     return Declined("it is not periodic in each of its variables, and automata did not decide it")
 
 
@@ -155,7 +155,7 @@ def _within_the_table(goal: Goal, table: PeriodicTable, max_heap: int) -> Eviden
     return Evidence.of(ENGINE, Stuck(f"not proved: {reason}"))
 
 
-def _bounded(goal: Goal, cases: int, high: int, max_heap: int) -> tuple[Statement, Decision]:
+def _bounded(goal: Goal, cases: int, high: int, max_heap: int) -> tuple[Statement, CasesTried]:
     """With no variable past `high`, and about that many cases if there are several."""
     variables = goal.statement.variables
     side = round(cases ** (1 / len(variables))) if variables[1:] else high + 1

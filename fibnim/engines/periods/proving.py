@@ -11,7 +11,7 @@ from fibnim.engines.periods.tables import PeriodSearch, period_search
 from fibnim.errors import LimitExceeded
 from fibnim.games.caps import Rule
 from fibnim.kernel.check import check
-from fibnim.kernel.periods.cases import Decision, decide
+from fibnim.kernel.periods.cases import CasesTried, decide
 from fibnim.kernel.periods.certificate import Periodicity, PeriodicTable
 from fibnim.kernel.periods.progressions import PastTable, Unsteady
 from fibnim.kernel.theorem import Goal, Theorem
@@ -114,7 +114,7 @@ def searches_for(statement: Statement) -> list[PeriodSearch]:
     return [search for game in statement.games if (search := period_search(game)) is not None]
 
 
-def decided(statement: Statement, rule: Rule, max_heap: int) -> tuple[Periodicity, Decision]:
+def decided(statement: Statement, rule: Rule, max_heap: int) -> tuple[Periodicity, CasesTried]:
     """By tables that the kernel has yet to check. Each is no longer than the claim needs.
 
     Raises `Unsteady` if the claim is not periodic, `NoPeriod`, `LimitExceeded` or `Undefined`.

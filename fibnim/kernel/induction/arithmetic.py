@@ -17,7 +17,7 @@ from fibnim.language.tree import implies
 
 
 @dataclass(frozen=True)
-class Arithmetic:
+class ByArithmetic:
     """`example` meets the premise. The rest is for `linearised`, unless `together` is 0."""
 
     method: ClassVar[str] = "arithmetic"
@@ -27,7 +27,7 @@ class Arithmetic:
     quotients: tuple[str, ...] = ()
 
 
-def verify(goal: Goal, certificate: Arithmetic, lemmas: Sequence[Theorem]) -> Accepted:
+def verify(goal: Goal, certificate: ByArithmetic, lemmas: Sequence[Theorem]) -> Accepted:
     require_example(goal, certificate.example)
     if not 0 <= certificate.together <= MOST_TOGETHER:
         raise NotProved(goal.name, f"at most {MOST_TOGETHER} multiples are compared at once")

@@ -102,7 +102,7 @@ class Library:
 
 
 @dataclass(frozen=True)
-class Certificate:
+class Induction:
     """`example` meets the premise. `steps` are this proof's own lemmas, each after those it cites.
 
     `eager` chooses between the goals of `goal_of`, either of which gives the statement.
@@ -117,7 +117,10 @@ class Certificate:
     eager: bool = True
 
 
-def verify(goal: Goal, certificate: Certificate, lemmas: Sequence[Theorem]) -> Accepted:
+Certificate = Induction
+
+
+def verify(goal: Goal, certificate: Induction, lemmas: Sequence[Theorem]) -> Accepted:
     statement, rule = goal.statement, goal.rule
     require_example(goal, certificate.example)
     own = {}

@@ -12,7 +12,7 @@ from fibnim.kernel.induction.unfolding import inlined
 from fibnim.kernel.smt.encoding import within
 from fibnim.kernel.substitution import ranges
 from fibnim.kernel.theorem import NotProved
-from fibnim.language.definedness import HasValue, defined
+from fibnim.language.definedness import defined
 from fibnim.language.definitions import descends, with_calls
 from fibnim.language.game import Game, GameFunction
 from fibnim.language.statement import Statement
@@ -22,6 +22,7 @@ from fibnim.language.tree import (
     Apply,
     Call,
     Endless,
+    HasValue,
     Loop,
     Name,
     Number,

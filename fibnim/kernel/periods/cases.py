@@ -18,7 +18,7 @@ _CHUNK = 1 << 15
 
 
 @dataclass(frozen=True)
-class Decision:
+class CasesTried:
     """`failure` is the least case in which the claim is false. The count stops there."""
 
     cases: int
@@ -31,7 +31,7 @@ def decide(
     tables: Sequence[PeriodicTable],
     spans: Mapping[str, tuple[int, int]],
     model: Model | None,
-) -> Decision:
+) -> CasesTried:
     """Raises `Unsteady` if these cases do not stand for all, or else `Undefined`."""
     progressions, count, met = Progressions(tables, spans, model), 0, 0
     for cases in _chunks(statement, spans):
@@ -40,8 +40,8 @@ def decide(
         met += meeting.count
         if len(failing := np.flatnonzero(progressions.value(statement.holds, meeting)[0] == 0)):
             case = {name: int(value[0, failing[0]]) for name, value in meeting.values.items()}
-            return Decision(count, met, case)
-    return Decision(count, met, None)
+            return CasesTried(count, met, case)
+    return CasesTried(count, met, None)
 
 
 def _chunks(statement: Statement, spans: Mapping[str, tuple[int, int]]) -> Iterator[Cases]:

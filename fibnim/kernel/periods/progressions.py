@@ -26,6 +26,7 @@ from fibnim.language.tree import (
     Call,
     Endless,
     Extreme,
+    Function,
     Kind,
     Loop,
     Name,
@@ -100,7 +101,9 @@ class Progressions:
         spans: Mapping[str, tuple[int, int]],
         model: Model | None,
     ) -> None:
-        self._tables = {f: table for table in tables for f in (table.game.wins, table.game.grundy)}
+        self._tables: dict[Function, PeriodicTable] = {
+            f: t for t in tables for f in t.game.functions
+        }
         self._spans, self._model, self._steps = spans, model, 0
 
     def value(self, tree: Tree, cases: Cases) -> Array:
@@ -133,7 +136,7 @@ class Progressions:
         raise Unsteady
 
     def _operation(self, call: Apply | Call, args: list[Array], cases: Cases) -> Array:
-        match call.op if isinstance(call, Apply) else call.function, args:
+        match call.op if isinstance(call, Apply) else "", args:
             case "+" | "-" as op, [left, right]:
                 return left + right if op == "+" else left - right
             case "not", [inside]:
@@ -146,8 +149,8 @@ class Progressions:
             case "//" | "%" as op, [left, right] if right[0].all():
                 _require_steady(right)
                 _require_multiples(left, right[0], cases)
-                return left // right[0] if op == "//" else left % right[0]
-            case str(op), [left, right] if op in _COMPARE:
+                return exact(left // right[0] if op == "//" else left % right[0])
+            case op, [left, right] if op in _COMPARE:
                 return cases.steady(_COMPARE[op](_sign(left - right, cases), 0))
             case "min" | "max" as op, _:
                 beats = 1 if op == "max" else -1
@@ -165,8 +168,8 @@ class Progressions:
             if function.body is not None and not function.recursive:
                 given = replace(cases, values=dict(zip(names, args, strict=True)))
                 if self.value(requirement(general), given)[0].all():
-                    inside = dict(zip(function.parameters, args, strict=True))
-                    return self.value(function.body, replace(cases, values=inside))
+                    named = dict(zip(function.parameters, args, strict=True))
+                    return self.value(function.body, replace(cases, values=named))
         if moving:
             raise Unsteady
         run = evaluator(general, self._model)
@@ -189,7 +192,7 @@ class Progressions:
         _require_multiples(heap, period, cases)
         turns = np.vstack([np.maximum(past[0] // period, 0), past[1:] // period])
         first = table.values[(heap[0] - turns[0] * period).astype(np.int64)]
-        return cases.steady(first.astype(np.int64)) + turns * table.rise
+        return exact(cases.steady(first.astype(np.int64)) + turns * table.rise)
 
     def _loop(self, loop: Loop, cases: Cases) -> Array:
         """Every step is evaluated, so each must have a value, which is more than the claim asks.

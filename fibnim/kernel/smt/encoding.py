@@ -114,8 +114,8 @@ class Encoder:
                 each = Name(unused_name(tree.name, tree))
                 inside, body = within(tree, each), substitute(tree.body, {tree.name: each})
                 word, join = ("forall", "=>") if tree.op == "all" else ("exists", "and")
-                name, *parts = map(self.text, (each, inside, body))
-                return f"({word} (({name} Int)) ({join} {' '.join(parts)}))", Kind.TRUTH
+                name, *texts = map(self.text, (each, inside, body))
+                return f"({word} (({name} Int)) ({join} {' '.join(texts)}))", Kind.TRUTH
         if not isinstance(tree, Loop):
             raise InternalError(f"a {type(tree).__name__} cannot be put to a solver")
         shape, parts = lifted(tree)

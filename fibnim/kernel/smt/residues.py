@@ -147,7 +147,8 @@ class _Residues:
         known += _combined(list(self.multiples[normal(modulus)].values()), self._together - 1)
         ways = []
         for each, j in product(known, (-1, 0, 1)):
-            value, quotient = apply("+", each.value, each.times(j)), apply("+", each.quotient, j)
+            value: Tree = apply("+", each.value, each.times(j))
+            quotient = apply("+", each.quotient, j)
             neighbour = replace(each, value=value, quotient=quotient)
             fits: Tree = apply("==", other, quotient)
             if _is_division(term):
