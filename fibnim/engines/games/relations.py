@@ -87,12 +87,13 @@ class ByAutomaton(Method):
         model = Model(self.rule)
         numbers = [[evaluator(number, model) for number in part] for part in move.parts]
         is_move = evaluator(all_of(*conditions(move)), model)
-        # Checking each move that this automaton gives is far quicker than checking the automaton.
-        relation = self._relation(tree, (*known, *loops), checked=False)
+        # With several loops the automaton is large, and it is quicker to check each move it gives.
+        checked = len(loops) < 2
+        relation = self._relation(tree, (*known, *loops), checked=checked)
         for steps in relation.completions(list(known.values())):
             case = known | dict(zip(loops, steps, strict=True))
             option = tuple(tuple(number(case) for number in part) for part in numbers)
-            if not is_move(case) or self.value_of(option) != wanted:
+            if not (checked or (is_move(case) and self.value_of(option) == wanted)):
                 raise InternalError(
                     f"an automaton gave a wrong move from {position_text(position)}"
                 )
@@ -141,8 +142,8 @@ class Relation:
         steps = _by_first_tracks(automaton, known)
         # A completion may be the longer word, but its extra places pass no state twice.
         leading = {0}
-        while more := {to for state in leading for _, to in steps[state].get(0, ())} - leading:
-            leading |= more
+        while new := {to for state in leading for _, to in steps[state].get(0, ())} - leading:
+            leading |= new
         word = [0] * len(leading) + self.system.word(first)
         reached = [{0}]
         for letter in word:
@@ -163,10 +164,13 @@ class Relation:
                 yield values
                 continue
             for letter, to in reversed(steps[state].get(word[place], ())):
-                if to in reached[place + 1]:
-                    size = self.system.numeration.place(len(word) - 1 - place) if letter else 0
-                    added = (v + size * f for v, f in zip(values, figures[letter], strict=True))
-                    waiting.append((place + 1, to, tuple(added)))
+                if to not in reached[place + 1]:
+                    continue
+                more = values
+                if letter:
+                    size, column = self.system.numeration.place(len(word) - 1 - place), figures[letter]
+                    more = tuple(v + size * f for v, f in zip(values, column, strict=True))
+                waiting.append((place + 1, to, more))
 
 
 @lru_cache(maxsize=8)
