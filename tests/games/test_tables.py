@@ -74,6 +74,8 @@ AWKWARD = {
     "least take": game("n q", "(n - t, t) for t in range(q + 1, n + 1)"),
     "undefined test": game("n", "n - t for t in range(1, n + 1) if 9 // (t - 9) != 1"),
     "reads numerals": game("n", "n - t for t in range(1, n + 1) if is_digit(t * 70001)"),
+    "falls, then rises": game("n", "n - 1 - k*k for k in range(-4, 3) if k*k < n"),
+    "rises, then falls": game("n", "n - k for k in range(1, n + 1) if k * (9 - k) < 12"),
     "past 64 bits": game("n", "n - t for t in range(1, n + 1) if fib(t) <= n"),
 }
 
@@ -117,6 +119,14 @@ def test_a_position_may_outlast_a_call(monkeypatch):
     monkeypatch.setattr(arrays, "CALL_STEPS", 5)
     for function in CORPUS["wythoff_2"].functions:
         assert require_agreement(function).all()
+
+
+@pytest.mark.parametrize("take", ["fib(2*k + 1) - 1", "2**k - 1", "3 * 2**k", "(1 << k) + k*k"])
+@pytest.mark.parametrize("test", ["{} <= n", "n - ({}) >= 0"])
+def test_a_loop_ends_at_the_first_take_that_is_too_large(take, test):
+    fast = game("n", f"n - ({take}) for k in range(1, n + 1) if {test.format(take)}")
+    assert require_agreement(fast.grundy).all()
+    assert tabulate(fast.grundy, TWO, [50_000], 5_000_000)[1].all()
 
 
 def test_a_filtered_box_reaches_far():

@@ -30,7 +30,7 @@ _SHOWN_OPTIONS, _COMPARED_OPTIONS = 5, 1_000
 class AnyGame(Playable):
     def __init__(self, written: str | PathLike[str], rule: Rule, misere: bool) -> None:
         game, _ = read_named_game(written)
-        is_code = game.octal is not None and game.about == f"The octal game {game.octal}."
+        is_code = game.octal is not None and str(written).strip().lower().startswith("octal:")
         if is_code:
             game = replace(game, name=f"octal:{game.octal}", misere=misere)
         # In normal play, heaps that share nothing are a sum.
@@ -65,7 +65,9 @@ class AnyGame(Playable):
 
     def _parts(self, position: Position) -> tuple[GameSolver, list[Position]]:
         size = len(position) if self._game.many else len(self._game.position)
-        return self._solver(size), [position[at : at + size] for at in range(0, len(position), size)]
+        return self._solver(size), [
+            position[at : at + size] for at in range(0, len(position), size)
+        ]
 
     def solve(self, position: Position) -> GameSolution:
         solver, parts = self._parts(position)
@@ -94,12 +96,16 @@ class AnyGame(Playable):
         ends = (self._targets(position, _COMPARED_OPTIONS, way) for way in (False, True))
         return max(chain(*ends))
 
-    def _targets(self, position: Position, most: int, backwards: bool = False) -> Iterator[Position]:
+    def _targets(
+        self, position: Position, most: int, backwards: bool = False
+    ) -> Iterator[Position]:
         solver, parts = self._parts(position)
         for place, part in enumerate(parts):
             for move in solver.game.moves:
                 only = replace(solver.game, moves=(move,))
-                for option in islice(options_where(only, self.rule, part, backwards=backwards), most):
+                for option in islice(
+                    options_where(only, self.rule, part, backwards=backwards), most
+                ):
                     yield _replaced(parts, place, tuple(sorted(option)))
 
     def moved_to(self, position: Position, numbers: Sequence[object]) -> Position:
@@ -108,7 +114,10 @@ class AnyGame(Playable):
         solver, parts = self._parts(position)
         game, size = solver.game, len(solver.game.position)
         # An empty heap with no move may be written or left out.
-        empty, wanted = (0,) * size, Counter(target[at : at + size] for at in range(0, len(target), size))
+        empty, wanted = (
+            (0,) * size,
+            Counter(target[at : at + size] for at in range(0, len(target), size)),
+        )
         is_nothing = not game.options().is_position(empty) or not self.can_move(empty)
         for place, part in enumerate(parts):
             others = Counter([*parts[:place], *parts[place + 1 :]])

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Mapping
 from functools import partial
 
-from fibnim.engines.compiler.machine import BIT, WORD, Code, Machine
+from fibnim.engines.compiler.assembler import BIT, WORD, Assembler, Code
 from fibnim.language.tree import COMPARISONS
 
 
-def _power(m: Machine, base: Code, exponent: Code) -> Code:
+def _power(m: Assembler, base: Code, exponent: Code) -> Code:
     result, square, left = m.cell(1), m.cell(base), m.cell(exponent)
     with m.loop(lambda: m.compare(">", m.get(left), 0)):
         with m.code.if_then(m.code.trunc(m.get(left), BIT)):
@@ -18,7 +18,7 @@ def _power(m: Machine, base: Code, exponent: Code) -> Code:
     return m.get(result)
 
 
-def _square_root(m: Machine, number: Code) -> Code:
+def _square_root(m: Assembler, number: Code) -> Code:
     # A float only makes the first guess. Below 2^32 a square fits an unsigned word.
     root = m.cell(m.rough_square_root(number))
 
@@ -32,18 +32,18 @@ def _square_root(m: Machine, number: Code) -> Code:
     return m.get(root)
 
 
-def _floor_phi(m: Machine, number: Code) -> Code:
+def _floor_phi(m: Assembler, number: Code) -> Code:
     size = _size(m, number)
     root = _square_root(m, m.exact("*", 5, m.exact("*", size, size)))
     floor = m.code.lshr(m.exact("+", size, root), WORD(1))
     return m.pick(m.compare("<", number, 0), m.code.not_(floor), floor)
 
 
-def _size(m: Machine, number: Code) -> Code:
+def _size(m: Assembler, number: Code) -> Code:
     return m.greatest(number, m.exact("-", 0, number))
 
 
-def _gcd(m: Machine, left: Code, right: Code) -> Code:
+def _gcd(m: Assembler, left: Code, right: Code) -> Code:
     larger, smaller = m.cell(_size(m, left)), m.cell(_size(m, right))
     with m.loop(lambda: m.compare(">", m.get(smaller), 0)):
         rest = m.code.urem(m.get(larger), m.get(smaller))
@@ -52,12 +52,12 @@ def _gcd(m: Machine, left: Code, right: Code) -> Code:
     return m.get(larger)
 
 
-def _shifted_left(m: Machine, number: Code, places: Code) -> Code:
+def _shifted_left(m: Assembler, number: Code, places: Code) -> Code:
     m.require(m.compare("<", places, 63))
     return m.exact("*", number, m.code.shl(WORD(1), places))
 
 
-def _by_method(method: str, op: str, m: Machine, left: Code, right: Code) -> Code:
+def _by_method(method: str, op: str, m: Assembler, left: Code, right: Code) -> Code:
     return getattr(m, method)(op, left, right)
 
 
@@ -76,8 +76,8 @@ ARITHMETIC: Mapping[str, Callable[..., Code]] = {
     "not": lambda m, truth: m.code.not_(truth),
     "floor": lambda _, number: number,
     "abs": _size,
-    "min": Machine.least,
-    "max": Machine.greatest,
+    "min": Assembler.least,
+    "max": Assembler.greatest,
     "gcd": _gcd,
     "isqrt": _square_root,
     "floor_phi": _floor_phi,

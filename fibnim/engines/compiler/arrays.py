@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from fibnim.engines.compiler.machine import HEAD, Routine, Stop
+from fibnim.engines.compiler.assembler import HEAD, Routine, Stop
 from fibnim.engines.compiler.programs import CONSTANTS, compile_least_wins
 from fibnim.engines.compiler.writer import VALUES
 from fibnim.engines.estimate import listed_top

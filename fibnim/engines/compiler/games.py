@@ -9,7 +9,7 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import lru_cache, reduce
 
-from fibnim.engines.compiler.machine import BIT, WORD, Code, Machine, Routine, Stop
+from fibnim.engines.compiler.assembler import BIT, WORD, Assembler, Code, Routine, Stop
 from fibnim.engines.compiler.moves import Reversal, fails_from_then_on, is_good, narrowed, reversal
 from fibnim.engines.compiler.premise import Level
 from fibnim.engines.compiler.programs import WINDOW, Program, is_pending
@@ -19,8 +19,8 @@ from fibnim.engines.compiler.writer import (
     PENDING,
     TAKE,
     VALUES,
-    Setting,
-    Writer,
+    Frame,
+    TreeWriter,
     place_of,
 )
 from fibnim.engines.specialise import constant_model, specialise
@@ -93,7 +93,7 @@ def _routine(rules: _Rules) -> Routine:
 
 class _Pass:
     def __init__(self, rules: _Rules) -> None:
-        self.rules, self.m = rules, Machine()
+        self.rules, self.m = rules, Assembler()
         self.here = tuple(map(Name, rules.descent.names))
         self.sizes = [self.m.read(SIZES, 64, side) for side in range(len(self.here))]
 
@@ -116,8 +116,8 @@ class _Pass:
         value, meant = m.cell(NO_VALUE), m.cell(BIT(1))
         deadline = m.cell(m.code.sub(m.get(m.fuel), WORD(WINDOW)))
         m.escape = store = m.block()
-        setting = Setting(m, rules.reply, deadline, store, self.sizes, value)
-        writer = Writer(setting, dict(zip(self.here, position, strict=True)))
+        frame = Frame(m, rules.reply, deadline, store, self.sizes, value)
+        writer = TreeWriter(frame, dict(zip(self.here, position, strict=True)))
         m.set(meant, writer.value(rules.descent.within))
         m.require(m.get(meant))
         old = m.read(VALUES, 64, cell)
@@ -134,7 +134,7 @@ class _Pass:
                     known: dict[Tree, Code] = dict(
                         zip(map(Name, back.target), position, strict=True)
                     )
-                    backwards = Writer(Setting(m, rules.reply, deadline, m.escape), known)
+                    backwards = TreeWriter(Frame(m, rules.reply, deadline, m.escape), known)
                     self._mark_back(backwards, back.levels, back.test, mark)
 
     def _mark_for(self, value: Code) -> Code:
@@ -144,7 +144,9 @@ class _Pass:
         known = m.pick(m.compare("==", value, 0), _HAS_LOST, 0)
         return m.pick(m.compare(">=", value, LEAST_VALUE), known, unknown)
 
-    def _mark_back(self, writer: Writer, levels: Sequence[Level], test: Tree, mark: Code) -> None:
+    def _mark_back(
+        self, writer: TreeWriter, levels: Sequence[Level], test: Tree, mark: Code
+    ) -> None:
         m = self.m
         if not levels:
             cell = place_of(m, [writer.value(name) for name in self.here], self.sizes)
@@ -164,7 +166,7 @@ class _Pass:
                 inside.enter_context(m.code.if_then(writer.value(guard)))
             self._mark_back(writer, levels[1:], test, mark)
 
-    def _winner(self, writer: Writer, cell: Code) -> Code:
+    def _winner(self, writer: TreeWriter, cell: Code) -> Code:
         m, rules = self.m, self.rules
         won, moved = m.cell(BIT(0)), m.cell(BIT(0))
         for back in rules.reversals:
@@ -174,7 +176,7 @@ class _Pass:
             with m.code.if_then(m.compare(">", mark, _HAS_LOST), likely=False):
                 pending = m.code.add(mark, WORD(PENDING - _HAS_PENDING))
                 valueless = m.compare("==", mark, _HAS_VALUELESS)
-                m.set(writer.setting.mark, m.pick(valueless, NO_VALUE, pending))
+                m.set(writer.frame.mark, m.pick(valueless, NO_VALUE, pending))
                 m.code.branch(m.escape)
             m.set(won, m.compare("==", mark, _HAS_LOST))
 
@@ -188,7 +190,7 @@ class _Pass:
                 m.set(won, m.code.not_(writer.value(rules.can_move)))
         return m.code.zext(m.get(won), WORD)
 
-    def _grundy_value(self, writer: Writer, cell: Code) -> Code:
+    def _grundy_value(self, writer: TreeWriter, cell: Code) -> Code:
         m, stamp = self.m, self.m.code.add(cell, WORD(1))
         least = m.cell(int(self.rules.misere))
 
@@ -202,7 +204,7 @@ class _Pass:
             m.add(least, 1)
         return m.get(least)
 
-    def _each_option(self, writer: Writer, note: Callable[[Code], None]) -> None:
+    def _each_option(self, writer: TreeWriter, note: Callable[[Code], None]) -> None:
         for move, good in self.rules.followed:
             with ExitStack() as inside:
                 at_option = self._enter(move, writer.aside(), inside)
@@ -216,7 +218,7 @@ class _Pass:
                     values.append(at_option.own_value(numbers))
                 note(reduce(self.m.code.xor, values) if values else WORD(int(self.rules.misere)))
 
-    def _enter(self, move: Move, writer: Writer, inside: ExitStack) -> Writer:
+    def _enter(self, move: Move, writer: TreeWriter, inside: ExitStack) -> TreeWriter:
         m, before = self.m, None
         for clause in move.clauses:
             if isinstance(clause, For):

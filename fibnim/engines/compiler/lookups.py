@@ -3,7 +3,7 @@
 from collections.abc import Hashable
 from dataclasses import dataclass
 
-from fibnim.engines.compiler.machine import BIT, WORD, Code, Machine
+from fibnim.engines.compiler.assembler import BIT, WORD, Assembler, Code
 from fibnim.limits import FIGURES
 from fibnim.numerals.numeration import Numeration
 from fibnim.numerals.patterns import Pattern
@@ -29,8 +29,13 @@ class Lookups:
     `numeration`, or else the rule's.
     """
 
-    def __init__(self, machine: Machine, peeled: dict[Hashable, Peeled], numeration: Numeration | None = None) -> None:
-        self.m, self._peeled, self._numeration = machine, peeled, numeration
+    def __init__(
+        self,
+        assembler: Assembler,
+        peeled: dict[Hashable, Peeled],
+        numeration: Numeration | None = None,
+    ) -> None:
+        self.m, self._peeled, self._numeration = assembler, peeled, numeration
 
     def listed_reply(self, take: Code) -> Code:
         return self._listed_to("replies", take)
@@ -51,7 +56,9 @@ class Lookups:
 
     def misere_wins(self, heap: Code, cap: Code) -> Code:
         m = self.m
-        return m.code.or_(m.compare("==", heap, 0), self._within(self._listed_to("misere", heap), cap))
+        return m.code.or_(
+            m.compare("==", heap, 0), self._within(self._listed_to("misere", heap), cap)
+        )
 
     def _within(self, take: Code, cap: Code) -> Code:
         return self.m.code.and_(self.m.compare(">", take, 0), self.m.compare("<=", take, cap))
@@ -79,12 +86,18 @@ class Lookups:
 
     def _require_numeral(self, heap: Code) -> None:
         """A rule's digits may end, and then so does the tables' reach."""
-        self.m.need(self.m.compare("<=", heap, self.m.read(self._own("reach"), 64, 0)), self._own("numerals"), heap)
+        self.m.need(
+            self.m.compare("<=", heap, self.m.read(self._own("reach"), 64, 0)),
+            self._own("numerals"),
+            heap,
+        )
 
     def index(self, heap: Code) -> Code:
         m = self.m
         small = m.compare("<", heap, m.length(self._own("top")))
-        return m.either(small, lambda: m.read(self._own("top"), 32, heap), lambda: self._search(heap))
+        return m.either(
+            small, lambda: m.read(self._own("top"), 32, heap), lambda: self._search(heap)
+        )
 
     def largest(self, heap: Code) -> Code:
         return self._listed(self.index(heap))

@@ -19,10 +19,12 @@ from fibnim.engines.compiler.linear import (
     is_total,
     linear_form,
     parts_of,
+    stated_facts,
     sum_without,
 )
 from fibnim.engines.compiler.premise import Level, split_premise
 from fibnim.games.caps import Rule
+from fibnim.language.bounds import at_least, least_value
 from fibnim.language.definitions import descends
 from fibnim.language.moves import For, Move, Part, Test
 from fibnim.language.tree import (
@@ -106,7 +108,9 @@ def reversal(move: Move, descent: Descent, rule: Rule) -> Reversal | None:
         return None
     leads = substitute(all_of(*conditions(move), _each("==", part, there)), solved)
     lows = dict.fromkeys((*target, *descent.names), 0)
-    levels, test = split_premise(all_of(_each("<=", there, here), descent.within, leads), lows, rule)
+    levels, test = split_premise(
+        all_of(_each("<=", there, here), descent.within, leads), lows, rule
+    )
     stays = substitute(leads, dict(zip(target, here, strict=True)))
     return Reversal(target, tuple(levels), test, stays)
 
@@ -158,22 +162,29 @@ def narrowed(move: Move, descent: Descent, rule: Rule) -> Move:
 
 def fails_from_then_on(test: Tree, loop: For) -> bool:
     """As `2**k <= n` does: once it is false, it is false for the rest of the loop."""
-    match parts_of(test):
-        case [Apply("<" | "<=", (rising, bound)) | Apply(">" | ">=", (bound, rising))]:
-            natural = isinstance(loop.low, Number) and loop.low.value >= 0
-            return natural and loop.name not in free_names(bound) and _rises(rising, loop.name)
-    return False
+    parts, facts = parts_of(test), stated_facts(test)
+    if len(parts) != 1 or len(facts) != 1:
+        return False
+    moving = {term: times for term, times in facts[0].items() if loop.name in free_names(term)}
+    return all(times < 0 and _rises(term, loop) for term, times in moving.items())
 
 
-def _rises(tree: Tree, name: str) -> bool:
-    """While `name` is natural, the tree has a natural value, which never falls."""
+def _rises(tree: Tree, loop: For) -> bool:
+    """Once it has a value, it has one for the rest of the loop, and that never falls."""
+    if loop.name not in free_names(tree):
+        return True
+    lows = {loop.name: least_value(loop.low, {})}
     match tree:
-        case Name(other):
-            return other == name
-        case Number(value):
-            return value >= 0
-        case Apply("+" | "*" | "fib" | "<<", args):
-            return all(_rises(arg, name) for arg in args)
-        case Apply("**" | "//", (inside, Number(fixed))) | Apply("**", (Number(fixed), inside)):
-            return fixed > 0 and _rises(inside, name)
+        case Name():
+            return True
+        case Apply("+" | "fib" | "isqrt" | "min" | "max", args):
+            return all(_rises(arg, loop) for arg in args)
+        case Apply("*" | "<<", args):
+            return all(_rises(arg, loop) and at_least(arg, 0, lows) for arg in args)
+        case Apply("-", (inside, fixed)):
+            return loop.name not in free_names(fixed) and _rises(inside, loop)
+        case Apply("//", (inside, Number(fixed))) | Apply("**", (Number(fixed), inside)):
+            return fixed > 0 and _rises(inside, loop)
+        case Apply("**", (base, Number())):
+            return at_least(base, 0, lows) and _rises(base, loop)
     return False

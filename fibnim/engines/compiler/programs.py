@@ -8,7 +8,7 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import lru_cache
 
-from fibnim.engines.compiler.machine import WORD, Code, Machine, Routine, Stop
+from fibnim.engines.compiler.assembler import WORD, Assembler, Code, Routine, Stop
 from fibnim.engines.compiler.premise import Level
 from fibnim.engines.compiler.writer import (
     LEAST_VALUE,
@@ -16,8 +16,8 @@ from fibnim.engines.compiler.writer import (
     PENDING,
     TAKE,
     VALUES,
-    Setting,
-    Writer,
+    Frame,
+    TreeWriter,
 )
 from fibnim.games.caps import Rule
 from fibnim.language.kinds import kind_of
@@ -64,7 +64,7 @@ class _Numbers:
         return tuple(self._names)
 
 
-def _constants(m: Machine, count: int) -> dict[Tree, Code]:
+def _constants(m: Assembler, count: int) -> dict[Tree, Code]:
     return {Name(f"#{place}"): m.read(CONSTANTS, 64, place) for place in range(count)}
 
 
@@ -88,17 +88,17 @@ def compile_sweep(levels: Sequence[Level], given: Tree, holds: Tree, rule: Rule)
 def _sweep(
     levels: tuple[Level, ...], given: Tree, holds: Tree, reply: Tree, constants: int
 ) -> Routine:
-    m = Machine()
+    m = Assembler()
     met, unsettled = m.kept(), m.kept()
     wheels = [[m.kept() for _ in range(4)] for _ in levels]
-    setting = Setting(m, reply, deadline=m.cell(0), unsettled=m.block())
-    writer = Writer(setting, _constants(m, constants))
+    frame = Frame(m, reply, deadline=m.cell(0), unsettled=m.block())
+    writer = TreeWriter(frame, _constants(m, constants))
 
     def window() -> Code:
         share = m.code.sdiv(WORD(WINDOW), m.code.add(m.get(unsettled), WORD(1)))
         return m.greatest(share, LEAST_WINDOW)
 
-    def loops(writer: Writer, depth: int) -> None:
+    def loops(writer: TreeWriter, depth: int) -> None:
         if depth == len(levels):
             return one_case(writer)
         level, (value, _, low, high) = levels[depth], wheels[depth]
@@ -120,8 +120,8 @@ def _sweep(
         m.set(value, m.get(low))
         return None
 
-    def one_case(writer: Writer) -> None:
-        m.set(setting.deadline, m.code.sub(m.get(m.fuel), m.get(allowed)))
+    def one_case(writer: TreeWriter) -> None:
+        m.set(frame.deadline, m.code.sub(m.get(m.fuel), m.get(allowed)))
         with m.code.if_then(writer.value(given)):
             m.require(writer.value(holds), m.stops[Stop.FALSE])
             with m.code.if_then(m.compare("==", m.get(met), 0), likely=False):
@@ -130,7 +130,7 @@ def _sweep(
             m.add(met, 1)
         following = m.block()
         m.code.branch(following)
-        m.code.position_at_end(setting.unsettled)
+        m.code.position_at_end(frame.unsettled)
         # The caller is shown the first such case, and counts it.
         m.require(m.compare(">", m.get(unsettled), 0), m.stops[Stop.UNSETTLED])
         m.add(unsettled, 1)
@@ -155,7 +155,7 @@ def compile_fill(tree: Tree, names: Sequence[str], rule: Rule) -> Program:
 
 @lru_cache(maxsize=64)
 def _fill(tree: Tree, names: tuple[str, ...], reply: Tree, constants: int) -> Routine:
-    m = Machine()
+    m = Assembler()
     place = m.kept()
     wheels = [[m.kept() for _ in range(3)] for _ in names]
     known = _constants(m, constants)
@@ -166,7 +166,7 @@ def _fill(tree: Tree, names: tuple[str, ...], reply: Tree, constants: int) -> Ro
             mark, deadline = m.cell(NO_VALUE), m.cell(m.code.sub(m.get(m.fuel), WORD(WINDOW)))
             m.escape = store = m.block()
             known |= {Name(n): m.get(wheel[0]) for n, wheel in zip(names, wheels, strict=True)}
-            value = Writer(Setting(m, reply, deadline, store, sizes, mark), known).value(tree)
+            value = TreeWriter(Frame(m, reply, deadline, store, sizes, mark), known).value(tree)
             value = m.code.zext(value, WORD) if kind_of(tree) is Kind.TRUTH else value
             m.set(mark, m.pick(m.compare(">=", value, LEAST_VALUE), value, NO_VALUE))
             m.code.branch(store)
@@ -178,11 +178,11 @@ def _fill(tree: Tree, names: tuple[str, ...], reply: Tree, constants: int) -> Ro
     return m.finish()
 
 
-def is_pending(m: Machine, value: Code) -> Code:
+def is_pending(m: Assembler, value: Code) -> Code:
     return m.code.and_(m.compare(">=", value, PENDING), m.compare("<", value, LEAST_VALUE))
 
 
-def _advance(m: Machine, wheels: list[list[Code]]) -> None:
+def _advance(m: Assembler, wheels: list[list[Code]]) -> None:
     """Step to the next case like an odometer, the last variable fastest."""
     if wheels:
         value, low, high = wheels[-1]
@@ -205,9 +205,9 @@ def compile_least_wins(rule: Rule) -> Program:
 
 @lru_cache(maxsize=4)
 def _least_wins(reply: Tree, constants: int) -> Routine:
-    m = Machine()
+    m = Assembler()
     heap, misere = m.kept(), m.kept()
-    writer = Writer(Setting(m, reply, m.cell(0), m.escape), _constants(m, constants))
+    writer = TreeWriter(Frame(m, reply, m.cell(0), m.escape), _constants(m, constants))
     with m.loop(lambda: m.compare("<", m.get(heap), m.length(VALUES))):
         m.step()
         take = m.cell(1)

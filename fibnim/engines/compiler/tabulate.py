@@ -14,7 +14,7 @@ from fibnim import limits
 from fibnim.engines.compiler.arrays import Array
 from fibnim.engines.compiler.boxes import Box, size_of
 from fibnim.engines.compiler.programs import compile_fill
-from fibnim.engines.compiler.workspace import Workspace
+from fibnim.engines.compiler.table_space import TableSpace
 from fibnim.engines.compiler.writer import LEAST_VALUE, PENDING
 from fibnim.engines.estimate import MACHINE_RANGE
 from fibnim.engines.specialise import constant_model, specialise
@@ -58,7 +58,7 @@ def tabulate(
     call = Call(function, tuple(map(Name, names)))
     tabulator = Tabulator(call, names, rule, steps=steps or limits.GAME_STEPS)
     values, known = (each.reshape(sizes) for each in tabulator.values(box))
-    if tabulator.workspace.outgrown and not known.all():
+    if tabulator.space.outgrown and not known.all():
         raise too_many_cells()
     if strict and isinstance(function, GameFunction) and not known.all():
         _require_values(function.game, rule, tabulator, box, known)
@@ -88,7 +88,7 @@ def _interpreted(
 def _require_values(game: Game, rule: Rule, tabulator: "Tabulator", box: Box, known: Array) -> None:
     """From the least position with no value, options with none lead down to a bad move."""
     meant = Tabulator(game.descent.within, game.position, rule).values(box)[0] == 1
-    order = tabulator.workspace.play_order(game, known.shape)
+    order = tabulator.space.play_order(game, known.shape)
     lacking = order[(meant & ~known.ravel())[order]]
     if not len(lacking):
         return
@@ -123,12 +123,12 @@ class Tabulator:
         reach: int = limits.RULES_HEAP,
         steps: int | None = None,
         *,
-        workspace: Workspace | None = None,
+        space: TableSpace | None = None,
     ) -> None:
-        """With another's `workspace`, it shares that one's tables, reach and steps."""
+        """With another's `space`, it shares that one's tables, reach and steps."""
         self._names = names
         self._program = compile_fill(specialise(tree, constant_model(rule)), names, rule)
-        self.workspace = workspace or Workspace(rule, reach, Budget(steps or limits.SWEEP_HEAP))
+        self.space = space or TableSpace(rule, reach, Budget(steps or limits.SWEEP_HEAP))
 
     def values(self, ranges: Box, first: int = 0, count: int | None = None) -> tuple[Array, Array]:
         """The values at `count` cases from case `first` on, and which of them are known."""
@@ -136,8 +136,8 @@ class Tabulator:
         values = np.full(size_of(box) - first if count is None else count, PENDING, np.int64)
         if values.size and all(abs(end) < MACHINE_RANGE for ends in box.values() for end in ends):
             # The last case most often needs the largest tables, so they are made once, and to fit.
-            self.workspace.fill(self._program, box, first + values.size - 1, values[-1:])
-            self.workspace.fill(self._program, box, first, values)
+            self.space.fill(self._program, box, first + values.size - 1, values[-1:])
+            self.space.fill(self._program, box, first, values)
         return values, values >= LEAST_VALUE
 
     def at(self, case: Sequence[int]) -> int | None:

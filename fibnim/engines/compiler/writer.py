@@ -6,8 +6,8 @@ from functools import reduce
 from itertools import count
 
 from fibnim.engines.compiler.arithmetic import ARITHMETIC
+from fibnim.engines.compiler.assembler import BIT, WORD, Assembler, Code
 from fibnim.engines.compiler.lookups import Lookups, Peeled
-from fibnim.engines.compiler.machine import BIT, WORD, Code, Machine
 from fibnim.engines.faster_forms import LISTED_REPLY
 from fibnim.language.definedness import requirement
 from fibnim.language.kinds import kind_of
@@ -43,7 +43,7 @@ TAKE = "#take"
 
 
 @dataclass(frozen=True)
-class Setting:
+class Frame:
     """What stays the same throughout one routine.
 
     `reply` is the cap function as a tree of `TAKE`. A `count()` goes to the block `unsettled` once
@@ -51,7 +51,7 @@ class Setting:
     if that has no value it leaves the reason in the variable `mark`, and escapes.
     """
 
-    machine: Machine
+    assembler: Assembler
     reply: Tree
     deadline: Code
     unsettled: Code
@@ -60,10 +60,10 @@ class Setting:
 
 
 @dataclass(frozen=True)
-class Writer:
+class TreeWriter:
     """`known` has the trees already computed on every path to here."""
 
-    setting: Setting
+    frame: Frame
     known: dict[Tree, Code]
     peeled: dict[Hashable, Peeled] = field(default_factory=dict)
 
@@ -72,12 +72,12 @@ class Writer:
             self.known[tree] = self._write(tree)
         return self.known[tree]
 
-    def knowing(self, name: str, value: Code) -> "Writer":
+    def knowing(self, name: str, value: Code) -> "TreeWriter":
         """For the inside of a loop over `name`."""
         kept = {tree: code for tree, code in self.known.items() if name not in free_names(tree)}
         return replace(self.aside(), known={**kept, Name(name): value})
 
-    def aside(self) -> "Writer":
+    def aside(self) -> "TreeWriter":
         """For code that may be skipped, whose results do not outlive it."""
         return replace(self, known=dict(self.known), peeled=dict(self.peeled))
 
@@ -85,7 +85,7 @@ class Writer:
         return lambda: self.aside().value(tree)
 
     def _write(self, tree: Tree) -> Code:
-        m = self.setting.machine
+        m = self.frame.assembler
         match tree:
             case Number(value) if abs(value) < 2**63:
                 return WORD(value)
@@ -112,7 +112,7 @@ class Writer:
 
     def _lopsided(self, op: str, left: Tree, right: Tree) -> Code:
         """A comparison in which one side may be past any word, and so past the other side."""
-        m = self.setting.machine
+        m = self.frame.assembler
         growing, other = (left, right) if _first_overflow(left) else (right, left)
         assert isinstance(growing, Apply)
         small = self.value(other)
@@ -126,7 +126,7 @@ class Writer:
         )
 
     def _short_circuit(self, parts: tuple[Tree, ...], stop_at: Code) -> Code:
-        m = self.setting.machine
+        m = self.frame.assembler
         result, decided, later = m.cell(self.value(parts[0])), m.block(), self.aside()
         for part in parts[1:]:
             undecided = m.block()
@@ -138,10 +138,10 @@ class Writer:
         return m.get(result)
 
     def _operation(self, call: Apply | Call | Recur, args: list[Code]) -> Code | None:
-        m = self.setting.machine
+        m = self.frame.assembler
         match call:
             case Apply("reply"):
-                return self.knowing(TAKE, args[0]).value(self.setting.reply)
+                return self.knowing(TAKE, args[0]).value(self.frame.reply)
             case Apply(op) if op in ARITHMETIC:
                 return ARITHMETIC[op](m, *args)
             case Apply(op) if hasattr(Lookups, op):
@@ -161,7 +161,7 @@ class Writer:
         return m.compare("!=", value, 0) if kind_of(call) is Kind.TRUTH else value
 
     def _tabulated(self, function: Hashable, args: list[Code]) -> Code:
-        m = self.setting.machine
+        m = self.frame.assembler
         sizes = [m.read(("sizes", function), 64, side) for side in range(len(args))]
         inside = [m.code.icmp_unsigned("<", *pair) for pair in zip(args, sizes, strict=True)]
         with m.code.if_then(m.code.not_(reduce(m.code.and_, inside)), likely=False):
@@ -179,11 +179,11 @@ class Writer:
 
     def own_value(self, args: list[Code]) -> Code:
         """The call descends, so its cell was filled earlier, if it is in the table."""
-        m, sizes = self.setting.machine, self.setting.sizes
+        m, sizes = self.frame.assembler, self.frame.sizes
 
         def unless(test: Code, mark: Code) -> None:
             with m.code.if_then(m.code.not_(test), likely=False):
-                m.set(self.setting.mark, mark)
+                m.set(self.frame.mark, mark)
                 m.code.branch(m.escape)
 
         for side, (arg, size) in enumerate(zip(args, sizes, strict=True)):
@@ -193,15 +193,15 @@ class Writer:
         return value
 
     def _loop(self, loop: Loop) -> Code:
-        m = self.setting.machine
+        m = self.frame.assembler
         counter = m.cell(self.value(loop.low))
         high = None if isinstance(loop, Endless) else self.value(loop.high)
         total, found, after = m.cell(0), m.cell(BIT(0)), m.block()
         with m.loop(lambda: BIT(1) if high is None else m.compare("<", m.get(counter), high)):
             m.step()
             if high is None:
-                in_time = m.compare(">", m.get(m.fuel), m.get(self.setting.deadline))
-                m.require(in_time, self.setting.unsettled)
+                in_time = m.compare(">", m.get(m.fuel), m.get(self.frame.deadline))
+                m.require(in_time, self.frame.unsettled)
             inside = self.knowing(loop.name, m.get(counter))
             if isinstance(loop, Extreme):
                 with m.code.if_then(inside.value(loop.test)):
@@ -239,7 +239,7 @@ def _first_overflow(tree: Tree) -> int | None:
     return None
 
 
-def place_of(m: Machine, args: Sequence[Code], sizes: Sequence[Code]) -> Code:
+def place_of(m: Assembler, args: Sequence[Code], sizes: Sequence[Code]) -> Code:
     place = WORD(0)
     for arg, size in zip(args, sizes, strict=True):
         place = m.code.add(m.code.mul(place, size), arg)

@@ -27,7 +27,7 @@ from fibnim.language.tree import TRUE, Endless, walk
 
 if TYPE_CHECKING:
     from fibnim.engines.compiler.programs import Program
-    from fibnim.engines.compiler.workspace import Workspace
+    from fibnim.engines.compiler.table_space import TableSpace
 
 PLAIN_PRICE = 500
 """What one step of the interpreter costs, in steps of compiled code."""
@@ -143,13 +143,11 @@ class Scanner:
 
     def _compiled(self, box: Box, scanned: Scanned) -> bool:
         """Go some way through the box. False means that the next case is for the interpreter."""
-        from fibnim.engines.compiler.machine import Stop
+        from fibnim.engines.compiler.assembler import Stop
 
-        program, workspace = self._machinery
+        program, space = self._machinery
         wheels = [word for low, high in box.values() for word in (low, low, low, high)]
-        stop, (met, self.unsettled, *wheels) = workspace.call(
-            program, [0, self.unsettled, *wheels], {}
-        )
+        stop, (met, self.unsettled, *wheels) = space.call(program, [0, self.unsettled, *wheels], {})
         case, example = (dict(zip(box, wheels[place::4], strict=True)) for place in (0, 1))
         done = size_of(box) if stop is Stop.FINISHED else number_of(box, case)
         if specialised(self._statement, self._rule)[0] == TRUE:
@@ -169,12 +167,12 @@ class Scanner:
         return stop is not Stop.ESCAPED
 
     @cached_property
-    def _machinery(self) -> tuple["Program", "Workspace"]:
+    def _machinery(self) -> tuple["Program", "TableSpace"]:
         from fibnim.engines.compiler.programs import compile_sweep
-        from fibnim.engines.compiler.workspace import Workspace
+        from fibnim.engines.compiler.table_space import TableSpace
 
         given, holds = as_implication(*specialised(self._statement, self._rule))
         lows = {variable.name: variable.low for variable in self._statement.variables}
         program = compile_sweep(*split_premise(given, lows, self._rule), holds, self._rule)
         heap, price = self._reach.heap, self._reach.marking_price
-        return program, Workspace(self._rule, heap, self.budget, self._heaps, price)
+        return program, TableSpace(self._rule, heap, self.budget, self._heaps, price)

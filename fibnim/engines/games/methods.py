@@ -30,7 +30,7 @@ _FEW_OPTIONS = 2_000
 _SMALL_POSITIONS = 10_000
 
 
-class Method(ABC):
+class SolvingMethod(ABC):
     """It gives the values of `function`, which is a game's `wins` or its `grundy`."""
 
     words = ""
@@ -61,7 +61,7 @@ class Method(ABC):
         return (option for option in options if self.value_of(option) == wanted)
 
 
-class ByExpression(Method):
+class ByExpression(SolvingMethod):
     """A tree over the position's names has the function's values."""
 
     def __init__(self, function: GameFunction, rule: Rule, tree: Tree, steps: int) -> None:
@@ -79,7 +79,7 @@ class BySearch(ByExpression):
         super().__init__(function, rule, Call(function, (*map(Name, function.parameters),)), steps)
 
 
-class ByTable(Method):
+class ByTable(SolvingMethod):
     words = "a table of every smaller position"
 
     def __init__(self, function: GameFunction, rule: Rule, steps: int) -> None:
@@ -96,7 +96,7 @@ class ByTable(Method):
         if max(position) < MACHINE_RANGE:
             if (value := self._with_fresh_budget().at(position)) is not None:
                 return value
-            if not self._table.workspace.outgrown:
+            if not self._table.space.outgrown:
                 require_good_moves(self.function, self.rule, position, limits.TABLE_CELLS)
         raise LimitExceeded("no table holds the position")
 
@@ -116,9 +116,9 @@ class ByTable(Method):
         loops = [clause.name for clause in move.clauses if isinstance(clause, For)]
         if len(box) < len(loops) or size_of(box) > limits.TABLE_CELLS:
             raise LimitExceeded("the position has too many moves to list")
-        workspace, tree = self._with_fresh_budget().workspace, all_of(*conditions(narrower))
+        space, tree = self._with_fresh_budget().space, all_of(*conditions(narrower))
         fixed = {name: (n, n) for name, n in zip(self.game.position, position, strict=True)}
-        tabulator = Tabulator(tree, [*fixed, *loops], self.rule, workspace=workspace)
+        tabulator = Tabulator(tree, [*fixed, *loops], self.rule, space=space)
         found, known = tabulator.values(fixed | box)
         for number in (found == 1).nonzero()[0]:
             yield search.option(case_at(box, int(number)))
@@ -126,7 +126,7 @@ class ByTable(Method):
             raise LimitExceeded("a move needs numbers too large for a table")
 
     def _with_fresh_budget(self) -> "Tabulator":
-        self._table.workspace.budget = Budget(self._steps)
+        self._table.space.budget = Budget(self._steps)
         return self._table
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import count
 
-from fibnim.engines.games.methods import Method
+from fibnim.engines.games.methods import SolvingMethod
 from fibnim.engines.periods.proving import find_period
 from fibnim.engines.periods.shapes import rules_of
 from fibnim.errors import Undecided
@@ -14,7 +14,7 @@ from fibnim.language.options import Option, Position
 from fibnim.language.tree import Kind
 
 
-class ByPeriod(Method):
+class ByPeriod(SolvingMethod):
     def __init__(self, function: GameFunction, rule: Rule) -> None:
         super().__init__(function, rule)
         if (proved := find_period(self.game)) is None:

@@ -8,7 +8,7 @@ from fibnim.engines.automata.prover import Prover
 from fibnim.engines.automata.settings import in_some_numerals
 from fibnim.engines.compiler.moves import conditions
 from fibnim.engines.games.listing import leaves_value
-from fibnim.engines.games.methods import Method, require_good_moves
+from fibnim.engines.games.methods import SolvingMethod, require_good_moves
 from fibnim.errors import InternalError, Undecided, Undefined
 from fibnim.games.caps import Rule
 from fibnim.kernel.automata.automaton import Automaton, columns
@@ -33,7 +33,7 @@ from fibnim.language.tree import (
 )
 
 
-class ByAutomaton(Method):
+class ByAutomaton(SolvingMethod):
     """The function's automaton is learnt and checked once."""
 
     words = "an automaton that is proved to follow the rules"
@@ -56,7 +56,7 @@ class ByAutomaton(Method):
 
         self._prover = in_some_numerals(learnt, rule, None, self._graph[0])
         self._session = Session(self._prover.rule, self._prover.setting, self._prover.lemmas)
-        self._known: dict[Tree, Relation] = {}
+        self._known: dict[Tree, NumeralRelation] = {}
 
     def value(self, position: Position) -> int:
         if not self._relation(self._has_value, self.game.position).holds(position):
@@ -99,7 +99,9 @@ class ByAutomaton(Method):
                 )
             yield option
 
-    def _relation(self, tree: Tree, names: Sequence[str], *, checked: bool = True) -> "Relation":
+    def _relation(
+        self, tree: Tree, names: Sequence[str], *, checked: bool = True
+    ) -> "NumeralRelation":
         """It is right wherever `tree` has a value."""
         if tree not in self._known:
             automaton, decision = self._prover.automaton(tree, names)
@@ -107,7 +109,7 @@ class ByAutomaton(Method):
                 raise Undecided("a number of the position is used as an index")
             if checked:
                 automaton = self._session.automaton(tree, names, decision)
-            self._known[tree] = Relation(automaton, self._session.system)
+            self._known[tree] = NumeralRelation(automaton, self._session.system)
         return self._known[tree]
 
 
@@ -126,7 +128,7 @@ def _counted_from_zero(move: Move) -> Move:
 
 
 @dataclass(frozen=True)
-class Relation:
+class NumeralRelation:
     automaton: Automaton
     system: NumeralSystem
 
@@ -168,7 +170,10 @@ class Relation:
                     continue
                 more = values
                 if letter:
-                    size, column = self.system.numeration.place(len(word) - 1 - place), figures[letter]
+                    size, column = (
+                        self.system.numeration.place(len(word) - 1 - place),
+                        figures[letter],
+                    )
                     more = tuple(v + size * f for v, f in zip(values, column, strict=True))
                 waiting.append((place + 1, to, more))
 

@@ -10,7 +10,7 @@ from typing import TypeAlias
 
 from fibnim import limits
 from fibnim.engines.games.listing import at
-from fibnim.engines.games.methods import BySearch, ByTable, Method, require_good_moves
+from fibnim.engines.games.methods import BySearch, ByTable, SolvingMethod, require_good_moves
 from fibnim.errors import LimitExceeded, Undecided
 from fibnim.games.caps import Rule
 from fibnim.integers import brief
@@ -22,7 +22,7 @@ from fibnim.language.options import MisereSums, Option, Position
 from fibnim.language.recursion import Judge, position_text
 from fibnim.language.tree import Kind, Name, free_names, substitute
 
-MethodMaker: TypeAlias = Callable[[GameFunction, Rule], Method]
+MethodMaker: TypeAlias = Callable[[GameFunction, Rule], SolvingMethod]
 
 _QUICK_SEARCH, _LONG_SEARCH = 50_000, 1_000_000
 _SEARCHED_OPTIONS = 20_000
@@ -122,11 +122,11 @@ class GameSolver:
 
     def _valued(
         self, function: GameFunction, parts: Sequence[Position]
-    ) -> tuple[Method, tuple[int, ...]]:
+    ) -> tuple[SolvingMethod, tuple[int, ...]]:
         reasons: list[str] = []
         for maker in self._makers:
             try:
-                method: Method = self._made(maker, function)
+                method: SolvingMethod = self._made(maker, function)
                 values = tuple(map(method.value, parts))
             except LimitExceeded:
                 continue
@@ -144,19 +144,19 @@ class GameSolver:
         )
 
 
-def _by_period(function: GameFunction, rule: Rule) -> Method:
+def _by_period(function: GameFunction, rule: Rule) -> SolvingMethod:
     from fibnim.engines.games.periodic import ByPeriod
 
     return ByPeriod(function, rule)
 
 
-def _by_formula(function: GameFunction, rule: Rule) -> Method:
+def _by_formula(function: GameFunction, rule: Rule) -> SolvingMethod:
     from fibnim.engines.games.formulas import ByFormula
 
     return ByFormula(function, rule)
 
 
-def _by_automaton(function: GameFunction, rule: Rule) -> Method:
+def _by_automaton(function: GameFunction, rule: Rule) -> SolvingMethod:
     from fibnim.engines.games.relations import ByAutomaton
 
     return ByAutomaton(function, rule)
@@ -169,7 +169,7 @@ def _moving(game: Game) -> list[int]:
     return [place for place, name in names if any(part[place] != name for part in parts)]
 
 
-class _ByMember(Method):
+class _ByMember(SolvingMethod):
     """With its parameters fixed, a family of one heap may have a period."""
 
     def __init__(self, function: GameFunction, rule: Rule) -> None:
@@ -190,7 +190,7 @@ class _ByMember(Method):
     def _with(self, position: Position, heap: int) -> Position:
         return *position[: self._moving[0]], heap, *position[self._moving[0] + 1 :]
 
-    def _by_period(self, position: Position) -> Method:
+    def _by_period(self, position: Position) -> SolvingMethod:
         game, (place,) = self.game, self._moving
         heap, values = game.position[place], at(game, position)
         del values[heap]

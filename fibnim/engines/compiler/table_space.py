@@ -9,9 +9,9 @@ import numpy as np
 from fibnim import limits
 from fibnim.engines.compiler import arrays
 from fibnim.engines.compiler.arrays import Array, built_in_table, run, source_of
+from fibnim.engines.compiler.assembler import HEAD, REFUSED, Stop
 from fibnim.engines.compiler.boxes import Box, case_at
 from fibnim.engines.compiler.games import MARKS, ORDER, SEEN, SIZES, compile_game
-from fibnim.engines.compiler.machine import HEAD, REFUSED, Stop
 from fibnim.engines.compiler.programs import CONSTANTS, Program, compile_fill
 from fibnim.engines.compiler.writer import NO_VALUE, PENDING, VALUES, WANTED
 from fibnim.engines.estimate import MACHINE_RANGE
@@ -37,7 +37,7 @@ _MOST_SIDES = 64
 _SPARSE_FROM = 6_000
 
 
-class Workspace:
+class TableSpace:
     """Winners are tabulated up to `reach`. `heaps` has a first size for each source of tables."""
 
     def __init__(

@@ -36,14 +36,14 @@ class Stop(IntEnum):
 
 @dataclass(frozen=True)
 class Routine:
-    """Machine code. `run` takes the address of its state, and that of its list of `tables`."""
+    """Assembler code. `run` takes the address of its state, and that of its list of `tables`."""
 
     run: Callable[[int, int], int]
     tables: tuple[Hashable, ...]
     needs: tuple[Hashable, ...]
 
 
-class Machine:
+class Assembler:
     """Builds `sweep(state, tables)`. `tables` holds an address and a length for each table read."""
 
     def __init__(self) -> None:
