@@ -7,6 +7,10 @@ from induction_proofs import theory_of
 
 from fibnim.engines.automata.prover import Prover
 from fibnim.games.caps import Factor
+from fibnim.kernel.automata.rule_numerals import rule_numeration
+from fibnim.numerals.numeration import read_numeration
+from fibnim.engines.counting import sources
+from fibnim.engines.counting.proving import ProofSearch
 from fibnim.kernel.counting.graphs import Automata, refusal
 from fibnim.kernel.counting.products import Product
 from fibnim.kernel.counting.values import Evaluating, Way
@@ -32,7 +36,11 @@ def context_of(names, *conditions):
 
 @cache
 def _prover(factor):
-    return Prover(Factor(Fraction(factor)), max_states=20_000)
+    """Of a factor, or of a numeration's name."""
+    if str(factor)[0].isalpha() or ":" in str(factor):
+        return Prover(Factor(Fraction(2)), read_numeration(factor), 20_000)
+    rule = Factor(Fraction(factor))
+    return Prover(rule, rule_numeration(rule), 20_000)
 
 
 @cache
@@ -45,11 +53,19 @@ def _automaton(factor, tree, names):
 
 class Unchecked(Automata):
     def __init__(self, factor=2):
-        super().__init__(_prover(factor).numeration)
+        super().__init__(_prover(factor).rule, _prover(factor).numeration)
         self.factor = factor
 
     def automaton(self, tree, names):
         return _automaton(self.factor, tree, names)
+
+
+def searched(rule, kind=sources.Unchecked):
+    return kind(Prover(rule, rule_numeration(rule)))
+
+
+def proof_of(statement, rule):
+    return ProofSearch(statement, searched(rule)).decide(None)
 
 
 class Plainly(Evaluating):
@@ -59,7 +75,7 @@ class Plainly(Evaluating):
 
     def __init__(self, factor=2):
         self.automata = Unchecked(factor)
-        self.model = Model(self.automata.numeration.rule)
+        self.model = Model(self.automata.model.rule)
 
     def value(self, tree, case):
         return self.by(Way.PLAINLY, tree, case)

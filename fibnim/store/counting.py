@@ -25,6 +25,7 @@ from fibnim.kernel.counting.values import Way
 from fibnim.kernel.counting.weights import Ceiling
 from fibnim.language.theory import Theory
 from fibnim.reading import read_integer
+from fibnim.store.schema import Record
 from fibnim.store.automata import Reader, Writer
 
 STORED_CEILINGS = 1_500_000
@@ -33,25 +34,21 @@ _BOUND = re.compile(r"\*|-?[0-9]{1,18}")
 _Small = Annotated[int, msgspec.Meta(ge=0, le=10**6)]
 
 
-class _Record(msgspec.Struct, forbid_unknown_fields=True):
+class _Impossible(Record, tag="impossible"):
     pass
 
 
-class _Impossible(_Record, tag="impossible"):
-    pass
-
-
-class _Constant(_Record, tag="constant"):
+class _Constant(Record, tag="constant"):
     place: _Small
     value: str
 
 
-class _Ceilings(_Record, tag="ceilings"):
+class _Ceilings(Record, tag="ceilings"):
     multipliers: Annotated[list[tuple[_Small, ...]], msgspec.Meta(max_length=limits.COUNTED_PARTS)]
     ceilings: str
 
 
-class _Paths(_Record):
+class _Paths(Record):
     scales: dict[str, _Small]
     eager: bool
     opened: Annotated[str, msgspec.Meta(pattern="^[01]*$")]
@@ -59,7 +56,7 @@ class _Paths(_Record):
     example: dict[str, str]
 
 
-class _Certificate(_Record):
+class _StoredCounting(Record):
     setting: Any
     decisions: dict[str, Any]
     ways: list[Way]
@@ -67,16 +64,15 @@ class _Certificate(_Record):
     automata: Any
 
 
-def to_document(certificate: CountingProof) -> object:
+def to_document(certificate: CountingProof) -> Record:
     writer, paths = Writer(), certificate.paths
-    stored = _Certificate(
+    return _StoredCounting(
         writer.setting(certificate.setting),
         {label: writer.decision(decision) for label, decision in certificate.decisions.items()},
         list(certificate.ways),
         None if paths is None else _stored_paths(paths),
         writer.automata(),
     )
-    return msgspec.json.decode(msgspec.json.encode(stored))
 
 
 def _stored_paths(paths: ByPaths) -> _Paths:
@@ -99,10 +95,7 @@ def _node_text(ceilings: Sequence[Ceiling]) -> str:
 
 
 def from_document(document: object, theory: Theory) -> CountingProof:
-    try:
-        stored = msgspec.convert(document, _Certificate)
-    except msgspec.ValidationError as error:
-        raise InvalidInput(f"a proof about counts is damaged: {str(error)[:200]}") from None
+    stored = msgspec.convert(document, _StoredCounting)
     reader = Reader(stored.automata, theory)
     decisions = {label: reader.decision(each) for label, each in stored.decisions.items()}
     paths = None if stored.paths is None else _read_paths(stored.paths)

@@ -5,10 +5,10 @@ from dataclasses import replace
 from fractions import Fraction
 from functools import cache
 
+import msgspec
 import pytest
+from counts import proof_of, searched
 
-from fibnim.engines.counting.proving import ProofSearch
-from fibnim.engines.counting.sources import Found
 from fibnim.errors import InvalidInput
 from fibnim.games.caps import Factor
 from fibnim.kernel.check import check
@@ -25,7 +25,7 @@ from fibnim.language.parser import parse
 from fibnim.language.statement import read_statement
 from fibnim.language.theory import PRELUDE
 from fibnim.language.tree import Kind
-from fibnim.store.counting import explain, from_document, to_document
+from fibnim.store.counting import from_document, to_document
 
 ONE, TWO = Factor(Fraction(1)), Factor(Fraction(2))
 SUBADDITIVE = "terms(a + b) <= terms(a) + terms(b)"
@@ -36,9 +36,13 @@ RECORDS = "terms(fib(2*k + 1) - 1) == k"
 
 
 @cache
-def certified(holds, premise=None, base=TWO):
+def certified(holds, premise=None):
     statement = read_statement(holds, premise)
-    return Goal("claim", statement, TWO), ProofSearch(statement, TWO, base, None).decide(None)
+    return Goal("claim", statement, TWO), proof_of(statement, TWO)
+
+
+def stored(certificate):
+    return json.loads(msgspec.json.encode(to_document(certificate)))
 
 
 def with_paths(certificate, **changes):
@@ -53,11 +57,10 @@ def refused(goal, certificate):
 @pytest.mark.parametrize("holds", [SUBADDITIVE, FOUR, GAUSS, TOTAL, RECORDS])
 def test_a_certificate_survives_storage(holds):
     goal, certificate = certified(holds)
-    document = json.loads(json.dumps(to_document(certificate)))
+    document = stored(certificate)
     theorem = check(goal, from_document(document, PRELUDE))
-    assert to_document(theorem.certificate) == document
+    assert stored(theorem.certificate) == document
     assert theorem.scope is (Scope.ARITHMETIC if holds == GAUSS else Scope.THIS_RULE)
-    assert all(str(size) in explain(theorem) for _, size in theorem.details.predicates)
 
 
 @pytest.mark.parametrize(
@@ -82,7 +85,7 @@ def test_a_certificate_proves_no_false_neighbour(holds, false):
 def test_another_rule_is_refused():
     goal, certificate = certified(SUBADDITIVE)
     refused(replace(goal, rule=Factor(Fraction(3))), certificate)
-    binary = ProofSearch(goal.statement, ONE, ONE, None).decide(None)
+    binary = proof_of(goal.statement, ONE)
     refused(replace(goal, rule=Factor(Fraction(3))), binary)
     refused(replace(goal, every_factor=True), certificate)
 
@@ -156,21 +159,21 @@ def test_automata_cannot_be_swapped():
 def test_a_name_held_as_an_index_is_refused():
     """Its track would hold digit(k), and be counted as k."""
     goal, certificate = certified("sum(n for n in range(10**9)) > 0")
-    tree, found = parse("is_digit(digit(n))"), Found(TWO, None)
+    tree, found = parse("is_digit(digit(n))"), searched(TWO)
     scaled = found.prover.automaton(tree, ["n"])[1]
     label = label_of(parse("True"), ["n"])
-    assert scaled.scales
-    plain = replace(certificate.decisions[label], scales=scaled.scales)
+    assert scaled.strides
+    plain = replace(certificate.decisions[label], strides=scaled.strides)
     refused(goal, replace(certificate, decisions={**certificate.decisions, label: plain}))
 
 
 def test_infinitely_many_things_are_not_counted():
     with pytest.raises(NotProved):
-        total(Product(("n", "t"), (parse("t > n"),)), {"n": (1, 5)}, Found(TWO, None))
+        total(Product(("n", "t"), (parse("t > n"),)), {"n": (1, 5)}, searched(TWO))
 
 
 def test_a_walk_may_end_at_zero_but_not_above():
-    automata = Found(TWO, None)
+    automata = searched(TWO)
     check_ceilings(Weighted(1, [[(0, 0, (0,))]], [(0,)]), [[(0,)]], 1, automata)
     for graph, ceilings in [
         (Weighted(1, [[(0, 0, (0,))]], [(1,)]), [[(0,)]]),
@@ -185,14 +188,14 @@ def test_a_walk_may_end_at_zero_but_not_above():
 def test_a_bound_is_never_a_fraction(op):
     """A positive fraction need not be at least 1."""
     statement = read_statement(f"(factor + terms(n)) // 3 {op} 1")
-    paths = failing_paths(statement, {}, lambda _: True, Found(TWO, None), eager=True)
+    paths = failing_paths(statement, {}, lambda _: True, searched(TWO), eager=True)
     assert {kind_of(tree) for path in paths for tree in path.positive} == {Kind.INTEGER}
 
 
 def test_too_many_paths_are_refused():
     holds = " or ".join(f"terms(n + {step}) == terms(n)" for step in range(1, 10))
     with pytest.raises(NotProved):
-        failing_paths(read_statement(holds), {}, lambda _: True, Found(TWO, None), eager=True)
+        failing_paths(read_statement(holds), {}, lambda _: True, searched(TWO), eager=True)
 
 
 @pytest.mark.parametrize(
@@ -211,7 +214,7 @@ def test_too_many_paths_are_refused():
     ],
 )
 def test_a_damaged_document_is_bad_input(damage):
-    document = to_document(certified(SUBADDITIVE)[1])
+    document = stored(certified(SUBADDITIVE)[1])
     (document["paths"] if set(damage) <= set(document["paths"]) else document).update(damage)
-    with pytest.raises(InvalidInput):
+    with pytest.raises((InvalidInput, msgspec.ValidationError)):
         from_document(document, PRELUDE)

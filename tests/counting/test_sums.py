@@ -4,6 +4,7 @@ from fractions import Fraction
 from functools import cache
 
 import pytest
+from counts import searched
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -39,18 +40,22 @@ summands = st.one_of(
 @cache
 def calculator_at(factor):
     rule = Factor(Fraction(factor))
-    automata = Verified(rule, None)
-    return Calculator(rule, lambda _: [rule], lambda _: automata)
+    return Calculator(rule, lambda _, work: work(automata_at(factor)))
+
+
+@cache
+def automata_at(factor):
+    return searched(Factor(Fraction(factor)), Verified)
 
 
 def both_ways(text, factor, case):
     """The value by automata and by the interpreter, each None where there is none."""
     tree, calculator, found = parse(text), calculator_at(factor), []
     calculator.start_afresh()
-    calculator.automata.steps_left = 10**8
+    automata_at(factor).steps_left = 10**8
     plain = Model(Factor(Fraction(factor)))
     for way in (
-        lambda: calculator.by(Way.BY_AUTOMATA, tree, case),
+        lambda: calculator.by_automata(tree, case, automata_at(factor)),
         lambda: evaluate(tree, plain, case),
     ):
         try:

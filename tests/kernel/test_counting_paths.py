@@ -5,10 +5,9 @@ from fractions import Fraction
 from itertools import product
 
 import pytest
-from counts import THEORY, Plainly, Unchecked, context_of, tree_of
+from counts import THEORY, Plainly, Unchecked, context_of, proof_of, tree_of
 
 from fibnim import limits
-from fibnim.engines.counting.proving import ProofSearch
 from fibnim.errors import Undefined
 from fibnim.games.caps import Factor
 from fibnim.kernel.automata.certificate import Setting
@@ -267,7 +266,7 @@ def test_a_blend_is_1_where_each_bound_is_1():
 def test_the_first_word_at_which_a_sum_is_not_0(names, text, first):
     automata = Unchecked()
     word = nonzero_word(times(context_of(names), tree_of(text), automata), names, automata)
-    assert word == (first and tuple(automata.numeration.word(first)))
+    assert word == (first and tuple(automata.system.word(first)))
 
 
 def test_a_vector_reduces_to_nothing_just_if_the_basis_spans_it():
@@ -320,7 +319,7 @@ def test_a_case_has_one_walk_whose_weights_add_up_to_its_values(names, condition
     for values in product(range(36 // len(names) ** 2), repeat=len(names)):
         case = dict(zip(names, values, strict=True))
         meant = [tuple(run(case) for run in runs)] if meets(case) else []
-        assert totals_along(graph, [0, *automata.numeration.word(values)], len(trees)) == meant
+        assert totals_along(graph, [0, *automata.system.word(values)], len(trees)) == meant
 
 
 def test_fractional_weights_are_scaled_to_whole_ones():
@@ -496,7 +495,7 @@ def test_each_automaton_of_a_certificate_is_checked():
     goal = Goal(
         "it", statement_of(f"sum(1 for n in range(10**9) if n % 2 == 0) == {10**9 // 2}"), ONE
     )
-    certificate = ProofSearch(goal.statement, ONE, ONE, None).decide(None)
+    certificate = proof_of(goal.statement, ONE)
     label = label_of(tree_of("n % 2 == 0"), "n")
     assert (label, list(certificate.decisions)) == ("n: n % 2 == 0", [label])
     accepted, honest = verify(goal, certificate, ()), certificate.decisions[label]

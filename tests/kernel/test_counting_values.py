@@ -10,7 +10,7 @@ from counts import Plainly, Unchecked, context_of, tree_of
 
 from fibnim import limits
 from fibnim.errors import Undefined
-from fibnim.kernel.automata.automaton import Automaton
+from fibnim.kernel.automata.automaton import from_rows
 from fibnim.kernel.counting.graphs import Graph, Spent
 from fibnim.kernel.counting.powers import recurrent
 from fibnim.kernel.counting.products import (
@@ -27,6 +27,9 @@ from fibnim.kernel.counting.values import Way
 from fibnim.kernel.theorem import NotProved
 from fibnim.language.functions import declared
 from fibnim.language.interpreter import evaluate
+from fibnim.kernel.automata.forms import OtherNumerals
+from fibnim.language.numeral_functions import in_numeration
+from fibnim.numerals.numeration import read_numeration
 from fibnim.language.printing import text_of
 from fibnim.language.tree import Call, Name, all_of
 
@@ -159,6 +162,24 @@ def test_a_fraction_is_never_measured():
         times(context_of("n"), tree_of("max(factor, n) % 20"), Unchecked())
 
 
+@pytest.mark.parametrize("spec", ["base:3", "base:10", "pell", "tribonacci", "1,2,3,8:0,4,0,-1"])
+@pytest.mark.parametrize(
+    "summand", ["n * terms(n)", "terms(n + 1) - index(largest(n))", "sum(t for t in range(n))"]
+)
+def test_sums_in_any_numeration(spec, summand):
+    tree = in_numeration(tree_of(f"sum({summand} for n in range(a, b))"), read_numeration(spec))
+    evaluation = Plainly(spec)
+    for case in ({"a": 1, "b": 2}, {"a": 7, "b": 131}, {"a": 26, "b": 28}):
+        assert evaluation.by(Way.BY_AUTOMATA, tree, case) == evaluation.value(tree, case)
+
+
+@pytest.mark.parametrize(("read", "counted"), [(None, "base:3"), ("base:3", 2), ("pell", "base:3")])
+def test_the_terms_of_one_numeration_are_not_counted_in_another(read, counted):
+    tree = in_numeration(tree_of("sum(terms(n) for n in range(9))"), read and read_numeration(read))
+    with pytest.raises(OtherNumerals):
+        Plainly(counted).by(Way.BY_AUTOMATA, tree, {})
+
+
 def test_each_name_of_a_sum_keeps_to_its_own_span():
     spans = {"a": (-3, 6), "b": (2, 11), "c": (4, 4)}
     meant = sum(a * b + 4 for a in range(-3, 7) for b in range(2, 12) if a < b)
@@ -183,7 +204,7 @@ def test_a_recurrent_sequence_is_its_expansion(text):
     tree, automata, met = tree_of(text), Unchecked(), 0
     for x, y in product(range(6), range(3)):
         places = {"x": x, "y": y}
-        case = {name: automata.numeration.digit(place) for name, place in places.items()}
+        case = {name: automata.numeration.place(place) for name, place in places.items()}
         try:
             meant = evaluate(tree, automata.model, case)
         except Undefined:
@@ -254,11 +275,11 @@ def test_a_division_by_twelve_is_split(op):
         ("n // 2", ["True"], ["n // 2 < 0"]),
         ("(n - 5) // 2", ["(n - 5) // 2 > 0", "(n - 5) // 2 < 0"], ["(n - 5) // 2 < 0"]),
         ("shift(n) * digit(n)", ["True"], []),
-        ("sum(1 for t in range(30))", ["0 <= _n1 < 30"], []),
-        ("sum(1 for t in range(-1, n))", ["-1 <= -1 + _n1 < n"], []),
+        ("sum(1 for t in range(30))", ["0 <= t < 30"], []),
+        ("sum(1 for t in range(-1, n))", ["-1 <= -1 + t < n"], []),
         (
             "sum(digit(i // 2) for i in range(n))",
-            ["is_digit(_n1) and 0 <= index(_n1) and index(_n1) < n"],
+            ["is_digit(i) and 0 <= index(i) and index(i) < n"],
             [],
         ),
     ],
@@ -272,7 +293,7 @@ def test_the_predicates_of_a_product_are_those_that_stored_proofs_name(text, pro
 
 def test_a_name_is_measured_on_its_own_track():
     tracks, defining = tracks_for([Name("n"), tree_of("n + 1")])
-    assert (list(tracks.values()), list(map(text_of, defining))) == (["n", "_v1"], ["_v1 == n + 1"])
+    assert (list(tracks.values()), list(map(text_of, defining))) == (["n", "(value 2)"], ["(value 2) == n + 1"])
 
 
 def test_a_spelt_out_golden_floor_is_named():
@@ -285,16 +306,16 @@ def test_a_function_with_no_body_stays_a_call():
 
 
 def test_the_start_and_the_columns_of_a_graph_come_in_order():
-    graph = Graph(Automaton(1, ({1: 8, 0: 0}, *[{}] * 8), frozenset({8})), "a")
+    graph = Graph(from_rows(2, 1, ({1: 8, 0: 0}, *[{}] * 8), frozenset({8})), "a")
     assert graph.edges == [[(0, 0), (1, 1)], []]
 
 
 def test_a_graph_keeps_only_states_that_lead_to_acceptance():
     moves = ({0: 0, 1: 2}, {0: 1}, {1: 1, 0: 3}, {0: 4}, {})
-    graph = Graph(Automaton(1, moves, frozenset({4})), "a")
+    graph = Graph(from_rows(2, 1, moves, frozenset({4})), "a")
     assert graph.edges == [[(0, 0), (1, 1)], [(0, 2)], [(0, 3)], []]
     assert (graph.empty, graph.accepting) == (False, [False, False, False, True])
-    unreached = Graph(Automaton(1, ({0: 0}, {}), frozenset({1})), "a")
+    unreached = Graph(from_rows(2, 1, ({0: 0}, {}), frozenset({1})), "a")
     assert (unreached.empty, unreached.edges) == (True, [])
 
 

@@ -92,14 +92,14 @@ class Calculator(Evaluating):
         try:
             if value is None:
                 counted = tree.body if _is_sum(tree) else tree
-                value = self._with_automata(counted, partial(self._by_these, tree, case))
+                value = self._with_automata(counted, partial(self.by_automata, tree, case))
         except (Undecided, LimitExceeded) as error:
             if (value := self._shortcuts and self._shortcuts.at_length(tree, case)) is None:
                 return self._without_automata(tree, case, length, error)
         self._counted.add(tree)
         return value
 
-    def _by_these(self, tree: Tree, case: Case, automata: Automata) -> Any:
+    def by_automata(self, tree: Tree, case: Case, automata: Automata) -> Any:
         self._in_use.append(automata)
         try:
             return self._taking(Way.BY_AUTOMATA, tree, case)
