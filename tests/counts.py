@@ -6,16 +6,17 @@ from functools import cache
 from induction_proofs import theory_of
 
 from fibnim.engines.automata.prover import Prover
-from fibnim.games.caps import Factor
-from fibnim.kernel.automata.rule_numerals import rule_numeration
-from fibnim.numerals.numeration import read_numeration
+from fibnim.engines.automata.settings import lemmas_for
 from fibnim.engines.counting import sources
 from fibnim.engines.counting.proving import ProofSearch
+from fibnim.games.caps import Factor
+from fibnim.kernel.automata.rule_numerals import rule_numeration
 from fibnim.kernel.counting.graphs import Automata, refusal
 from fibnim.kernel.counting.products import Product
 from fibnim.kernel.counting.values import Evaluating, Way
 from fibnim.language.model import Model
 from fibnim.language.parser import parse
+from fibnim.numerals.numeration import read_numeration
 
 THEORY = theory_of(
     "ones(n) = terms(n)",
@@ -61,7 +62,8 @@ class Unchecked(Automata):
 
 
 def searched(rule, kind=sources.Unchecked):
-    return kind(Prover(rule, rule_numeration(rule)))
+    numeration = rule_numeration(rule)
+    return kind(Prover(rule, numeration, lemmas=lemmas_for(rule, numeration, parse("wins(1, 1)"))))
 
 
 def proof_of(statement, rule):

@@ -13,6 +13,7 @@ import msgspec
 from fibnim import limits
 from fibnim.errors import InvalidInput
 from fibnim.integers import decimal
+from fibnim.kernel.automata.certificate import Decision
 from fibnim.kernel.counting.certificate import (
     ByPaths,
     Ceilings,
@@ -25,8 +26,8 @@ from fibnim.kernel.counting.values import Way
 from fibnim.kernel.counting.weights import Ceiling
 from fibnim.language.theory import Theory
 from fibnim.reading import read_integer
-from fibnim.store.schema import Record
 from fibnim.store.automata import Reader, Writer
+from fibnim.store.schema import Record
 
 STORED_CEILINGS = 1_500_000
 
@@ -58,7 +59,7 @@ class _Paths(Record):
 
 class _StoredCounting(Record):
     setting: Any
-    decisions: dict[str, Any]
+    steps: Any
     ways: list[Way]
     paths: _Paths | None
     automata: Any
@@ -68,7 +69,7 @@ def to_document(certificate: CountingProof) -> Record:
     writer, paths = Writer(), certificate.paths
     return _StoredCounting(
         writer.setting(certificate.setting),
-        {label: writer.decision(decision) for label, decision in certificate.decisions.items()},
+        writer.decision(Decision((), certificate.steps)),
         list(certificate.ways),
         None if paths is None else _stored_paths(paths),
         writer.automata(),
@@ -97,9 +98,9 @@ def _node_text(ceilings: Sequence[Ceiling]) -> str:
 def from_document(document: object, theory: Theory) -> CountingProof:
     stored = msgspec.convert(document, _StoredCounting)
     reader = Reader(stored.automata, theory)
-    decisions = {label: reader.decision(each) for label, each in stored.decisions.items()}
+    steps = reader.decision(stored.steps).steps
     paths = None if stored.paths is None else _read_paths(stored.paths)
-    return CountingProof(reader.setting(stored.setting), decisions, tuple(stored.ways), paths)
+    return CountingProof(reader.setting(stored.setting), steps, tuple(stored.ways), paths)
 
 
 def _read_paths(stored: _Paths) -> ByPaths:

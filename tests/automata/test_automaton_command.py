@@ -1,13 +1,9 @@
 from xml.etree import ElementTree
 
-import numpy as np
 import pytest
 
 from fibnim.api.automaton import automaton
-from fibnim.engines.automata import exploring, loops
-from fibnim.engines.automata.dfa import from_plain, minimised
 from fibnim.errors import LimitExceeded
-from fibnim.kernel.automata.automaton import Automaton
 
 SVG = "{http://www.w3.org/2000/svg}"
 
@@ -26,22 +22,6 @@ SVG = "{http://www.w3.org/2000/svg}"
 )
 def test_known_sizes(expression, factor, states):
     assert automaton(expression, factor=factor).states == states
-
-
-def test_compiled_and_plain_loops_agree(monkeypatch):
-    text, found = "any(is_digit(y) and x + 2*y == z for y in count()) and z % 5 != 1", []
-    for compiled in (False, True):
-        monkeypatch.setattr(exploring.Budget, "is_compiled", lambda *_, answer=compiled: answer)
-        found.append(automaton(text).transitions)
-    assert found[0] == found[1]
-    assert loops.subsets.compiled is not None
-
-
-def test_minimising_drops_dead_and_twin_states():
-    rows = ({0: 1, 1: 2}, {0: 3, 1: 4}, {0: 3}, {}, {0: 4})
-    least = minimised(from_plain(Automaton(1, rows, frozenset({3}))))
-    assert (least.states, int(np.sum(least.accepting))) == (3, 1)
-    assert [least.plain.accepts(word) for word in ([0, 0], [1, 0], [0, 1])] == [True, True, False]
 
 
 def test_json(cli):

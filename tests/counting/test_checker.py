@@ -13,7 +13,6 @@ from fibnim.errors import InvalidInput
 from fibnim.games.caps import Factor
 from fibnim.kernel.check import check
 from fibnim.kernel.counting.certificate import Ceilings, Constant, Impossible
-from fibnim.kernel.counting.checker import label_of
 from fibnim.kernel.counting.paths import failing_paths
 from fibnim.kernel.counting.products import Product
 from fibnim.kernel.counting.totals import total
@@ -142,29 +141,10 @@ def test_missing_parts_are_refused():
     for scales in ({}, {"k": 1}, {"k": 4}, {"k": 0}, {"j": 2}):
         refused(goal, with_paths(certificate, scales=scales))
     refused(goal, with_paths(certificate, opened=certificate.paths.opened[:-1]))
-    refused(goal, replace(certificate, decisions={}))
     refused(goal, replace(certificate, paths=None))
     goal, certificate = certified(TOTAL)
     for ways in ((), certificate.ways[:-1], (Way.BY_PARTS,) * 9):
         refused(goal, replace(certificate, ways=ways))
-
-
-def test_automata_cannot_be_swapped():
-    goal, certificate = certified(GAUSS)
-    labels = list(certificate.decisions)
-    swapped = dict(zip(labels, reversed(certificate.decisions.values()), strict=True))
-    refused(goal, replace(certificate, decisions=swapped))
-
-
-def test_a_name_held_as_an_index_is_refused():
-    """Its track would hold digit(k), and be counted as k."""
-    goal, certificate = certified("sum(n for n in range(10**9)) > 0")
-    tree, found = parse("is_digit(digit(n))"), searched(TWO)
-    scaled = found.prover.automaton(tree, ["n"])[1]
-    label = label_of(parse("True"), ["n"])
-    assert scaled.strides
-    plain = replace(certificate.decisions[label], strides=scaled.strides)
-    refused(goal, replace(certificate, decisions={**certificate.decisions, label: plain}))
 
 
 def test_infinitely_many_things_are_not_counted():

@@ -10,12 +10,16 @@ from hypothesis import strategies as st
 import fibnim
 from fibnim.claims.claim import Claim
 from fibnim.claims.verdicts import Verdict
+from fibnim.engines.automata.predicates import checked_predicate
 from fibnim.engines.counting.engine import CountingEngine
 from fibnim.engines.engine import Declined, Effort, OneRule, Question
-from fibnim.errors import Undefined
+from fibnim.errors import Undecided, Undefined
 from fibnim.games.caps import Factor
+from fibnim.kernel.automata.numerals import numeral_system
 from fibnim.kernel.replay import judge
+from fibnim.language.interpreter import evaluate
 from fibnim.language.model import Model
+from fibnim.language.parser import parse
 from fibnim.language.statement import read_statement
 from fibnim.language.theory import PRELUDE
 
@@ -167,3 +171,58 @@ def test_random_claims_agree_with_a_sweep(holds, premise, factor):
         assert outcome.verdict is Verdict.REFUTED or outcome.found_undefined
         if outcome.counterexample and outcome.counterexample.smallest:
             assert tuple(outcome.counterexample.witness.values()) <= first
+
+
+WYTHOFF_MOVES = [
+    "sum(1 for t in range(1, a + 1) if not wythoff_wins(a - t, b))"
+    " + sum(1 for t in range(1, b + 1) if not wythoff_wins(a, b - t))"
+    " + sum(1 for t in range(1, min(a, b) + 1) if not wythoff_wins(a - t, b - t))",
+    "sum(1 for x in range(a + 1) for y in range(b + 1) if (x < a or y < b)"
+    " and (x == a or y == b or a - x == b - y) and not wythoff_wins(x, y))",
+]
+
+
+@pytest.mark.parametrize("moves", WYTHOFF_MOVES)
+@pytest.mark.parametrize(("most", "witness"), [(3, None), (2, {"a": 2, "b": 2})])
+def test_wythoffs_game_has_at_most_three_winning_moves(moves, most, witness):
+    (result,) = fibnim.check(f"{moves} <= {most}", engines=["automata"], jobs=1).results
+    assert (result.verdict.value, result.witness) == ("refuted" if witness else "proved", witness)
+
+
+@pytest.mark.parametrize("compared", ["== 2", "!= 3", "<= 2", "> 3", ">= 1"])
+@pytest.mark.parametrize(
+    "count",
+    [
+        "sum(1 for t in range(2, n) if is_digit(t))",
+        "sum(t % 3 for t in range(n // 4))",
+        "2 * sum(t == 9 for t in range(n)) + sum(is_digit(t) for t in range(-3, n - 20))",
+    ],
+)
+def test_a_count_against_a_constant_is_first_order(count, compared):
+    tree, rule = parse(f"{count} {compared}"), Factor(Fraction(2))
+    found = checked_predicate(tree, ["n"], rule)
+    word = numeral_system(found.numeration).word
+    for n in range(40):
+        assert found.automaton.accepts(word([n])) == evaluate(tree, Model(rule), {"n": n})
+
+
+def test_a_long_sum_with_negative_terms_is_no_count():
+    with pytest.raises(Undecided, match="may be negative"):
+        fibnim.automaton("sum(t % 3 - 1 for t in range(n)) <= 0")
+
+
+@pytest.mark.parametrize(
+    ("holds", "spec", "witness"),
+    [
+        ("terms(a + b) <= terms(a) + terms(b)", "base:3", None),
+        ("terms(a + b) <= terms(a) + terms(b)", "pell", None),
+        ("terms(n) <= 9", "base:3", {"n": 242}),
+        ("terms(n) <= 100", "base:10", {"n": 3 * 10**11 - 1}),
+        ("not terms(n) == terms(n + 2) == terms(n + 4)", "base:4", None),
+        ("not 4 == terms(n) == terms(n + 2) == terms(n + 4)", "base:3", {"n": 20}),
+        ("sum(terms(n) for n in range(3**k)) == k * 3**k", "base:3", None),
+    ],
+)
+def test_counts_in_any_numeration(holds, spec, witness):
+    (result,) = fibnim.check(holds, numeration=spec, engines=["automata"], jobs=1).results
+    assert (result.verdict.value, result.witness) == ("refuted" if witness else "proved", witness)

@@ -3,6 +3,7 @@ import subprocess
 import sys
 from fractions import Fraction
 from itertools import islice, product
+from pathlib import Path
 
 import pytest
 
@@ -168,3 +169,39 @@ def test_the_largest_range_that_is_offered_does_work(monkeypatch, summand):
 def test_bad_input_is_exit_2(cli, arguments):
     ran = cli("eval", *arguments)
     assert (ran.code, ran.out) == (2, "")
+
+
+CORPUS = Path(__file__).parents[1] / "corpus" / "games.toml"
+
+
+@pytest.mark.parametrize(
+    ("text", "value", "method"),
+    [
+        ("misere_3_wins(100, 99, 7)", False, "compiled"),
+        ("kayles_grundy(10**30)", "1", "period"),
+        ("kayles_wins(10**30)", True, "period"),
+        ("mark_3_wins(3**61)", False, "automata"),
+    ],
+)
+def test_a_game_is_evaluated_as_far_as_it_is_solved(cli, text, value, method):
+    document = cli("eval", text, "--from", CORPUS, "--json").json
+    assert (document["value"], document["methods"]) == (value, [method])
+
+
+def test_a_sum_in_another_numeration(cli):
+    ran = cli("eval", "sum(terms(n) for n in range(10**20))", "--numeration", "base:10")
+    assert ran.out == f"{45 * 20 * 10**19}\n"
+
+
+@pytest.mark.parametrize(
+    "text", ["digit(10**9)", "sum(isqrt(t) for n in range(10**9) for t in range(n))"]
+)
+def test_a_message_shows_only_what_was_written(cli, text):
+    ran = cli("eval", text)
+    assert (ran.code, text[:7] in ran.err, "_" in ran.err) == (3, True, False)
+
+
+def test_a_recursion_that_never_gets_down_is_given_up(cli):
+    define = "Q(n) = 1 if n < 3 else Q(n - Q(n - 1)) + Q(n - Q(n - 2))"
+    ran = cli("eval", "Q(10**100)", "--define", define, "--max-states", 5_000)
+    assert (ran.code, "calls reach no case that has a value" in ran.err) == (3, True)

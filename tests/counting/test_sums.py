@@ -13,7 +13,6 @@ from fibnim.engines.counting.calculator import Calculator
 from fibnim.engines.counting.sources import Verified
 from fibnim.errors import Undecided, Undefined
 from fibnim.games.caps import Factor
-from fibnim.kernel.counting.values import Way
 from fibnim.language.functions import fibonacci
 from fibnim.language.interpreter import evaluate
 from fibnim.language.model import Model

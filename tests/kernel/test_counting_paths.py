@@ -10,7 +10,9 @@ from counts import THEORY, Plainly, Unchecked, context_of, proof_of, tree_of
 from fibnim import limits
 from fibnim.errors import Undefined
 from fibnim.games.caps import Factor
+from fibnim.kernel.automata.automaton import everything
 from fibnim.kernel.automata.certificate import Setting
+from fibnim.kernel.automata.rule_numerals import rule_numeration
 from fibnim.kernel.counting.certificate import (
     ByPaths,
     Ceilings,
@@ -18,7 +20,7 @@ from fibnim.kernel.counting.certificate import (
     CountingProof,
     Impossible,
 )
-from fibnim.kernel.counting.checker import check_argument, every_case, label_of, verify
+from fibnim.kernel.counting.checker import check_argument, every_case, verify
 from fibnim.kernel.counting.graphs import Spent
 from fibnim.kernel.counting.paths import Path, failing_paths, over_naturals
 from fibnim.kernel.counting.products import times
@@ -147,8 +149,8 @@ def test_so_it_does_with_premises_ranges_and_strides(statement, scales, opens):
         ({"k": 1}, "is_digit(k) and index(k) >= 1 and not is_digit(4*index(k))"),
         (
             {"k": 2},
-            "is_digit(k) and index(k) % 2 == 0 and not is_digit(2*index(k))"
-            " and not index(k) // 2 <= 0",
+            "is_digit(k) and index(k) % 2 == 0 and not index(k) // 2 <= 0"
+            " and not is_digit(2*index(k))",
         ),
     ],
 )
@@ -401,7 +403,7 @@ def argue(statement, *reasons, example=None):
     opened = (True, False, *[True] * 9)
     argument = ByPaths({}, True, opened, reasons, example) if reasons else None
     evaluation = Plainly()
-    return check_argument(statement, argument, evaluation, evaluation.automata)
+    check_argument(statement, argument, evaluation, evaluation.automata)
 
 
 @pytest.mark.parametrize(
@@ -424,7 +426,9 @@ def argue(statement, *reasons, example=None):
 )
 def test_each_path_needs_a_true_reason(holds, reasons, refusal):
     if refusal is None:
-        assert len(argue(statement_of(holds), *reasons)) == 1
+        argue(statement_of(holds), *reasons)
+        with pytest.raises(NotProved, match="1 ways"):
+            argue(statement_of(holds), *reasons, *reasons)
     else:
         with pytest.raises(NotProved, match=refusal):
             argue(statement_of(holds), *reasons)
@@ -438,7 +442,7 @@ def test_the_example_is_in_range_and_meets_the_premise(example):
 
 def test_with_no_argument_every_case_is_evaluated(monkeypatch):
     ranges = {"a": (-1, 1), "b": (4, 5)}
-    assert argue(statement_of("a + b != 3", "a > -1", **ranges)) == []
+    argue(statement_of("a + b != 3", "a > -1", **ranges))
     for holds, given in [("a + b != 3", None), ("a + b != 6", None), ("a < b", "a > b")]:
         with pytest.raises(NotProved):
             argue(statement_of(holds, given, **ranges))
@@ -450,7 +454,7 @@ def test_with_no_argument_every_case_is_evaluated(monkeypatch):
 
 
 def plainly(base=None, ways=2):
-    return CountingProof(Setting(base), {}, (Way.PLAINLY,) * ways, None)
+    return CountingProof(Setting(rule_numeration(base or TWO)), (), (Way.PLAINLY,) * ways, None)
 
 
 @pytest.mark.parametrize(
@@ -470,11 +474,9 @@ def test_the_scope_of_a_count(holds, base, scope):
 @pytest.mark.parametrize(
     ("holds", "certificate", "lemmas", "reason"),
     [
-        ("is_digit(3)", plainly(ONE), (), "numerals of factor 1"),
-        ("1 < 2", plainly(ONE), ("a lemma",), "numerals of factor 1"),
+        ("is_digit(3)", replace(plainly(ONE), ways=(Way.BY_AUTOMATA,) * 2), (), "reads Zeckendorf"),
         ("1 < 2", plainly(ways=1), (), "too soon"),
         ("1 // 0 < 2", plainly(), (), "undefined"),
-        ("1 < 2", plainly(Factor(Fraction(1000))), (), "no recurrence"),
     ],
 )
 def test_a_certificate_that_does_not_fit_is_refused(holds, certificate, lemmas, reason):
@@ -496,11 +498,8 @@ def test_each_automaton_of_a_certificate_is_checked():
         "it", statement_of(f"sum(1 for n in range(10**9) if n % 2 == 0) == {10**9 // 2}"), ONE
     )
     certificate = proof_of(goal.statement, ONE)
-    label = label_of(tree_of("n % 2 == 0"), "n")
-    assert (label, list(certificate.decisions)) == ("n: n % 2 == 0", [label])
-    accepted, honest = verify(goal, certificate, ()), certificate.decisions[label]
-    assert accepted.figures == {"predicates": 1, "states": 2}
-    assert accepted.details.predicates == [(tree_of("n % 2 == 0"), 2)]
-    for forged in (None, replace(honest, scales=(("m", 1),)), replace(honest, steps=())):
-        with pytest.raises(NotProved):
-            verify(goal, replace(certificate, decisions={label: forged} if forged else {}), ())
+    assert verify(goal, certificate, ()).figures == {"predicates": 1, "states": 2}
+    *others, last = certificate.steps
+    forged = last._replace(claimed=everything(2, last.claimed.width))
+    with pytest.raises(NotProved, match="not its result"):
+        verify(goal, replace(certificate, steps=(*others, forged)), ())

@@ -11,6 +11,7 @@ from counts import Plainly, Unchecked, context_of, tree_of
 from fibnim import limits
 from fibnim.errors import Undefined
 from fibnim.kernel.automata.automaton import from_rows
+from fibnim.kernel.automata.forms import OtherNumerals
 from fibnim.kernel.counting.graphs import Graph, Spent
 from fibnim.kernel.counting.powers import recurrent
 from fibnim.kernel.counting.products import (
@@ -27,11 +28,10 @@ from fibnim.kernel.counting.values import Way
 from fibnim.kernel.theorem import NotProved
 from fibnim.language.functions import declared
 from fibnim.language.interpreter import evaluate
-from fibnim.kernel.automata.forms import OtherNumerals
 from fibnim.language.numeral_functions import in_numeration
-from fibnim.numerals.numeration import read_numeration
 from fibnim.language.printing import text_of
 from fibnim.language.tree import Call, Name, all_of
+from fibnim.numerals.numeration import read_numeration
 
 
 def agree(way, text, *cases, factor=2):
@@ -293,7 +293,10 @@ def test_the_predicates_of_a_product_are_those_that_stored_proofs_name(text, pro
 
 def test_a_name_is_measured_on_its_own_track():
     tracks, defining = tracks_for([Name("n"), tree_of("n + 1")])
-    assert (list(tracks.values()), list(map(text_of, defining))) == (["n", "(value 2)"], ["(value 2) == n + 1"])
+    assert (list(tracks.values()), list(map(text_of, defining))) == (
+        ["n", "(value 2)"],
+        ["(value 2) == n + 1"],
+    )
 
 
 def test_a_spelt_out_golden_floor_is_named():

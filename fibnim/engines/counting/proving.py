@@ -104,8 +104,8 @@ class ProofSearch:
         self.automata.forget_use()
         self._afresh()
         check_argument(statement, argument, self.calculator, self.automata)
-        decisions, ways = dict(self.automata.decisions), tuple(self.calculator.ways)
-        return CountingProof(self.automata.prover.setting, decisions, ways, argument)
+        steps, ways = tuple(self.automata.steps), tuple(self.calculator.ways)
+        return CountingProof(self.automata.prover.setting, steps, ways, argument)
 
     def sides(self, tree: Tree, case: Case) -> tuple[tuple[str, str], ...]:
         """The values that make `tree` false, where the interpreter cannot reach them."""

@@ -9,11 +9,10 @@ from fibnim.engines.learning.failure import NoGuess
 from fibnim.errors import Undecided
 from fibnim.games.caps import Rule
 from fibnim.kernel.automata.automaton import Automaton
-from fibnim.kernel.automata.certificate import Decision
+from fibnim.kernel.automata.certificate import Decision, Step
 from fibnim.kernel.automata.forms import OtherNumerals
 from fibnim.kernel.automata.session import Session
 from fibnim.kernel.automata.unknowns import Missing
-from fibnim.kernel.counting.checker import label_of
 from fibnim.kernel.counting.graphs import Automata, refusal
 from fibnim.language.tree import Tree
 
@@ -22,11 +21,11 @@ Key = tuple[Tree, tuple[str, ...]]
 
 
 class Unchecked(Automata):
-    """`decisions` has what the kernel will need to check these automata."""
+    """`steps` has what the kernel will need to check these automata."""
 
     def __init__(self, prover: Prover) -> None:
         self.prover = prover
-        self.decisions: dict[str, Decision] = {}
+        self.steps: dict[Step, None] = {}
         self.refusals: dict[Key, Undecided] = {}
         self._found: dict[Key, tuple[Automaton, Decision]] = {}
         super().__init__(prover.rule, prover.numeration)
@@ -43,12 +42,12 @@ class Unchecked(Automata):
         automaton, decision = self._found[tree, names]
         if decision.strides:
             raise refusal("a name serves both as a number and as an index")
-        self.decisions[label_of(tree, names)] = decision
+        self.steps |= dict.fromkeys(decision.steps)
         return automaton
 
     def forget_use(self) -> None:
-        """From here on, `decisions` has only what is asked for again."""
-        self.decisions, self.graphs = {}, {}
+        """From here on, `steps` has only what is asked for again."""
+        self.steps, self.graphs = {}, {}
 
 
 class Verified(Unchecked):
@@ -61,7 +60,7 @@ class Verified(Unchecked):
         prover = self.prover
         if self._session is None or len(self._session.known) != len(prover.known):
             self._session = Session(prover.rule, prover.setting, prover.lemmas)
-        return self._session.automaton(tree, names, self.decisions[label_of(tree, names)])
+        return self._session.automaton(tree, names, self._found[tree, names][1])
 
 
 def with_automata(

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import ClassVar, TypeAlias
 
-from fibnim.kernel.automata.certificate import Decision, Setting
+from fibnim.kernel.automata.certificate import Setting, Steps
 from fibnim.kernel.counting.values import Way
 from fibnim.kernel.counting.weights import Ceiling
 
@@ -51,11 +51,11 @@ class ByPaths:
 class CountingProof:
     """`ways` say in turn how to evaluate each part of the example, or else of every case.
 
-    `decisions` are by the text of each predicate. The text only finds them; they are checked.
+    `steps` are those of every automaton that is counted on.
     """
 
     method: ClassVar[str] = "counting"
     setting: Setting
-    decisions: Mapping[str, Decision]
+    steps: Steps
     ways: tuple[Way, ...]
     paths: ByPaths | None

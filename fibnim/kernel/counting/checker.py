@@ -9,6 +9,7 @@ from fibnim import limits
 from fibnim.errors import InvalidInput
 from fibnim.games.caps import Rule
 from fibnim.kernel.automata.automaton import Automaton
+from fibnim.kernel.automata.certificate import Decision
 from fibnim.kernel.automata.checker import needs_rule
 from fibnim.kernel.automata.formula import NotFirstOrder
 from fibnim.kernel.automata.session import Session
@@ -21,7 +22,6 @@ from fibnim.kernel.counting.weights import check_ceilings, weighted
 from fibnim.kernel.theorem import Accepted, Goal, Scope, Theorem
 from fibnim.language.interpreter import Case
 from fibnim.language.model import Model
-from fibnim.language.printing import text_of
 from fibnim.language.statement import Statement
 from fibnim.language.tree import Tree
 
@@ -100,18 +100,11 @@ def _next(choices: Iterator[Choice]) -> Choice:
 class _Certified(Automata):
     def __init__(self, rule: Rule, certificate: CountingProof, lemmas: Sequence[Theorem]) -> None:
         self._session = Session(rule, certificate.setting, lemmas)
-        self._decisions = certificate.decisions
+        self._session.operations.admit(certificate.steps)
         super().__init__(rule, self._session.numeration)
 
     def automaton(self, tree: Tree, names: tuple[str, ...]) -> Automaton:
-        decision = self._decisions.get(label_of(tree, names))
-        if decision is None or decision.strides:
-            raise refusal(f"no automaton over plain numerals is given for {text_of(tree)}")
-        return self._session.automaton(tree, names, decision)
-
-
-def label_of(tree: Tree, names: Sequence[str]) -> str:
-    return f"{', '.join(names)}: {text_of(tree)}"
+        return self._session.automaton(tree, names, Decision((), ()))
 
 
 class _Replayed(Evaluating):

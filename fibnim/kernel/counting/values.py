@@ -29,10 +29,10 @@ from fibnim.language.tree import (
     all_of,
     apply,
     children,
-    unused_name,
     free_names,
     operations,
     substitute,
+    unused_name,
 )
 
 # Smaller values are written in, where they may multiply. Larger ones are read like the bounds.
