@@ -16,7 +16,7 @@ from fibnim.engines.induction.proving import catalogue_theorem
 from fibnim.engines.induction.stuck import refused
 from fibnim.games.caps import Factor
 from fibnim.kernel.check import check
-from fibnim.kernel.induction.checker import Certificate, Library
+from fibnim.kernel.induction.checker import Induction, Library
 from fibnim.kernel.induction.proof import Proof, Use
 from fibnim.kernel.theorem import Goal, NotProved, Theorem
 from fibnim.kernel.window import WindowRejected, check_window
@@ -98,6 +98,4 @@ def _theorem(claim: Claim, claimed: Recurrence, library: Library) -> Theorem:
     if claim.name != RECURRENCE_CLAIM:
         return catalogue_theorem(claim.name, rule, library)
     proof = with_certificate(Proof((Use("recurrence", (Name("k"),)),)), claimed.lag, claimed.start)
-    return check(
-        Goal(claim.name, statement, rule), Certificate(proof, library, {"k": claimed.start})
-    )
+    return check(Goal(claim.name, statement, rule), Induction(proof, library, {"k": claimed.start}))

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from fibnim.integers import decimal
 from fibnim.kernel.axioms import definitions
-from fibnim.kernel.induction.checker import Certificate, CheckedProof, fact_of
+from fibnim.kernel.induction.checker import CheckedProof, Induction, fact_of
 from fibnim.kernel.induction.obligations import instance_of, meaning, rule_definition, use_text
 from fibnim.kernel.induction.proof import EACH, HYPOTHESIS, THIS_RULE, UNFOLD, Fact, Proof
 from fibnim.kernel.induction.unfolding import inlined
@@ -44,7 +44,7 @@ are the axioms. Each lemma's full proof is in `certificate.json`, and is recheck
 
 def explain(theorem: Theorem) -> Iterator[str]:
     certificate, checked = theorem.certificate, theorem.details
-    assert isinstance(certificate, Certificate)
+    assert isinstance(certificate, Induction)
     assert isinstance(checked, CheckedProof)
     facts = {name: lemma.fact for name, lemma in certificate.library.lemmas.items()}
     facts |= {name: axiom.fact for name, axiom in definitions().items()}
@@ -157,9 +157,7 @@ def folder_lemmas(theorems: Sequence[Theorem]) -> str:
     lemmas: dict[str, CheckedProof] = {}
     proofs = []
     for theorem in theorems:
-        if isinstance(theorem.certificate, Certificate) and isinstance(
-            theorem.details, CheckedProof
-        ):
+        if isinstance(theorem.certificate, Induction) and isinstance(theorem.details, CheckedProof):
             proofs += theorem.details.with_lemmas()
             own = theorem.certificate.library.lemmas
             lemmas |= {p.fact.name: p for p in supporting([theorem.details]) if p.fact.name in own}

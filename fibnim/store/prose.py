@@ -76,7 +76,7 @@ class _Referee:
         theorem, *others = theorems_of(result)
         yield from self._theorem(theorem, "Theorem", result.claim, result.about)
         for lean in (each for each in others if each.certificate.method == "lean"):
-            yield from self._argument(lean)
+            yield _in_lean(lean)
 
     def _theorem(self, theorem: Theorem, kind: str, name: str, about: str = "") -> Iterator[str]:
         statement, rule = theorem.goal.statement, theorem.goal.rule
@@ -128,11 +128,7 @@ class _Referee:
         elif method == "evaluation":
             yield "It has no variables. Evaluated from the rules, in exact integers, it is true."
         elif method == "lean":
-            yield (
-                f"**Lean.** {checkers} checked this statement, from definitions of its own. "
-                "`fibnim recheck` says whether this folder's Lean project is as fibnim wrote it, "
-                "and `lake build` checks it with no fibnim."
-            )
+            yield _in_lean(theorem)
         else:
             yield f"It is then a statement of arithmetic, which {checkers} confirmed with no bound."
 
@@ -168,6 +164,14 @@ class _Referee:
     def _heading(self, kind: str, name: str) -> str:
         self._count += 1
         return f"## {kind} {self._count}" + f": {plain(name)}" * bool(name)
+
+
+def _in_lean(theorem: Theorem) -> str:
+    return (
+        f"**Lean.** {listed(theorem.checkers)} checked this statement, from definitions of its "
+        "own, in the project in this folder. Run `fibnim recheck` to see that the project is as "
+        "fibnim wrote it, and then `lake build`, which needs no fibnim."
+    )
 
 
 def _has_rule(statement: Statement) -> bool:
