@@ -2,10 +2,13 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from fibnim.claims.verdicts import Counterexample, Evidence, Result, Run, Verdict
 from fibnim.integers import decimal
-from fibnim.numerals.census import CensusRow
+
+if TYPE_CHECKING:
+    from fibnim.numerals.census import CensusRow
 
 
 def run_document(run: Run) -> dict[str, object]:
@@ -70,7 +73,7 @@ def _counterexample(found: Counterexample | None) -> dict[str, object] | None:
     }
 
 
-def census_document(row: CensusRow) -> dict[str, object]:
+def census_document(row: "CensusRow") -> dict[str, object]:
     return {
         "factor": str(row.factor),
         "digit_count": row.digit_count,

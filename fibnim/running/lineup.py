@@ -7,10 +7,13 @@ from operator import call
 from pkgutil import resolve_name
 from typing import TypeAlias
 
+from fibnim import limits
 from fibnim.claims.evidence import PastLimit
 from fibnim.claims.verdicts import Evidence, Verdict
 from fibnim.engines.confirming import confirmation, unconfirmed
 from fibnim.engines.engine import Declined, Engine, Question, Task, failed, settled
+from fibnim.engines.landmarks import landmarks
+from fibnim.language.model import Model
 
 ENGINES = {
     "exhaustive": Verdict.CHECKED,
@@ -25,6 +28,8 @@ ENGINES = {
 
 OVER_FACTORS = ("search", "induction")
 """Those that take all factors together."""
+
+_LANDMARK_REACH = 1_000
 
 Condition: TypeAlias = Callable[[Question, Sequence[Evidence]], bool]
 
@@ -64,7 +69,18 @@ def _is_shallow(question: Question, earlier: Sequence[Evidence]) -> bool:
 
 
 def _wants_sweeping(question: Question, earlier: Sequence[Evidence]) -> bool:
-    return not (failed(earlier) if question.statement.variables else settled(earlier))
+    if failed(earlier) if question.statement.variables else settled(earlier):
+        return False
+    return not _is_past_every_table(question, earlier)
+
+
+def _is_past_every_table(question: Question, earlier: Sequence[Evidence]) -> bool:
+    """It is one position of a game, and a sweep is likely to spend its steps and give up."""
+    statement = question.statement
+    if not statement.games or any(v.low != v.high for v in statement.variables):
+        return False
+    constants = landmarks(statement, Model(question.rule, reach=_LANDMARK_REACH))
+    return max([0, *constants, *(v.low for v in statement.variables)]) > limits.RULES_HEAP
 
 
 def _is_open(question: Question, earlier: Sequence[Evidence]) -> bool:
@@ -78,7 +94,7 @@ def _is_wanted(question: Question, earlier: Sequence[Evidence]) -> bool:
 def _wants_deciding(question: Question, earlier: Sequence[Evidence]) -> bool:
     """It is open, or its counterexample may not be the least."""
     found = [each.counterexample for each in earlier if each.counterexample is not None]
-    is_known = any(each.smallest for each in found) if found else settled(earlier)
+    is_known = any(each.smallest or not each.witness for each in found) if found else settled(earlier)
     return question.effort.named or not is_known
 
 
@@ -137,7 +153,7 @@ _SEARCH, _STEP = _at("search.engine:SearchEngine"), _at("bounded_step:BoundedSte
 _AUTOMATA, _COUNTING = _at("automata.engine:AutomataEngine"), _at("counting.engine:CountingEngine")
 _INDUCTION, _PERIODS = _at("induction.engine:InductionEngine"), _at("periods.engine:PeriodsEngine")
 _QUICK_EVALUATION = _at("evaluation:QuickEvaluationEngine")
-_FAMILY = _at("induction.formulas:FamilyEngine")
+_SWEEP, _FAMILY = _at("exhaustive.engine:ExhaustiveEngine"), _at("induction.formulas:FamilyEngine")
 _CATALOGUE, _USERS = (_is_built_in, _is_within_limits), (_is_a_users, _is_within_limits)
 _OPEN_GAME = (_is_about_a_game, _is_open)
 
@@ -146,7 +162,7 @@ _STAGES = (
     Stage("periods", _PERIODS, (_is_deep,)),
     Stage("evaluation", _QUICK_EVALUATION, (*_OPEN_GAME, _is_one_case)),
     Stage("induction", _FAMILY, (*_OPEN_GAME, _is_one_case), takes_lemmas=True),
-    Stage("exhaustive", _at("exhaustive.engine:ExhaustiveEngine"), (_wants_sweeping,)),
+    Stage("exhaustive", _SWEEP, (_wants_sweeping,)),
     # The catalogue's proofs are written, so they are cheaper than any search for one.
     Stage("search", _SEARCH, _CATALOGUE),
     Stage("bounded-step", _STEP, _CATALOGUE),
@@ -156,8 +172,9 @@ _STAGES = (
     Stage("induction", _FAMILY, (*_OPEN_GAME, _has_variables), takes_lemmas=True),
     Stage("automata", _AUTOMATA, (_wants_deciding,)),
     Stage("automata", _COUNTING, (_wants_deciding,)),
-    Stage("evaluation", _at("evaluation:EvaluationEngine"), (_is_open, _is_within_limits)),
     Stage("induction", _at("induction.formulas:FormulaEngine"), _OPEN_GAME, takes_lemmas=True),
+    Stage("exhaustive", _SWEEP, (_is_open, _is_past_every_table)),
+    Stage("evaluation", _at("evaluation:EvaluationEngine"), (_is_open, _is_within_limits)),
     Stage("induction", _INDUCTION, (*_USERS, _wants_induction), takes_lemmas=True),
     Stage("exhaustive", _at("exhaustive.engine:WideningEngine"), (*_USERS, _is_open)),
     Stage("search", _SEARCH, (*_USERS, _is_wanted)),

@@ -78,3 +78,16 @@ def test_junit_has_times(cli, tmp_path):
     root = ElementTree.parse(tmp_path / "j.xml").getroot()
     times = [float(each.get("time")) for each in (root, root[0], root.find(".//testcase"))]
     assert times[0] == times[1] == times[2] > 0
+
+
+@pytest.mark.parametrize(
+    ("game", "holds", "ranges", "engines"),
+    [
+        (None, "not wythoff_wins(10**30, 10**9)", {}, ["automata"]),
+        (None, "not wythoff_wins(n, 5)", {"n": "10^30..10^30"}, ["automata"]),
+        ("octal:0.77", "game_grundy(10**30) == 3", {}, ["periods"]),
+    ],
+)
+def test_a_far_position_is_settled_before_any_sweep(game, holds, ranges, engines):
+    result = only(holds, from_file=game, ranges=ranges)
+    assert (result.verdict, [each.engine for each in result.evidence]) == ("refuted", engines)
