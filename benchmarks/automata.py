@@ -53,7 +53,7 @@ COEFFICIENT = "smallest(150*n) <= 150*n"
 # At factor 3, one addition under a quantifier.
 SUMS = [
     "n < 1000 or any(lower(a) and lower(n - a) for a in range(1, n))",
-    "n < 1000 or any(terms(a) % 2 == 0 and terms(n - a) % 2 == 0 for a in range(1, n))",
+    "n < 10000 or any(terms(a) % 3 == 0 and terms(n - a) % 3 == 0 for a in range(1, n))",
 ]
 
 
@@ -92,7 +92,7 @@ def _decided(claims: list[str]) -> Timed:
     """A group starts from nothing, not even an adder. Its claims share what is small."""
     from fibnim.engines.automata.operations import small_steps
     from fibnim.engines.learning.examining import examine
-    from fibnim.kernel.automata.certificate import Certificate
+    from fibnim.kernel.automata.certificate import AutomataCertificate
     from fibnim.kernel.check import check
     from fibnim.kernel.theorem import Goal
 
@@ -102,9 +102,9 @@ def _decided(claims: list[str]) -> Timed:
         statement, began = _statement(claim), time.process_time()
         outcome = examine(statement, prover := _prover(3 if claim in SUMS else 2))
         found = time.process_time()
-        if isinstance(outcome, Certificate):
+        if isinstance(outcome, AutomataCertificate):
             check(Goal(claim, statement, prover.rule), outcome)
-        timed.verdicts.append(isinstance(outcome, Certificate))
+        timed.verdicts.append(isinstance(outcome, AutomataCertificate))
         timed.finding.append(found - began)
         timed.checking.append(time.process_time() - found)
     return timed

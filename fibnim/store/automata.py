@@ -15,7 +15,7 @@ from fibnim.errors import InvalidInput, LimitExceeded
 from fibnim.integers import decimal
 from fibnim.kernel.automata.automaton import AUTOMATON_TRACKS, Automaton
 from fibnim.kernel.automata.certificate import (
-    Certificate,
+    AutomataCertificate,
     Decision,
     Guess,
     Meet,
@@ -108,7 +108,7 @@ class _StoredCertificate(Record):
     automata: Any
 
 
-class Writer:
+class AutomataWriter:
     """Ask for `automata` last: it has those that the other parts named."""
 
     def __init__(self) -> None:
@@ -164,7 +164,7 @@ def _rows(automaton: Automaton) -> str:
     return ";".join("*" * final + " ".join(moves[begin:end]) for final, (begin, end) in rows)
 
 
-class Reader:
+class AutomataReader:
     """Its input may be anything. The kernel checks that the automata are well formed."""
 
     def __init__(self, automata: object, theory: Theory) -> None:
@@ -245,8 +245,8 @@ def _automaton(stored: _StoredAutomaton) -> Automaton:
     return Automaton(stored.radix, stored.tracks, offsets, numbers[::2], numbers[1::2], finals)
 
 
-def to_document(certificate: Certificate) -> _StoredCertificate:
-    writer = Writer()
+def to_document(certificate: AutomataCertificate) -> _StoredCertificate:
+    writer = AutomataWriter()
     setting = writer.setting(certificate.setting)
     undefined, failures, premise = map(
         writer.decision, (certificate.undefined, certificate.failures, certificate.premise)
@@ -256,8 +256,11 @@ def to_document(certificate: Certificate) -> _StoredCertificate:
     )
 
 
-def from_document(document: object, theory: Theory) -> Certificate:
+def from_document(document: object, theory: Theory) -> AutomataCertificate:
     stored = msgspec.convert(document, _StoredCertificate)
-    reader = Reader(stored.automata, theory)
+    reader = AutomataReader(stored.automata, theory)
     decisions = map(reader.decision, (stored.undefined, stored.failures, stored.premise))
-    return Certificate(reader.setting(stored.setting), stored.eager, *decisions)
+    return AutomataCertificate(reader.setting(stored.setting), stored.eager, *decisions)
+
+
+Reader, Writer = AutomataReader, AutomataWriter

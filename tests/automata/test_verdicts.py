@@ -205,3 +205,8 @@ def test_what_is_out_of_reach_is_declined_with_its_cause(claim, spec, reason):
     result = decided(claim, numeration=spec, max_states=5_000)
     assert result.verdict == "unknown"
     assert reason in result.decisive.summary
+
+
+def test_a_refusal_shows_nothing_that_was_made_on_the_way():
+    result = decided("f(n) >= 0", define={"f(n)": "0 if n == 0 else f(n - 1) + digit(n) * n"})
+    assert "the definition of f" in result.decisive.summary

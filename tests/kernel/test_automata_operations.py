@@ -9,7 +9,7 @@ from random import Random
 import pytest
 
 from fibnim.engines.automata import loops, projecting
-from fibnim.engines.automata.budget import Budget
+from fibnim.engines.automata.budget import StateBudget
 from fibnim.engines.automata.minimising import minimised
 from fibnim.engines.automata.operations import FastOperations, small_steps
 from fibnim.kernel.automata import automaton as automata
@@ -117,7 +117,7 @@ def test_the_engine_reads_backwards_when_that_finishes_first(monkeypatch):
         {},
     ]
     table = from_rows(3, 2, rows, {9})
-    monkeypatch.setattr(projecting, "_HEAD_START", 0)
+    monkeypatch.setattr(projecting.SubsetConstruction, "run", lambda *_: False)
     small_steps.cache_clear()
     step = FastOperations(TERNARY).step(Project((1,)), table)
     assert (step.operation.backwards, step.claimed.states) == (True, 512)
@@ -145,7 +145,7 @@ def test_compiled_and_plain_loops_agree(monkeypatch):
     system, found = numeral_system(read_numeration("1,3,4,11:0,4,0,-1")), []
     atom = Linear((("value", "0", 2), ("shift", "1", -1)), "<=", 1)
     for compiled in (False, True):
-        monkeypatch.setattr(Budget, "is_compiled", lambda *_, answer=compiled: answer)
+        monkeypatch.setattr(StateBudget, "is_compiled", lambda *_, answer=compiled: answer)
         small_steps.cache_clear()
         apply = FastOperations(system).apply
         valid = apply(Meet((None,)), system.valid, system.valid)
@@ -229,9 +229,10 @@ def test_what_would_fill_the_memory_is_refused(monkeypatch):
     assert counting(10).states == 10
     with pytest.raises(TooManyStates):
         counting(9)
-    monkeypatch.setattr(frontiers, "SUBSET_MEMBERS", 1)
-    with pytest.raises(TooManyStates):
-        frontiers.built(TERNARY, Project((0,)), ODD)
+    monkeypatch.setattr(frontiers, "SUBSET_BYTES", 1)
+    for backwards in (False, True):
+        with pytest.raises(TooManyStates):
+            frontiers.built(TERNARY, Project((0,), backwards), ODD)
     monkeypatch.setattr(automata, "EXPLORED_MOVES", 9)
     with pytest.raises(TooManyStates):
         counting(10)

@@ -11,7 +11,7 @@ from fibnim.engines.automata.prover import Prover
 from fibnim.engines.learning.examining import examine
 from fibnim.errors import InternalError
 from fibnim.kernel.automata import checker, costs
-from fibnim.kernel.automata.certificate import Certificate, Decision, Setting
+from fibnim.kernel.automata.certificate import AutomataCertificate, Decision, Setting
 from fibnim.kernel.automata.conjunction import Conjunction, Relation
 from fibnim.kernel.automata.costs import Costs, Order
 from fibnim.kernel.automata.formula import Between, Block, Linear, Not, NotFirstOrder
@@ -132,7 +132,7 @@ def test_an_index_against_a_heap_has_an_automaton_only_where_its_bounds_agree():
     ],
 )
 def test_each_of_the_three_automata_must_be_right(holds, given, step):
-    bare = Certificate(Setting(ZECKENDORF), True, NO_STEPS, NO_STEPS, NO_STEPS)
+    bare = AutomataCertificate(Setting(ZECKENDORF), True, NO_STEPS, NO_STEPS, NO_STEPS)
     check(Goal("true", read_statement("smallest(n) <= n", "is_digit(n)"), TWO), bare)
     with pytest.raises(NotProved) as refusal:
         check(Goal("false", read_statement(holds, given), TWO), bare)

@@ -30,7 +30,7 @@ class TooLarge(Undecided):
 
 
 @dataclass
-class Budget:
+class StateBudget:
     """`work` is what has been done so far. It decides only when compiling is worth its start-up."""
 
     states: int = AUTOMATON_STATES

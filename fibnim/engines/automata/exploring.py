@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fibnim.engines.automata import loops
-from fibnim.engines.automata.budget import Budget, TooLarge
+from fibnim.engines.automata.budget import StateBudget, TooLarge
 from fibnim.engines.automata.minimising import Flags, from_arrays
 from fibnim.jit import Jitted, run_loop
 from fibnim.kernel.automata.automaton import Automaton
@@ -29,7 +29,7 @@ class Exploration:
     """The states found from one start. `spread` is the most moves that one state can have."""
 
     def __init__(
-        self, budget: Budget, radix: int, width: int, code: int, pool: NDArray[Any]
+        self, budget: StateBudget, radix: int, width: int, code: int, pool: NDArray[Any]
     ) -> None:
         self.budget, self.radix, self.width, self.spread = budget, radix, width, radix**width
         self.counts = np.array([0, 1, 0, len(pool)], np.int64)

@@ -3,11 +3,12 @@
 from collections.abc import Hashable, Iterator
 from functools import lru_cache
 from itertools import count
+from typing import Any
 
 import numpy as np
 
 from fibnim.engines.automata import loops
-from fibnim.engines.automata.budget import AUTOMATON_STATES, Budget, TooLarge
+from fibnim.engines.automata.budget import AUTOMATON_STATES, StateBudget, TooLarge
 from fibnim.engines.automata.exploring import Exploration
 from fibnim.engines.automata.minimising import arrays_of, finals_of, minimised
 from fibnim.engines.automata.projecting import projected
@@ -43,8 +44,9 @@ class FastOperations:
 
     def __init__(self, system: NumeralSystem, max_states: int | None = None) -> None:
         self.system, self.radix = system, system.radix
-        self.budget = Budget(max_states or AUTOMATON_STATES)
+        self.budget = StateBudget(max_states or AUTOMATON_STATES)
         self._steps: dict[Hashable, Step] = {}
+        self._too_large: dict[Hashable, tuple[Any, ...]] = {}
         self._distinct: dict[Automaton, Automaton] = {}
 
     def apply(self, operation: Operation, *operands: Automaton) -> Automaton:
@@ -58,7 +60,14 @@ class FastOperations:
         return step
 
     def _new_step(self, operation: Operation, operands: tuple[Automaton, ...]) -> Step:
-        found, operation = self._built(operation, *operands)
+        attempt = operation, operands, self.budget.states
+        if attempt in self._too_large:
+            raise TooLarge(*self._too_large[attempt])
+        try:
+            found, operation = self._built(operation, *operands)
+        except TooLarge as error:
+            self._too_large[attempt] = error.args
+            raise
         self.budget.work += 2 * len(found.letters)
         result = minimised(found, self.budget.is_compiled(loops.refine))
         if result not in self._distinct:

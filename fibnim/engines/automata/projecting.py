@@ -4,46 +4,36 @@ With an adder of many states, the sets of carries that a word's beginning allows
 counting, while those that its ending allows are few.
 """
 
-from math import inf
+from math import inf, prod
 
 import numpy as np
 
 from fibnim.engines.automata import loops
-from fibnim.engines.automata.budget import Budget
+from fibnim.engines.automata.budget import StateBudget
 from fibnim.engines.automata.exploring import Exploration
 from fibnim.engines.automata.minimising import arrays_of, finals_of, scrambled
 from fibnim.jit import Int32s
-from fibnim.kernel.automata.automaton import Automaton
+from fibnim.kernel.automata.automaton import Automaton, from_rows
 
 # The work that is done forwards before the other end is tried: in all, and for each move.
 _HEAD_START, _HEAD_START_A_MOVE = 200_000, 30
+# What the work and the memory may be backwards, for each state of the budget.
+_WORK_A_STATE, _BYTES_A_STATE = 1_000, 160
+_WORK_A_SET = 5_000
 
 
 class SubsetConstruction:
     """`letters` has the new letter of each move."""
 
     def __init__(
-        self,
-        table: Automaton,
-        letters: Int32s,
-        width: int,
-        starts: Int32s,
-        budget: Budget,
-        *,
-        backwards: bool = False,
+        self, table: Automaton, letters: Int32s, width: int, starts: Int32s, budget: StateBudget
     ) -> None:
-        offsets, _, targets = arrays_of(table)
-        self._is_end = finals_of(table)
-        if backwards:
-            sources = np.repeat(np.arange(table.states, dtype=np.int32), np.diff(offsets))
-            order, offsets = targets.argsort(), _offsets(targets, table.states)
-            letters, targets = letters[order], sources[order]
-            self._is_end = np.bincount(starts, minlength=table.states) > 0
-            starts = np.flatnonzero(finals_of(table)).astype(np.int32)
+        (offsets, _, targets), self._finals = arrays_of(table), finals_of(table)
         codes = (scrambled(table.states) >> np.uint64(2)).view(np.int64)
         code = int(np.bitwise_xor.reduce(codes[starts]))
         self.found = Exploration(budget, table.radix, width, code, starts)
-        begins = _offsets(letters, self.found.spread)
+        begins = np.zeros(self.found.spread + 1, np.int32)
+        np.cumsum(np.bincount(letters, minlength=self.found.spread), out=begins[1:])
         spare = np.empty(len(letters), np.int32), np.full(table.states, -1, np.int32)
         self._operands = offsets, letters, targets, codes, begins, begins.copy(), *spare
 
@@ -54,38 +44,76 @@ class SubsetConstruction:
 
     def automaton(self) -> Automaton:
         begins = self.found.begins[: self.found.known + 1]
-        members = self._is_end[self.found.pool[: begins[-1]]]
+        members = self._finals[self.found.pool[: begins[-1]]]
         return self.found.automaton(np.logical_or.reduceat(members, begins[:-1]))
 
 
-def projected(table: Automaton, read: Int32s, width: int, budget: Budget) -> tuple[Automaton, bool]:
+class _Mirror:
+    """The automaton of the reversed words. Its sets hold most states, so each is a row of bits."""
+
+    def __init__(
+        self, table: Automaton, letters: Int32s, width: int, starts: Int32s, budget: StateBudget
+    ) -> None:
+        offsets, _, targets = arrays_of(table)
+        self._radix, self._width, self._starts = table.radix, width, starts
+        self._shape, self._targets = (table.radix**width, table.states), targets.astype(np.intp)
+        # The cell that each move sets. Cell 0 is for the moves that set none.
+        sources = np.repeat(np.arange(table.states), np.diff(offsets))
+        self._cells = letters.astype(np.intp) * table.states + sources + 1
+        self._sets = [np.packbits(finals_of(table)).tobytes()]
+        self._numbers, self._rows, self._accepting = (
+            {self._sets[0]: 0},
+            list[dict[int, int]](),
+            set[int](),
+        )
+        self._cost = _WORK_A_SET + len(letters) + prod(self._shape) // 4
+        self._most = (
+            min(_WORK_A_STATE / self._cost, 8 * _BYTES_A_STATE / table.states) * budget.states
+        )
+
+    @property
+    def stopped(self) -> bool:
+        return len(self._sets) > self._most
+
+    def run(self, until: float = inf) -> bool:
+        sets, rows = self._sets, self._rows
+        while len(rows) < len(sets) and len(rows) * self._cost < until and not self.stopped:
+            bits = np.unpackbits(np.frombuffer(sets[len(rows)], np.uint8))
+            if bits[self._starts].any():
+                self._accepting.add(len(rows))
+            cells = np.zeros(prod(self._shape) + 1, np.bool_)
+            cells[self._cells * bits.take(self._targets)] = True
+            packed = np.packbits(cells[1:].reshape(self._shape), axis=1)
+            rows.append({})
+            for letter in np.flatnonzero(packed.any(axis=1)).tolist():
+                found = packed[letter].tobytes()
+                rows[-1][letter] = self._numbers.setdefault(found, len(sets))
+                sets += [found] * (len(self._numbers) - len(sets))
+        return len(rows) == len(sets)
+
+    def automaton(self) -> Automaton:
+        return from_rows(self._radix, self._width, self._rows, self._accepting)
+
+
+def projected(
+    table: Automaton, read: Int32s, width: int, budget: StateBudget
+) -> tuple[Automaton, bool]:
     """`read` has each letter's new letter. The flag says that it was built backwards."""
     letters = read[arrays_of(table)[1]]
     starts, work = _after_zeros(table, letters), _HEAD_START + _HEAD_START_A_MOVE * len(letters)
     forwards = SubsetConstruction(table, letters, width, starts, budget)
-    if forwards.run(work) or table.is_empty:
+    if forwards.run(work):
         return forwards.automaton(), False
-    backwards = SubsetConstruction(table, letters, width, starts, budget, backwards=True)
-    while not (forwards.found.stopped and backwards.found.stopped):
+    backwards, reversals = _Mirror(table, letters, width, starts, budget), 0
+    while not (forwards.found.stopped and backwards.stopped):
         if backwards.run(work):
-            mirror = backwards.automaton()
-            if mirror.is_empty:
+            mirror, reversals = backwards.automaton(), reversals + 1
+            if reversals == 2:
                 return mirror, True
-            given = mirror, arrays_of(mirror)[1], width, np.zeros(1, np.int32), budget
-            if (again := SubsetConstruction(*given, backwards=True)).run():
-                return again.automaton(), True
-            # That would have been the minimal automaton, so no other way can be within the budget.
-            forwards.found.stopped = again.found.stopped
-            break
-        if forwards.run(work := work + work // 2):
+            backwards = _Mirror(mirror, arrays_of(mirror)[1], width, np.zeros(1, np.int32), budget)
+        elif forwards.run(work := work + work // 2):
             break
     return forwards.automaton(), False
-
-
-def _offsets(keys: Int32s, count: int) -> Int32s:
-    offsets = np.zeros(count + 1, np.int32)
-    np.cumsum(np.bincount(keys, minlength=count), out=offsets[1:])
-    return offsets
 
 
 def _after_zeros(table: Automaton, letters: Int32s) -> Int32s:

@@ -22,7 +22,7 @@ def numerations_for_root(square: int) -> list[Numeration]:
 
 def _period(p: int, q: int, square: int) -> list[int]:
     """Of the continued fraction of (p + sqrt(square)) / q, after its whole part. Empty if long."""
-    quotients, seen = [], []
+    quotients, seen = list[int](), list[tuple[int, int]]()
     while len(quotients) <= _LONGEST_PERIOD:
         quotients.append((p + isqrt(square)) // q)
         p = quotients[-1] * q - p

@@ -8,13 +8,13 @@ import numpy as np
 from fibnim.engines.automata.budget import TooLarge
 from fibnim.engines.automata.minimising import arrays_of, finals_of, from_arrays, minimised
 from fibnim.engines.automata.operations import FastOperations
+from fibnim.kernel.automata.arithmetic import as_written
 from fibnim.kernel.automata.automaton import Automaton
 from fibnim.kernel.automata.certificate import Operation, Step, Steps
 from fibnim.kernel.automata.conjunction import About, Conjunction, Relation
 from fibnim.kernel.automata.costs import Costs
 from fibnim.kernel.automata.formula import Formula, Linear, Tracks
 from fibnim.kernel.automata.planning import Planner, as_block
-from fibnim.language.printing import text_of
 from fibnim.language.tree import Tree
 
 _SHOWN = 120
@@ -59,7 +59,7 @@ class Solver(Planner):
         try:
             step = self._step(operation, *operands)
         except TooLarge as error:
-            texts = [text_of(self._origins[each]) for each in about if each in self._origins]
+            texts = [as_written(self._origins[each]) for each in about if each in self._origins]
             text = max(texts, key=len, default="")
             named = TooLarge(
                 error.what, text[:_SHOWN] + "..." * (len(text) > _SHOWN), error.may_fit

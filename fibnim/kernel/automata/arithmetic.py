@@ -35,9 +35,9 @@ from fibnim.kernel.automata.formula import (
     whole,
 )
 from fibnim.kernel.automata.numerals import numeral_system
-from fibnim.kernel.automata.unknowns import Unknown
+from fibnim.kernel.automata.unknowns import Accepts, Unknown, spoken_name
 from fibnim.language.printing import text_of
-from fibnim.language.tree import Number, Tree
+from fibnim.language.tree import Call, HasValue, Number, Tree, walk
 from fibnim.numerals.numeration import Numeration
 
 AUTOMATON_CONSTANT_BITS = 4_000
@@ -51,6 +51,15 @@ _SMALL_CONSTANT, _SMALL_MODULUS = 16, 3
 
 def is_digit(track: str) -> Formula:
     return Linear((("terms", track, 1),), "==", 1)
+
+
+def as_written(tree: Tree) -> str:
+    """Its text; or, for a tree that was made about a recursion, that function's name."""
+    for node in walk(tree):
+        if isinstance(node, Call) and isinstance(made := node.function, Accepts | HasValue):
+            written = made.of if isinstance(made, HasValue) else made.unknown.subject
+            return f"the definition of {spoken_name(written)}"
+    return text_of(tree)
 
 
 class Arithmetic:
@@ -116,11 +125,13 @@ class Arithmetic:
         riding = (
             [{key: abs(times.numerator) for key, times in keys.items()}] if ride and keys else []
         )
-        return Irregular(f"{text_of(self.at)} {why}", riding + [{key: UNROLLED} for key in keys])
+        return Irregular(f"{as_written(self.at)} {why}", riding + [{key: UNROLLED} for key in keys])
 
     def require_numerals(self, *wanted: Numeration) -> None:
         if self.numeration not in wanted:
-            raise OtherNumerals(f"{text_of(self.at)} is regular only in {wanted[0].title}", wanted)
+            raise OtherNumerals(
+                f"{as_written(self.at)} is regular only in {wanted[0].title}", wanted
+            )
 
     def related(self, name: str, *tracks: str) -> Formula:
         return Fixed(relations.named_relation(self.radix, name), tracks, name)
@@ -194,7 +205,7 @@ class Arithmetic:
 
         rest, values = Form(-limit, dict(others)), range(limit // times + 1)
         return either(
-            both(first(value), self.test(rest + value * times, op))
+            both(first(value), self.test(rest + Form(value * times), op))
             for value in (values if others else [limit])
         )
 

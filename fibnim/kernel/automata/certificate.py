@@ -97,7 +97,7 @@ class Setting:
 
 
 @dataclass(frozen=True)
-class Certificate:
+class AutomataCertificate:
     """No case is undefined, no case fails, and some case meets the premise.
 
     With `eager`, every step of each loop is shown to have a value, which is more than is needed.
@@ -110,3 +110,6 @@ class Certificate:
     undefined: Decision
     failures: Decision
     premise: Decision
+
+
+Certificate = AutomataCertificate

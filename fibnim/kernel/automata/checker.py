@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from fibnim.kernel.automata.certificate import Certificate, Decision
+from fibnim.kernel.automata.certificate import AutomataCertificate, Decision
 from fibnim.kernel.automata.formula import Formula, NotFirstOrder, bounded, exists
 from fibnim.kernel.automata.lowering import Lowering
 from fibnim.kernel.automata.session import Session
@@ -47,7 +47,7 @@ def needs_rule(statement: Statement) -> bool:
     return bool(statement.sources & {Source.RULES, Source.NUMERALS, Source.FACTOR})
 
 
-def verify(goal: Goal, certificate: Certificate, lemmas: Sequence[Theorem]) -> Accepted:
+def verify(goal: Goal, certificate: AutomataCertificate, lemmas: Sequence[Theorem]) -> Accepted:
     statement = goal.statement
     if goal.every_factor and needs_rule(statement):
         raise NotProved("the goal", "automata decide a claim for one rule at a time")

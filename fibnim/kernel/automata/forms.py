@@ -78,7 +78,7 @@ def measured(kind: str, subject: object) -> Form:
 
 
 @dataclass(frozen=True)
-class Scope:
+class Bindings:
     """Each name's value, and the definition that is being read. `base` numerals need no rule."""
 
     values: Mapping[str, Form]
@@ -88,7 +88,7 @@ class Scope:
     def key(self, name: str) -> str:
         return f"{self.inside}.{name}" if self.inside else name
 
-    def binding(self, name: str, value: Form) -> "Scope":
+    def binding(self, name: str, value: Form) -> "Bindings":
         return replace(self, values={**self.values, name: value})
 
 

@@ -1,7 +1,7 @@
 """The same operations as `products.built`, for many states at once. All equality is exact."""
 
 from array import array
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import pairwise
 from typing import Any, TypeAlias
 
@@ -9,10 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fibnim.kernel.automata.automaton import (
+    EXPLORED_STATES,
     Automaton,
     Expansion,
     Places,
     TooManyStates,
+    explore,
     explore_in_batches,
     picked,
 )
@@ -22,7 +24,7 @@ from fibnim.kernel.automata.machines import Sums
 from fibnim.kernel.automata.numerals import NumeralSystem
 from fibnim.kernel.automata.products import pairing, projected
 
-SUBSET_MEMBERS = 400_000_000
+SUBSET_BYTES = 1_600_000_000
 
 Numbers: TypeAlias = NDArray[Any]
 
@@ -37,7 +39,7 @@ def built(system: NumeralSystem, operation: Operation, *operands: Automaton) -> 
         case Meet() | Within():
             return _paired(operation, *operands)
         case Project():
-            return projected(operation, operands[0], _subsets)
+            return projected(operation, operands[0], _subsets, _mirrored)
         case Satisfying(atom, places, keep) if atom.is_about_values:
             return _summed(operands[0], Sums(atom, system), places, keep)
     return None
@@ -190,43 +192,56 @@ def _summed(table: Automaton, machine: Sums, places: Places, keep: bool) -> Auto
 
 
 def _subsets(
-    table: Automaton,
-    read: Sequence[int],
-    width: int,
-    starts: Collection[int],
-    ends: Collection[int],
-    backwards: bool,
+    table: Automaton, read: Sequence[int], width: int, starts: Collection[int]
 ) -> Automaton:
     """A state is the bytes of its members, in order. A move is coded as set, letter and target."""
     size, shift, held = table.radix**width, table.states.bit_length(), 0
-    sources, targets = (_sources(table), np.asarray(table.targets))[:: -1 if backwards else 1]
-    codes = (np.asarray(read, np.int64)[table.letters] << shift | targets)[sources.argsort()]
-    degrees = np.bincount(sources, minlength=table.states)
-    offsets, is_end = np.append(0, np.cumsum(degrees)), np.zeros(table.states, np.bool_)
-    is_end[[*ends]], most = True, _MOVES_AT_ONCE / (1 + degrees.mean())
+    codes = np.asarray(read, np.int64)[table.letters] << shift | table.targets
+    most = _MOVES_AT_ONCE * table.states // (len(codes) + 1)
 
     def expand(states: list[bytes]) -> Expansion:
         nonlocal held
         sizes = np.array(list(map(len, states))) // 4
         sizes = sizes[: sizes.cumsum().searchsorted(most) + 1]
         members = np.frombuffer(b"".join(states[: len(sizes)]), np.int32)
-        if (held := held + len(members)) > SUBSET_MEMBERS:
-            raise TooManyStates(f"its sets hold more than {SUBSET_MEMBERS:,} states in all")
+        if (held := held + members.nbytes) > SUBSET_BYTES:
+            raise TooManyStates(f"its sets of states take more than {SUBSET_BYTES:,} bytes")
         owners = np.arange(len(sizes)).repeat(sizes)
-        which, moves = _runs(offsets[members], offsets[members + 1])
+        which, moves = _moves_from(table, members)
         found = (owners * size << shift)[which] + codes[moves]
         found = np.sort(found.astype(np.min_scalar_type(len(sizes) * size << shift | 1 << 31)))
         found = found[_firsts(found)]
         begins = np.flatnonzero(_firsts(found >> shift))
         packed = (found & (1 << shift) - 1).astype(np.int32).tobytes()
         sets = [packed[a:b] for a, b in pairwise([*(4 * begins).tolist(), len(packed)])]
-        accepts = np.bincount(owners[is_end[members]], minlength=len(sizes)) > 0
-        return _expansion(
-            accepts, *np.divmod((found[begins] >> shift).astype(np.int64), size), sets
-        )
+        accepts = np.bincount(owners[_finals(table)[members]], minlength=len(sizes)) > 0
+        sources, letters = np.divmod((found[begins] >> shift).astype(np.int64), size)
+        return _expansion(accepts, sources, letters, sets)
 
     start = np.array(sorted(starts), np.int32).tobytes()
     return explore_in_batches(table.radix, width, start, expand)
+
+
+def _mirrored(
+    table: Automaton, read: Sequence[int], width: int, starts: Collection[int]
+) -> Automaton:
+    """It reads words backwards. A state has a bit for each of the table's that accepts the rest."""
+    size, first, targets = table.states, np.array([*starts]), np.asarray(table.targets, np.intp)
+    codes = np.asarray(read, np.intp)[table.letters] * size + _sources(table)
+
+    def members(state: bytes) -> Numbers:
+        return np.unpackbits(np.frombuffer(state, np.uint8)).view(np.bool_)
+
+    def moves(state: bytes) -> Iterator[tuple[int, bytes]]:
+        before = np.zeros((table.radix**width, size), np.bool_)
+        before.ravel()[codes[members(state).take(targets)]] = True
+        return ((a, row.tobytes()) for a, row in enumerate(np.packbits(before, 1)) if row.any())
+
+    start = np.packbits(_finals(table)).tobytes()
+    limit = min(SUBSET_BYTES // len(start), EXPLORED_STATES)
+    return explore(
+        table.radix, width, start, moves, lambda at: bool(members(at)[first].any()), limit
+    )
 
 
 def _firsts(ordered: Numbers) -> Numbers:

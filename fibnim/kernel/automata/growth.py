@@ -99,7 +99,7 @@ def _greedy_growth(numeration: Numeration) -> Iterator[Growth]:
     What it misses by obeys the numeration's recurrence, so a long enough run of zeros goes on.
     """
     size, place = len(numeration.first), numeration.place
-    rest, figures = place(3 * size), []
+    rest, figures = place(3 * size), list[int]()
     while rest:
         figure, rest = divmod(rest, place(3 * size - 1 - len(figures)))
         figures.append(figure)

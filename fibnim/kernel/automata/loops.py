@@ -10,10 +10,10 @@ from fibnim.kernel.automata.arithmetic import Arithmetic
 from fibnim.kernel.automata.calls import Levels
 from fibnim.kernel.automata.forms import (
     UNROLLED,
+    Bindings,
     Case,
     Cases,
     Form,
-    Scope,
     combined,
     gathered,
     measured,
@@ -46,12 +46,12 @@ class Loops:
     def __init__(
         self,
         arithmetic: Arithmetic,
-        cases: Callable[[Tree, Scope], Cases[Any]],
-        truth: Callable[[Tree, bool, Scope], Formula],
+        cases: Callable[[Tree, Bindings], Cases[Any]],
+        truth: Callable[[Tree, bool, Bindings], Formula],
     ) -> None:
         self.arithmetic, self._cases, self._truth = arithmetic, cases, truth
 
-    def cases(self, loop: Loop, scope: Scope, *ends: Form) -> Cases[Any]:
+    def cases(self, loop: Loop, scope: Bindings, *ends: Form) -> Cases[Any]:
         match loop:
             case Over("sum"):
                 return self._sum(loop, scope, *ends)
@@ -59,7 +59,7 @@ class Loops:
                 return self._quantified(loop, scope, *ends)
         return self._extreme(loop, scope, *ends)
 
-    def _steps(self, loop: Loop, scope: Scope, low: Form, high: Form | None) -> Cases[Scope]:
+    def _steps(self, loop: Loop, scope: Bindings, low: Form, high: Form | None) -> Cases[Bindings]:
         """The scope of each step of the loop."""
         arithmetic, key = self.arithmetic, scope.key(loop.name)
         if arithmetic.strides.get(key) == UNROLLED:
@@ -93,7 +93,7 @@ class Loops:
         return [low + step for step in range(int((high - low).constant))]
 
     def _quantified(
-        self, loop: Over | Endless, scope: Scope, low: Form, high: Form | None = None
+        self, loop: Over | Endless, scope: Bindings, low: Form, high: Form | None = None
     ) -> Cases[Formula]:
         some = either(
             step.holds(self._truth(loop.body, loop.op == "any", step.value))
@@ -101,7 +101,7 @@ class Loops:
         )
         return [Case(some if loop.op == "any" else negation(some))]
 
-    def _sum(self, loop: Over, scope: Scope, low: Form, high: Form) -> Cases[Form]:
+    def _sum(self, loop: Over, scope: Bindings, low: Form, high: Form) -> Cases[Form]:
         if (high - low).terms or (high - low).constant > UNROLLED_STEPS:
             return [Case(measured("level", self._count(loop, scope, low, high)))]
         total = [Case(Form())]
@@ -110,7 +110,7 @@ class Loops:
             total = gathered(combined(total, summand, Form.__add__))
         return total
 
-    def _count(self, loop: Over, scope: Scope, low: Form, high: Form) -> Levels:
+    def _count(self, loop: Over, scope: Bindings, low: Form, high: Form) -> Levels:
         """A long sum of natural numbers reaches a small total just if a few of its steps do."""
         arithmetic = self.arithmetic
 
@@ -137,7 +137,7 @@ class Loops:
         return Levels(object(), lambda total: both(negation(below(total)), below(total + 1)), below)
 
     def _extreme(
-        self, loop: Extreme | Endless, scope: Scope, low: Form, high: Form | None = None
+        self, loop: Extreme | Endless, scope: Bindings, low: Form, high: Form | None = None
     ) -> Cases[Form]:
         """A value of the body, such that no step has a better one."""
         test, body = (
@@ -145,7 +145,7 @@ class Loops:
         )
         sign = 1 if loop.op == "min" else -1
 
-        def passed(inner: Scope) -> Cases[Form]:
+        def passed(inner: Bindings) -> Cases[Form]:
             passes = Case(None, (), (self._truth(test, True, inner),))
             return then([passes], lambda _: self._cases(body, inner))
 

@@ -16,12 +16,12 @@ from fibnim.kernel.automata.calls import Calls, congruent_to, goes_by_levels, is
 from fibnim.kernel.automata.extremes import without_an_extreme
 from fibnim.kernel.automata.forms import (
     SUBSTITUTED,
+    Bindings,
     Case,
     Cases,
     Form,
     Irregular,
     OtherNumerals,
-    Scope,
     combined,
     gathered,
     measured,
@@ -119,11 +119,11 @@ class Lowering:
         """Where `tree` is true. A name's track holds its value less its entry in `lows`, or 0."""
         lows = {**dict.fromkeys(free_names(tree), 0), **(lows or {})}
         held = {name: self.arithmetic.variable(name, name) for name in lows}
-        scope = Scope({name: case.value + lows[name] for name, case in held.items()})
+        scope = Bindings({name: case.value + lows[name] for name, case in held.items()})
         needs = (need for case in held.values() for need in case.needs)
         return both(*needs, self._truth(tree, True, scope))
 
-    def _truth(self, tree: Tree, want: bool, scope: Scope) -> Formula:
+    def _truth(self, tree: Tree, want: bool, scope: Bindings) -> Formula:
         match tree:
             case Apply("not", (inside,)):
                 return self._truth(inside, not want, scope)
@@ -141,7 +141,7 @@ class Lowering:
         cases = self._cases(tree, scope)
         return either(case.holds(case.value if want else negation(case.value)) for case in cases)
 
-    def _cases(self, tree: Tree, scope: Scope) -> Cases[Any]:
+    def _cases(self, tree: Tree, scope: Bindings) -> Cases[Any]:
         """A truth has formulas as its values, and a number has forms."""
         self._parts += 1
         if self._parts > AUTOMATON_PARTS:
@@ -153,7 +153,7 @@ class Lowering:
         self.arithmetic.at = outer
         return cases
 
-    def _cases_by_kind(self, tree: Tree, scope: Scope) -> Cases[Any]:
+    def _cases_by_kind(self, tree: Tree, scope: Bindings) -> Cases[Any]:
         match tree:
             case Number(value):
                 return [Case(Form(value))]
@@ -197,7 +197,7 @@ class Lowering:
                 return then(ends, lambda at: self._loops.cases(tree, scope, *at))
         raise self.arithmetic.irregular("is a recursive call outside its definition")
 
-    def _all_of(self, trees: Iterable[Tree], scope: Scope) -> Cases[list[Any]]:
+    def _all_of(self, trees: Iterable[Tree], scope: Bindings) -> Cases[list[Any]]:
         cases: Cases[list[Any]] = [Case([])]
         for tree in trees:
             cases = combined(cases, self._cases(tree, scope), lambda some, one: [*some, one])
@@ -209,7 +209,7 @@ class Lowering:
         return loops and SUBSTITUTED not in self.arithmetic.strides
 
     def _arguments(
-        self, function: Function, args: Iterable[Tree], scope: Scope
+        self, function: Function, args: Iterable[Tree], scope: Bindings
     ) -> Cases[list[Any]]:
         cases: Cases[list[Any]] = [Case([])]
         for tree in args:
@@ -219,7 +219,7 @@ class Lowering:
             cases = combined(cases, values, lambda some, one: [*some, one])
         return cases
 
-    def _applied(self, op: str, args: list[Any], scope: Scope) -> Cases[Any]:
+    def _applied(self, op: str, args: list[Any], scope: Bindings) -> Cases[Any]:
         arithmetic = self.arithmetic
         if op in COMPARISONS:
             return [self._compared(op, *args)]
@@ -259,7 +259,7 @@ class Lowering:
             given = then(arithmetic.track(args[0]), lambda at: [Case([measured("value", at)])])
         return then(
             given,
-            lambda at: self._cases(spelling, Scope(dict(zip("xy", at, strict=False)), op, True)),
+            lambda at: self._cases(spelling, Bindings(dict(zip("xy", at, strict=False)), op, True)),
         )
 
     def _evaluated(self, tree: Tree) -> Cases[Any]:
@@ -299,7 +299,7 @@ class Lowering:
             raise arithmetic.irregular("is defined only in Python")
         return self._cases(function.body, _entering(function, args))
 
-    def _by_levels(self, tree: Tree, scope: Scope) -> Cases[Form]:
+    def _by_levels(self, tree: Tree, scope: Bindings) -> Cases[Form]:
         """Against a number, a game's Grundy function is needed only one value at a time."""
         if not isinstance(tree, Call):
             return self._cases(tree, scope)
@@ -308,5 +308,5 @@ class Lowering:
         )
 
 
-def _entering(function: Function, args: Sequence[Form]) -> Scope:
-    return Scope(dict(zip(function.parameters, args, strict=True)), function.name)
+def _entering(function: Function, args: Sequence[Form]) -> Bindings:
+    return Bindings(dict(zip(function.parameters, args, strict=True)), function.name)

@@ -1,6 +1,7 @@
 """The checker's operations. It builds each step's result, and compares the claimed one."""
 
 import sys
+from functools import partial
 
 from fibnim.kernel.automata import products
 from fibnim.kernel.automata.automaton import Automaton, minimal, most_tracks
@@ -52,7 +53,7 @@ class CheckedOperations:
         operation, radix = step.operation, self.system.radix
         automata = {*step.operands, step.claimed}
         self._sound |= {a for a in automata - self._sound if a.is_well_formed(radix, a.width)}
-        added = operation.places.count(None)  # type: ignore[arg-type]
+        added = operation.places.count(None)
         match operation, [each.width for each in step.operands]:
             case Meet(), [width, read]:
                 result = width + added
@@ -72,14 +73,17 @@ class CheckedOperations:
         )
 
     def _is_right(self, step: Step) -> bool:
-        asked = self.system, step.operation, *step.operands
-        moves = sum(len(each.letters) for each in (*step.operands, step.claimed))
-        moves *= _SUBSETS_A_MOVE if isinstance(step.operation, Project) else 1
+        operation, operands, claimed = step
+        plainly = partial(products.built, self.system, operation, *operands)
+        moves = sum(len(each.letters) for each in (*operands, claimed))
+        moves *= _SUBSETS_A_MOVE if isinstance(operation, Project) else 1
         if moves <= (_PLAIN_MOVES if "numpy" in sys.modules else _MOVES_BEFORE_NUMPY):
-            return products.is_image(products.built(*asked), step.claimed)
+            return products.is_image(plainly(), claimed)
         from fibnim.kernel.automata import frontiers
 
-        return frontiers.is_image(frontiers.built(*asked) or products.built(*asked), step.claimed)
+        return frontiers.is_image(
+            frontiers.built(self.system, operation, *operands) or plainly(), claimed
+        )
 
 
 class UnaidedOperations:

@@ -1,7 +1,7 @@
 """Each operation's result, one state at a time; and comparing it with the one that is claimed."""
 
 from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
-from functools import cache
+from functools import cache, partial
 from typing import TypeAlias
 
 from fibnim.kernel.automata.automaton import Automaton, Places, explore, picked
@@ -10,10 +10,8 @@ from fibnim.kernel.automata.machines import Machine, machine_of
 from fibnim.kernel.automata.numerals import NumeralSystem
 
 _Pair: TypeAlias = tuple[int, int]
-Subsets: TypeAlias = Callable[
-    [Automaton, Sequence[int], int, Collection[int], Collection[int], bool], Automaton
-]
-"""Of an automaton, each letter's new letter, the new width, starts, ends, and the direction."""
+Subsets: TypeAlias = Callable[[Automaton, Sequence[int], int, Collection[int]], Automaton]
+"""From an automaton, each letter's new letter, the new width, and where a word may start."""
 
 
 def is_image(found: Automaton, claimed: Automaton) -> bool:
@@ -43,7 +41,7 @@ def built(system: NumeralSystem, operation: Operation, *operands: Automaton) -> 
         case Satisfying(atom, places, keep):
             return _filtered(operands[0], machine_of(atom, system), places, keep)
         case Project():
-            return projected(operation, operands[0], _subsets)
+            return projected(operation, operands[0], _subsets, partial(_subsets, backwards=True))
 
 
 def pairing(
@@ -105,7 +103,9 @@ def _filtered(table: Automaton, machine: Machine, places: Places, keep: bool) ->
     return explore(table.radix, table.width, (0, machine.start), moves, accepts)
 
 
-def projected(operation: Project, table: Automaton, subsets: Subsets) -> Automaton:
+def projected(
+    operation: Project, table: Automaton, subsets: Subsets, mirrored: Subsets
+) -> Automaton:
     """By the subset construction; or backwards, by Brzozowski's method, which reverses twice."""
     read, width = picked(table.radix, table.width, operation.places), len(operation.places)
     starts, seen = [0], {0}
@@ -116,9 +116,8 @@ def projected(operation: Project, table: Automaton, subsets: Subsets) -> Automat
                 seen.add(to)
                 starts.append(to)
     if not operation.backwards:
-        return subsets(table, read, width, starts, table.accepting, False)
-    mirror = subsets(table, read, width, table.accepting, starts, True)
-    return subsets(mirror, range(table.radix**width), width, mirror.accepting, [0], True)
+        return subsets(table, read, width, starts)
+    return mirrored(mirrored(table, read, width, starts), range(table.radix**width), width, [0])
 
 
 def _subsets(
@@ -126,8 +125,7 @@ def _subsets(
     read: Sequence[int],
     width: int,
     starts: Collection[int],
-    ends: Collection[int],
-    backwards: bool,
+    backwards: bool = False,
 ) -> Automaton:
     rows: list[list[_Pair]] = [[] for _ in table.moves]
     for state, row in enumerate(table.moves):
@@ -141,5 +139,5 @@ def _subsets(
                 after.setdefault(letter, set()).add(to)
         return [(letter, frozenset(states)) for letter, states in after.items()]
 
-    last = frozenset(ends)
-    return explore(table.radix, width, frozenset(starts), moves, lambda at: not last.isdisjoint(at))
+    first, last = (frozenset(starts), table.accepting)[:: -1 if backwards else 1]
+    return explore(table.radix, width, first, moves, lambda at: not last.isdisjoint(at))

@@ -2,13 +2,11 @@
 
 from collections import Counter
 from fractions import Fraction
-from functools import reduce
 from math import isqrt
 
-from fibnim.kernel.automata.arithmetic import Arithmetic
+from fibnim.kernel.automata.arithmetic import Arithmetic, as_written
 from fibnim.kernel.automata.forms import Case, Cases, Form, OtherNumerals, measured, then
 from fibnim.kernel.automata.formula import both, either, whole
-from fibnim.language.printing import text_of
 from fibnim.language.tree import Apply, Number, Tree, apply
 
 
@@ -24,8 +22,10 @@ def as_square(tree: Tree) -> tuple[Tree, Tree] | None:
     twice = [each for each, times in factors.items() if times >= 2 and not isinstance(each, Number)]
     if not twice:
         return None
-    rest = (factors - Counter([twice[0]] * 2)).elements()
-    return reduce(lambda one, other: apply("*", one, other), rest, Number(1)), twice[0]
+    times: Tree = Number(1)
+    for other in (factors - Counter([twice[0]] * 2)).elements():
+        times = apply("*", times, other)
+    return times, twice[0]
 
 
 def _factors(tree: Tree) -> list[Tree]:
@@ -68,7 +68,7 @@ def _floor_of_multiple(
     slope = arithmetic.system.slope
     if slope is None or (root := slope.root_of(square)) is None:
         needed = f"an Ostrowski numeration of the square root of {square}"
-        raise OtherRoot(f"{text_of(arithmetic.at)} is regular only in {needed}", square)
+        raise OtherRoot(f"{as_written(arithmetic.at)} is regular only in {needed}", square)
     rational, irrational = (root[0] + plus) / over, root[1] / over
     scale = rational.denominator * irrational.denominator
     steps = irrational * scale
