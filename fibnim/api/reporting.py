@@ -145,7 +145,7 @@ def check_report(
     if [file.meaning() for file in opened] != [copy.meaning() for copy in copies]:
         differences.append("the claim files say something else than when it was written")
     if stored["format"] == 1:
-        notes.append("The report has format 1, which cannot show whether its pages were edited.")
+        notes.append("The report has format 1, so only the verdicts of its pages were compared.")
     run = replace(run, notes=(*run.notes, *notes))
     return Report(folder, run, fresh["ok"], (*differences, *surprises(run)))
 

@@ -171,15 +171,24 @@ def test_a_report_made_with_lean_needs_lean(cli, copy, monkeypatch):
     assert "install it with" in ran.err
 
 
-@pytest.mark.parametrize("name", ["release-0.1", "format-1"])
-def test_a_true_report_of_format_1_passes_and_a_false_one_does_not(name, tmp_path):
+def test_a_true_report_of_format_1_passes_and_an_edited_one_does_not(tmp_path):
     """Never regenerate these fixtures: they stand for the reports that people have kept."""
-    folder = shutil.copytree(Path(__file__).with_name(name), tmp_path / "report")
+    folder = shutil.copytree(Path(__file__).with_name("format-1"), tmp_path / "report")
+    (folder / "page.md.txt").rename(folder / "README.md")
+    (folder / "page.html.txt").rename(folder / "index.html")
     assert check_report(out=folder, jobs=1).differences == ()
     stored = read_report(folder)
+    edit(folder / "README.md", "| **refuted**", "| **proved**")
+    edit(folder / "index.html", "<b>refuted", "<b>proved")
+    assert [line.split()[0] for line in edits(folder, stored)] == ["README.md", "index.html"]
     fresh = deepcopy(stored) | {"format": 2}
     stored["results"][-1]["verdict"] = "proved"
     assert 'verdict: stored "proved", now "refuted"' in differences(stored, fresh)[0]
+
+
+def test_the_facts_of_the_first_releases_report_still_hold():
+    checked = check_report(out=Path(__file__).with_name("release-0.1"), jobs=1)
+    assert checked.differences == ("README.md is missing", "index.html is missing")
 
 
 def test_a_new_report_has_every_key_of_the_released_one(document):

@@ -12,25 +12,44 @@ from typing import Any
 
 from fibnim.claims.verdicts import SUPPORT
 from fibnim.integers import from_decimal
-from fibnim.report.written.claim_results import UNDECIDED
-from fibnim.report.written.document import JSON_FILE, Json, sum_of
-from fibnim.writing import listed_in
+from fibnim.report.written.claim_results import UNDECIDED, grouped
+from fibnim.report.written.document import HTML_FILE, JSON_FILE, MARKDOWN_FILE, Json, sum_of
+from fibnim.writing import listed_in, own_text
 
 _SURVEY = ("census", "recurrences", "cutoffs", "positions", "grundy")
 _ROW_NAMES = ("factor", "cutoff", "name")
 _GAME_FACTS = ("name", "about", "moves", "misere", "given", "solution", "table")
 _INTEGER = re.compile(r"-?[0-9]{1,20000}")
+_MATRICES_OF_FORMAT_1 = {
+    MARKDOWN_FILE: (r"(?m)^\| \[.*", r"\| \*\*(\w+)\*\*"),
+    HTML_FILE: (r'(?s)<th scope="row">.*?</tr>', r"<b>(\w+)</b>"),
+}
 _ABSENT = object()
 _SHOWN = 70
 
 
 def edits(folder: Path, stored: Json) -> Iterator[str]:
-    if stored["format"] > 1 and stored["sum"] != sum_of(stored):
+    if stored["format"] == 1:
+        yield from _edits_of_format_1(folder, stored)
+    elif stored["sum"] != sum_of(stored):
         yield f"{JSON_FILE} was changed after it was written"
     for name, is_intact in listed_in(json.dumps({"files": stored["files"]}), folder).items():
         if not is_intact:
             exists = (folder / name).exists()
             yield f"{name} {'was changed after it was written' if exists else 'is missing'}"
+
+
+def _edits_of_format_1(folder: Path, stored: Json) -> Iterator[str]:
+    """It has no digests, so only the verdicts in each row of its matrix can be compared."""
+    claims = grouped(stored["results"], lambda result: result["claim"]).values()
+    wanted = sorted(sorted({result["verdict"] for result in results}) for results in claims)
+    for name, (row, cell) in _MATRICES_OF_FORMAT_1.items():
+        if not (folder / name).exists():
+            yield f"{name} is missing"
+            continue
+        rows = re.findall(row, own_text(folder / name))
+        if sorted(sorted(set(re.findall(cell, each))) for each in rows) != wanted:
+            yield f"{name} does not show the verdicts that {JSON_FILE} has"
 
 
 def fact_differences(
