@@ -1,8 +1,11 @@
-"""`fibnim eval`: rows against a Python loop over the public API, and sums as their bounds grow."""
+"""`fibnim eval`: rows against a Python loop over the public API, and sums as their bounds grow.
+Then games from their rules to a checked automaton, and a recursion that has none.
+"""
 
 import zlib
 from contextlib import redirect_stderr, redirect_stdout
 from io import StringIO
+from pathlib import Path
 
 from benchmarks.harness import Figure, measure, speed_up
 from fibnim.integers import brief
@@ -15,8 +18,49 @@ SUMS = {
     "lost Nim triples": "sum(1 for n in range(1, {} + 1) if xor(n, 2*n, 3*n) == 0)",
 }
 
+CORPUS = Path(__file__).parents[1] / "tests" / "corpus" / "games.toml"
+GAMES = {"mark_3": "n", "wythoff_2": "x, y", "triple": "n, q", "moore": "a, b, c, d"}
+HOFSTADTER = {
+    "G": "0 if n == 0 else n - G(G(n - 1))",
+    "Q": "1 if n < 3 else Q(n - Q(n - 1)) + Q(n - Q(n - 2))",
+}
+
 
 def figures(quick):
+    yield from evaluating(quick)
+    yield from learning(quick)
+
+
+def learning(quick):
+    """Each is set against Wythoff's game, which also warms the process up."""
+    plainest = "not wythoff_1_wins(x, y)"
+    baseline = measure(states, plainest, warm_up="not wythoff_wins(x, y)")
+    for name, position in (GAMES if quick else {**GAMES, "tribonacci": "a, b, c"}).items():
+        proved = measure(states, f"not {name}_wins({position})", warm_up=plainest)
+        title = f"The P-positions of {name} ({proved.answer} states), against Wythoff's"
+        sides = {"Wythoff's game": baseline, name: proved}
+        most = 50 if name == "tribonacci" else 15
+        yield Figure(title, proved.cpu / baseline.cpu, "times as long", sides, at_most=most)
+    if not quick:
+        given_up = measure(states, "Q(n) == v", warm_up="G(n) == v")
+        title = "Memory to give up on Hofstadter's Q"
+        yield Figure(title, given_up.peak_mb, "MB", {"Q": given_up}, at_most=400)
+
+
+def states(predicate):
+    from fibnim import automaton
+    from fibnim.errors import Undecided
+
+    define = {f"{name}(n)": body for name, body in HOFSTADTER.items()}
+    try:
+        return automaton(predicate, define=define, from_file=CORPUS).states
+    except Undecided:
+        if "Q" not in predicate:
+            raise
+        return None
+
+
+def evaluating(quick):
     count = 10**4 if quick else 10**6
     baseline = measure(loop, count, warm_up=100)
     product = measure(rows, count, warm_up=3_000)

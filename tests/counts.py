@@ -5,10 +5,10 @@ from functools import cache
 
 from induction_proofs import theory_of
 
-from fibnim.engines.automata.prover import Prover
 from fibnim.engines.automata.settings import lemmas_for
 from fibnim.engines.counting import sources
 from fibnim.engines.counting.proving import ProofSearch
+from fibnim.engines.learning.guessing import Learner
 from fibnim.games.caps import Factor
 from fibnim.kernel.automata.rule_numerals import rule_numeration
 from fibnim.kernel.counting.graphs import Automata, refusal
@@ -39,9 +39,9 @@ def context_of(names, *conditions):
 def _prover(factor):
     """Of a factor, or of a numeration's name."""
     if str(factor)[0].isalpha() or ":" in str(factor):
-        return Prover(Factor(Fraction(2)), read_numeration(factor), 20_000)
+        return Learner(Factor(Fraction(2)), read_numeration(factor), 20_000)
     rule = Factor(Fraction(factor))
-    return Prover(rule, rule_numeration(rule), 20_000)
+    return Learner(rule, rule_numeration(rule), 20_000)
 
 
 @cache
@@ -63,7 +63,7 @@ class Unchecked(Automata):
 
 def searched(rule, kind=sources.Unchecked):
     numeration = rule_numeration(rule)
-    return kind(Prover(rule, numeration, lemmas=lemmas_for(rule, numeration, parse("wins(1, 1)"))))
+    return kind(Learner(rule, numeration, lemmas=lemmas_for(rule, numeration, parse("wins(1, 1)"))))
 
 
 def proof_of(statement, rule):

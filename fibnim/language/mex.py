@@ -175,7 +175,8 @@ def _comparisons(test: Tree, name: str) -> Tree:
             raise _OtherShape
         return apply("*", apply("max", apply("-", test.high, test.low), 0), each)
     counts = (_comparisons(part, name) for part in children(test) if name in free_names(part))
-    return reduce(partial(apply, "+"), counts, Number(int(test == Name(name))))
+    own: Tree = Number(int(test == Name(name)))
+    return reduce(partial(apply, "+"), counts, own)
 
 
 def _is_plain(name: str | None, *trees: Tree) -> bool:

@@ -6,9 +6,9 @@ import msgspec
 import pytest
 from induction_proofs import theory_of
 
-from fibnim.engines.automata.prover import Prover
 from fibnim.engines.automata.settings import BINARY
 from fibnim.engines.learning.examining import examine
+from fibnim.engines.learning.guessing import Learner
 from fibnim.games.caps import Factor
 from fibnim.kernel.automata.unknowns import Unknown
 from fibnim.kernel.check import check
@@ -32,7 +32,7 @@ def objection(prover, function, text, names, argument="its equation"):
 )
 def test_a_call_of_another_recursion_below_zero_has_the_value_that_it_has(base, right, wrong):
     theory = theory_of(ZERO.replace("==", base), "f(n) = g(n - 5) if n < 7 else f(n - 1)")
-    prover, f, g = Prover(ONE, BINARY), theory.functions["f"], theory.functions["g"]
+    prover, f, g = Learner(ONE, BINARY), theory.functions["f"], theory.functions["g"]
     assert objection(prover, has_value(g), "True", "a") is None
     assert objection(prover, has_value(f), wrong, "a")[1] == {"n": 0}
     assert objection(prover, has_value(f), right, "a") is None
@@ -41,12 +41,14 @@ def test_a_call_of_another_recursion_below_zero_has_the_value_that_it_has(base, 
 def test_a_proof_about_one_recursion_inside_another_can_be_stored():
     theory = theory_of(ZERO, "f(n) = g(n + 5) if n < 7 else f(n - 1)")
     goal = Goal("claim", read_statement("f(n) == 0", theory=theory), ONE)
-    document = msgspec.to_builtins(stored.to_document(examine(goal.statement, Prover(ONE, BINARY))))
+    document = msgspec.to_builtins(
+        stored.to_document(examine(goal.statement, Learner(ONE, BINARY)))
+    )
     assert check(goal, stored.from_document(document, theory)).figures["guesses"] == 4
 
 
 def test_a_search_that_stops_before_a_step_with_no_value_excuses_no_guess():
     theory = theory_of("f(n) = 1 if any(smallest(1 - t) > 0 for t in count()) else f(n - 1)")
-    prover, f = Prover(ONE, BINARY), theory.functions["f"]
+    prover, f = Learner(ONE, BINARY), theory.functions["f"]
     assert objection(prover, f, "b == 7", "ab") is not None
     assert objection(prover, f, "b == 1", "ab") is None

@@ -5,8 +5,8 @@ from dataclasses import replace
 import pytest
 
 from fibnim.api.inputs import read_rule
-from fibnim.engines.automata.prover import Prover
 from fibnim.engines.automata.settings import BINARY, ZECKENDORF, lemmas_for
+from fibnim.engines.learning.guessing import Learner
 from fibnim.kernel.automata import games
 from fibnim.kernel.automata.formula import Fixed, iff, negation
 from fibnim.kernel.automata.lowering import Lowering
@@ -46,7 +46,7 @@ F = THEORY.functions
 
 
 def learnt(text, numeration=ZECKENDORF):
-    tree, prover = parse(text, theory=THEORY), Prover(TWO, numeration)
+    tree, prover = parse(text, theory=THEORY), Learner(TWO, numeration)
     for part in (tree, defined(tree)):
         prover.automaton(part, "abc")
     return prover
@@ -103,7 +103,7 @@ def test_raising_the_cap_proves_nothing_where_that_loses_a_move():
 def test_the_same_options_need_their_lemma_and_the_same_winners():
     rule, tree = read_rule(4, None), parse("four_wins(a, b)", theory=THEORY)
     numeration = rule_numeration(rule)
-    prover = Prover(rule, numeration, lemmas=lemmas_for(rule, numeration, tree))
+    prover = Learner(rule, numeration, lemmas=lemmas_for(rule, numeration, tree))
     prover.automaton(tree, "ab")
     Session(rule, prover.setting, prover.lemmas)
     for place, guess in enumerate(prover.setting.guesses):
@@ -114,7 +114,7 @@ def test_the_same_options_need_their_lemma_and_the_same_winners():
 
 
 def test_a_search_that_may_run_out_has_no_value_by_its_options():
-    prover, unknown = Prover(TWO, BINARY), Unknown(has_value(F["short"]))
+    prover, unknown = Learner(TWO, BINARY), Unknown(has_value(F["short"]))
     everywhere = prover.automaton(parse("True"), "a")[0]
     for argument in ("every option descends", "every option has a value"):
         failure = prover.try_guess(unknown, everywhere, argument)

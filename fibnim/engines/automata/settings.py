@@ -9,7 +9,7 @@ from fibnim.engines.automata.budget import TooLarge
 from fibnim.engines.automata.prover import Prover
 from fibnim.engines.learning.examining import examine
 from fibnim.engines.learning.failure import NoGuess
-from fibnim.engines.learning.guessing import Unlearning, surveyed
+from fibnim.engines.learning.guessing import Learner, Unlearning, surveyed
 from fibnim.errors import InvalidInput, LimitExceeded, Undecided
 from fibnim.games.caps import Factor, Rule
 from fibnim.kernel.automata.certificate import Certificate
@@ -54,7 +54,7 @@ def lemmas_for(rule: Rule, numeration: Numeration, *trees: Tree) -> tuple[Theore
     alike = []
     for _, statement in (each for game in games for each in likenesses(game)):
         with suppress(Undecided):
-            if isinstance(certificate := examine(statement, Prover(rule, BINARY)), Certificate):
+            if isinstance(certificate := examine(statement, Learner(rule, BINARY)), Certificate):
                 alike.append(check(Goal("same-options", statement, rule), certificate))
     if not (used & _WINNERS or alike):
         return ()
@@ -93,7 +93,7 @@ def in_some_numerals(
 
     def prover_in(chosen: Numeration) -> Prover:
         under = rule if has_adder(chosen) else _factor_played(chosen, *trees) or rule
-        return Prover(under, chosen, max_states, lemmas_for(under, chosen, *trees))
+        return Learner(under, chosen, max_states, lemmas_for(under, chosen, *trees))
 
     if named := numeration or named_numeration(rule, *trees):
         return work(prover_in(named))

@@ -54,7 +54,7 @@ class Shortcuts:
             if (tree, steps) not in self._tabulators:
                 self._tabulators[tree, steps] = Tabulator(tree, names, self._rule, steps=steps)
             tabulator = self._tabulators[tree, steps]
-            value = tabulator and tabulator.at([case[name] for name in names])
+            value = None if tabulator is None else tabulator.at([case[name] for name in names])
         except LimitExceeded:
             self._tabulators[tree, steps] = None
             return None

@@ -50,7 +50,8 @@ def layers(sample: Sample, numeration: Numeration, figures: int) -> Iterator[Lay
 
     A letter is a column of figures, read as a number in base `figures` with track 0 last.
     """
-    prefixes, children = list(sample.points), np.ones(len(sample), np.int32)
+    prefixes = list(sample.points)
+    children: Integers = np.ones(len(sample), np.int32)
     blocks = _blocks(numeration, sample.side)
     while blocks and len(children):
         parent, figure, ends = blocks.pop()
@@ -76,7 +77,7 @@ def _blocks(numeration: Numeration, side: int) -> list[tuple[Integers, Integers,
     """
     places = len(numeration.figures(side - 1))
     starts, ends = np.zeros(1, np.int32), np.array([numeration.place(places)], np.int32)
-    found = []
+    found: list[tuple[Integers, Integers, Integers]] = []
     for place in map(numeration.place, reversed(range(places))):
         parts = (np.minimum(ends, side) - starts + (place - 1)) // place
         parent = np.arange(len(parts), dtype=np.int32).repeat(parts)
@@ -90,7 +91,7 @@ def _blocks(numeration: Numeration, side: int) -> list[tuple[Integers, Integers,
 
 def _hashed(targets: Integers, letters: Integers) -> Integers:
     """A clash only spoils a guess."""
-    mixed = targets.astype(np.uint64) << _SHIFT | letters.astype(np.uint64)
+    mixed: NDArray[np.uint64] = targets.astype(np.uint64) << _SHIFT | letters.astype(np.uint64)
     for multiplier in _MIXERS:
         mixed *= multiplier
         mixed ^= mixed >> _SHIFT

@@ -173,12 +173,13 @@ def objection_to(guess: Automaton, examples: Examples, prover: Prover) -> str | 
     """Why the guess is not proved, or None once it is."""
     unknown = examples.unknown
     alike = games.played_alike(unknown, prover.lemmas)
+    objection = None
     for argument in [games.SAME_OPTIONS] if alike else _arguments(examples):
         if (failure := prover.try_guess(unknown, guess, argument)) is None:
             return None
-    name, case = failure
-    shown = (f"{track} = {brief(case[track])}" for track in unknown.names if track in case)
-    return f"{name} at {', '.join(shown)}"
+        shown = (f"{name} = {brief(value)}" for name, value in failure[1].items())
+        objection = f"{failure[0]} at {', '.join(shown)}"
+    return objection
 
 
 class _Rehearsal(Prover):
@@ -200,7 +201,14 @@ class _Rehearsal(Prover):
         return super().solve(FALSE, None)
 
 
-class Unlearning(Prover):
+class Learner(Prover):
+    """It guesses and proves whatever a formula needs, in its own numeration."""
+
+    def learn(self, unknown: Unknown) -> None:
+        learn(unknown, self)
+
+
+class Unlearning(Learner):
     """It raises `Missing` where a table is needed, so that the table can choose the numeration."""
 
     def learn(self, unknown: Unknown) -> None:

@@ -45,44 +45,52 @@ class GuessSearch:
         self._cells, self._count = min(states, limits.LEARNING_CELLS), len(examples.values.names)
         self._ranking: list[Screened] = []
         self._screened: set[Numeration] = set(numerations)
-        self._side, self.outcome = 0, "no table of it is within the budget"
+        self._offered: set[tuple[Numeration, Automaton]] = set()
+        self._last: Sample | None = None
+        self.outcome = "no table of it is within the budget"
 
     def guesses(self) -> Iterator[list[tuple[Numeration, Automaton]]]:
         """For each table, the new guesses that it confirms, the smallest first."""
-        offered: set[tuple[Numeration, Automaton]] = set()
         side = self._next_side(None)
         while side:
             try:
                 sample = self._examples.below(side)
             except LimitExceeded:
+                if self._last is not None:
+                    yield self._new_guesses(self._last, final=True)
                 return
             except NegativeValues:
                 self.outcome = "it has negative values, which no track holds"
                 return
             if self._choose:
                 self._screen(sample)
-            self._side, side = side, self._next_side(sample)
-            found = [(each, self._guess(sample, each)) for each in self._likeliest(side is None)]
-            settled = [(each, guess) for each, guess in found if guess is not None]
-            if not settled:
-                self.outcome = "its states did not settle"
-            new = [each for each in settled if each not in offered]
-            offered.update(new)
-            yield sorted(new, key=lambda each: each[1].states * each[1].radix)
+            self._last, side = sample, self._next_side(sample)
+            yield self._new_guesses(sample, final=side is None)
+
+    def _new_guesses(self, sample: Sample, *, final: bool) -> list[tuple[Numeration, Automaton]]:
+        found = [(each, self._guess(sample, each, final)) for each in self._likeliest(final)]
+        settled = [(each, guess) for each, guess in found if guess is not None]
+        if not settled:
+            self.outcome = "its states did not settle"
+        new = [each for each in settled if each not in self._offered]
+        self._offered.update(new)
+        return sorted(new, key=lambda each: each[1].states * each[1].radix)
 
     @property
     def tried(self) -> str:
         where = self._given[0].title
         if self._choose:
             where = f"any of {len(self._screened)} numerations"
-        tabled = f", tabulated for arguments below {brief(self._side)}" if self._side else ""
+        last = self._last
+        tabled = "" if last is None else f", tabulated for arguments below {brief(last.side)}"
         return f"for {self._examples.unknown} in {where}{tabled}: {self.outcome}"
 
     def _screen(self, sample: Sample) -> None:
-        if len(sample) <= _SCREENED_POINTS or not self._ranking:
+        work = max(len(sample), sample.side // 4)
+        if work <= _SCREENED_POINTS or not self._ranking:
             self._ranking = ranked(sample.points, sample.side)
             self._screened.update(each.numeration for each in self._ranking)
-        elif (kept := _SCREENING // len(sample)) >= _LEARNT_IN:
+        elif (kept := _SCREENING // work) >= _LEARNT_IN:
             best = [each.numeration for each in self._ranking[:kept]]
             self._ranking = ranked(sample.points, sample.side, [*best, *self._given])
 
@@ -117,17 +125,17 @@ class GuessSearch:
             return fitting
         return min(ceil(wanted ** (1 / self._count)), widest) if side < widest else None
 
-    def _guess(self, sample: Sample, numeration: Numeration) -> Automaton | None:
+    def _guess(self, sample: Sample, numeration: Numeration, final: bool) -> Automaton | None:
         """A wrong guess can be far harder to refute than the right one is to prove.
 
         So a shorter table must give the same, unless this is the last chance and it is small.
         """
         places = _places(numeration, sample.side)
-        if len(places) <= _FEWEST_PLACES:
+        if len(places) + final <= _FEWEST_PLACES:
             return None
         most = min(self._states, _SMALL_GUESS + places[-1] ** self._count // _CELLS_PER_STATE)
         guess = merged(sample.below(places[-1]), numeration, most)
-        last = numeration.place(len(places)) > self._widest(sample)
+        last = final or numeration.place(len(places)) > self._widest(sample)
         if guess is None or (last and (self._insist or guess.states <= _SMALL_GUESS)):
             return guess
         return guess if guess == merged(sample.below(places[-2]), numeration, most) else None

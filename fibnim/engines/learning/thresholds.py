@@ -46,7 +46,7 @@ def least_cap(game: Game, cap: str, value: int) -> Function:
     """
     place = game.position.index(cap)
     names = game.position[:place] + game.position[place + 1 :]
-    here = tuple(map(Name, names))
+    here: Part = tuple(map(Name, names))
 
     def wanted(part: Part) -> Tree:
         others, at = part[:place] + part[place + 1 :], part[place]
@@ -58,7 +58,7 @@ def least_cap(game: Game, cap: str, value: int) -> Function:
 
     ends = Truth(value == 0 and not game.misere)
     some = (_added(m, cap).over("any", wanted(*m.parts) if m.parts else ends) for m in game.moves)
-    bound = apply("*", _HIGHEST_CAP, reduce(partial(apply, "+"), here, Number(2)))
+    bound = apply("*", _HIGHEST_CAP, reduce(partial(apply, "+"), (*here, Number(2))))
     test = apply("or", apply(">", Name(cap), bound), all_of(game.descent.within, any_of(*some)))
     least = Call(_OR_NEVER, (Endless("min", cap, Number(0), test), bound))
     return Function("least_cap", names, Kind.INTEGER, least)

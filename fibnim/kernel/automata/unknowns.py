@@ -90,7 +90,7 @@ class Viewed(Function):
 
 def viewed(function: Function, *, modulus: int = 0, natural: bool = False) -> Viewed:
     if isinstance(function, Viewed):
-        function, natural = function.of, natural or function.natural
+        return viewed(function.of, modulus=modulus, natural=natural or function.natural)
     about = function.name, function.parameters, function.kind
     return Viewed(*about, of=function, modulus=modulus, natural=natural)
 

@@ -63,7 +63,7 @@ class Graph:
 
     def __init__(self, automaton: Automaton, tracks: Sequence[str]) -> None:
         self.radix, self.tracks = automaton.radix, tracks
-        self._units = {name: self.radix**place for place, name in enumerate(tracks)}
+        self._units: dict[str, int] = {name: self.radix**place for place, name in enumerate(tracks)}
         sources: list[list[int]] = [[] for _ in automaton.moves]
         for state, moves in enumerate(automaton.moves):
             for target in moves.values():
