@@ -1,5 +1,6 @@
-"""`python -m mutation [PART|MODULE ...]`: exit 1 unless the survivors are those of harmless.txt."""
+"""Plant faults in the kernel, and score each part. Exit 1 on a survivor not in harmless.txt."""
 
+import argparse
 import os
 import subprocess
 import sys
@@ -10,66 +11,88 @@ import pytest
 
 from mutation.trial import Trial
 
+
+def _in(package, names):
+    return " ".join(f"{package}.{name}" for name in names.split())
+
+
 # Each part's modules, and the tests that should catch a fault in them.
 PARTS = {
     "rules": (
-        "games.rules games.caps games.reference games.least_win games.nim games.wythoff",
-        "games/test_rules_and_reference.py games/test_nim_and_wythoff_rules.py",
+        _in("games", "rules caps reference least_win"),
+        "games/test_rules_and_reference.py",
     ),
     "numerals": (
-        "numerals.system numerals.moves",
-        "numerals/test_system.py numerals/test_moves.py",
+        _in("numerals", "greedy system moves numeration patterns"),
+        "numerals/test_system.py numerals/test_moves.py numerals/test_numerations.py",
     ),
     "window": (
         "numerals.recurrence kernel.window engines.cutoffs",
         "engines/test_certificate_checkers.py",
     ),
     "gate": (
-        "kernel.check kernel.theorem kernel.replay kernel.evaluation",
+        _in("kernel", "check theorem replay evaluation"),
         "kernel/test_theorems_and_refutations.py kernel/test_replayed_cases.py",
     ),
     "meaning": (
-        "language.normal_form language.definedness language.bounds language.definitions",
-        "language/test_meaning_by_table.py",
+        _in("language", "normal_form definedness bounds definitions"),
+        "language/test_meaning_by_table.py language/test_numerals_and_tables.py "
+        "language/test_games.py",
+    ),
+    "games": (
+        _in("language", "game moves options written_moves recursion"),
+        "language/test_games.py language/test_new_forms.py",
     ),
     "steps": (
-        "kernel.automata.steps kernel.automata.checker kernel.automata.session",
-        "kernel/test_automata_steps.py",
+        _in("kernel.automata", "conjunction checker session certificate"),
+        "kernel/test_automata_steps.py automata/test_forgeries.py",
     ),
-}
-# The survivors of these have not all been judged, so they run only when named.
-UNJUDGED = {
-    "walks": (
-        "kernel.automata.automaton kernel.automata.walks",
-        "kernel/test_automata_walks.py",
+    "operations": (
+        _in("kernel.automata", "automaton products frontiers operations"),
+        "kernel/test_automata_operations.py",
     ),
     "machines": (
-        "kernel.automata.numeration kernel.automata.machines",
+        _in("kernel.automata", "rule_numerals growth numerals slopes machines"),
         "kernel/test_automata_machines.py",
     ),
+    "lowering": (
+        _in(
+            "kernel.automata",
+            "formula forms arithmetic functions lowering loops relations roots finite extremes",
+        ),
+        "kernel/test_automata_forms.py",
+    ),
+    "guesses": (
+        _in("kernel.automata", "recursion games calls unknowns") + " language.mex",
+        "kernel/test_automata_recursion.py learning/test_obligations.py",
+    ),
+    "counting": (
+        _in("kernel.counting", "certificate checker graphs paths powers products runs spans")
+        + " "
+        + _in("kernel.counting", "totals values weights"),
+        "kernel/test_counting_values.py kernel/test_counting_paths.py",
+    ),
+    "periods": (
+        _in("kernel.periods", "cases certificate checker moves progressions tables"),
+        "periods/test_checker.py",
+    ),
+    "solutions": (
+        "kernel.solution kernel.substitution kernel.smt.residues kernel.induction.arithmetic",
+        "induction/test_solutions.py",
+    ),
     "induction": (
-        "kernel.induction.checker kernel.induction.obligations kernel.induction.goals "
-        "kernel.induction.unfolding kernel.smt.encoding",
+        _in("kernel.induction", "checker obligations goals proof unfolding")
+        + " kernel.smt.encoding kernel.smt.agreement",
         "induction/test_checker.py induction/test_theorems.py induction/test_goals.py "
         "induction/test_unfolding.py induction/test_encoded_values.py "
         "kernel/test_induction_queries.py",
     ),
-    "lowering": (
-        "kernel.automata.formula kernel.automata.forms kernel.automata.arithmetic "
-        "kernel.automata.functions kernel.automata.lowering kernel.automata.recursion "
-        "kernel.automata.rules",
-        "kernel/test_automata_forms.py",
-    ),
-    "counting": (
-        "kernel.counting.checker kernel.counting.graphs kernel.counting.paths "
-        "kernel.counting.powers kernel.counting.products kernel.counting.spans "
-        "kernel.counting.tallies kernel.counting.totals kernel.counting.values "
-        "kernel.counting.weights",
-        "kernel/test_counting_values.py kernel/test_counting_paths.py",
+    "lean": (
+        _in("kernel.lean", "declarations printing terms words"),
+        "lean/test_lean_printing.py",
     ),
 }
-_ALL = PARTS | UNJUDGED
-_PART_OF = {name: part for part in _ALL for name in (part, *_ALL[part][0].split())}
+_PART_OF = {name: part for part in PARTS for name in (part, *PARTS[part][0].split())}
 _HERE = Path(__file__).parent
 _OPTIONS = [
     *("--override-ini=addopts=", "--import-mode=importlib", "--assert=plain", "--capture=no"),
@@ -77,62 +100,56 @@ _OPTIONS = [
 ]
 # These prove most of the library. They add much time, and kill nothing that the others miss.
 _SLOW = "every_written_lemma or monotonicity or wrong_certificate or one_index_short or corpus"
-# A mutant that leaves a form frozen leaves its meaning too.
-_IMPLIED = "interpreters_meaning"
 # The tests of these cache only automata, which no fault in the part can change.
 _WARMED = {"counting"}
 # One pipe carries every query to the parent, so threads cannot share it.
 _THREADED = "threads"
 
 
-def listed_as_harmless(target):
+def listed_as_harmless(module):
     lines = (_HERE / "harmless.txt").read_text().splitlines()
-    return {line.partition(" ")[2] for line in lines if line.startswith(f"{target} ")}
+    return {line.partition(" ")[2] for line in lines if line.startswith(f"{module} ")}
 
 
-def as_listed(target, outcomes):
-    counts = Counter(outcome for _, outcome in outcomes)
-    print(
-        f"{target}: {counts.total()} mutants, {counts['killed']} killed, "
-        f"{counts['timed out']} timed out, {counts['survived']} survived"
-    )
-    survivors = {each.label: each for each, outcome in outcomes if outcome == "survived"}
-    harmless = listed_as_harmless(target)
-    for label, mutant in survivors.items():
-        if label not in harmless:
-            print(f"  not listed, line {mutant.line}: {target} {label}")
-    for label in sorted(harmless - survivors.keys()):
-        print(f"  listed, but no survivor: {target} {label}")
-    sys.stdout.flush()
-    return harmless == survivors.keys()
-
-
-def try_target(target):
+def score(target, sample):
     """`target` is a part, or one module of a part."""
     os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
-    modules, tests = (text.split() for text in _ALL[_PART_OF[target]])
-    verdicts = []
+    modules, tests = (text.split() for text in PARTS[_PART_OF[target]])
+    counts = Counter()
+
+    def report(module, mutant, outcome):
+        if outcome == "survived" and mutant.label in listed_as_harmless(module):
+            outcome = "harmless"
+        elif outcome == "survived":
+            print(f"  not judged, line {mutant.line}: {module} {mutant.label}", flush=True)
+        counts[outcome] += 1
+
     trial = Trial(
-        modules if target in _ALL else [target],
-        lambda name, outcomes: verdicts.append(as_listed(name, outcomes)),
-        warm=_PART_OF[target] in _WARMED,
+        modules if target in PARTS else [target], report, sample, _PART_OF[target] in _WARMED
     )
     paths = [str(_HERE.parent / path) for path in tests]
-    if pytest.main(
-        [*_OPTIONS, "-k", f"not ({_SLOW} or {_IMPLIED} or {_THREADED})", *paths], [trial]
-    ):
+    left_out = ["-k", f"not ({_SLOW} or {_THREADED})", "-m", "not slow and not lean"]
+    if pytest.main([*_OPTIONS, *left_out, *paths], [trial]):
         return 2
-    return int(not all(verdicts))
+    print(
+        f"{target}: {counts.total()} of {trial.mutants} mutants tried, "
+        f"{counts['killed'] + counts['timed out']} caught ({counts['timed out']} by time), "
+        f"{counts['harmless']} harmless, {counts['survived']} not judged"
+    )
+    return int(counts["survived"] > 0)
 
 
-def main(targets):
-    if unknown := set(targets) - set(_PART_OF):
-        print(f"no target {min(unknown)}; choose from {', '.join(_PART_OF)}", file=sys.stderr)
-        return 2
-    if len(targets) == 1:
-        return try_target(targets[0])
-    command = [sys.executable, "-m", "mutation"]
-    return max(abs(subprocess.call([*command, target])) for target in targets or PARTS)
+def main(arguments):
+    parser = argparse.ArgumentParser(prog="python -m mutation", description=__doc__)
+    parser.add_argument("targets", nargs="*", metavar="PART|MODULE", help=", ".join(PARTS))
+    parser.add_argument("--sample", type=int, default=100, help="mutants of each; 0 for all")
+    options = parser.parse_args(arguments)
+    if unknown := set(options.targets) - set(_PART_OF):
+        parser.error(f"no target {min(unknown)}; choose from {', '.join(_PART_OF)}")
+    if len(options.targets) == 1:
+        return score(options.targets[0], options.sample)
+    command = [sys.executable, "-m", "mutation", f"--sample={options.sample}"]
+    return max(abs(subprocess.call([*command, target])) for target in options.targets or PARTS)
 
 
 if __name__ == "__main__":

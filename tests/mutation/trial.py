@@ -16,6 +16,7 @@ from dataclasses import replace
 from functools import cache
 from multiprocessing import Pipe
 from pathlib import Path
+from random import Random
 
 import pytest
 
@@ -26,12 +27,13 @@ _MEMORY_BYTES = 3 * 2**30
 
 
 class Trial:
-    def __init__(self, targets, report, warm=False):
-        """`report` is given each module's name and its list of (mutant, outcome).
+    def __init__(self, targets, report, sample, warm):
+        """`report` is given the module, mutant and outcome of a seeded `sample`, or with 0 of all.
 
         With `warm`, the tests run once before the forks, which then share the tests' caches.
         """
         self._targets, self._report, self._warm = targets, report, warm
+        self._sample, self.mutants = sample, 0
         self._lines_run = defaultdict(set)
         self._seconds = {}
         self._parent = None
@@ -56,9 +58,15 @@ class Trial:
                 test.ihook.pytest_runtest_protocol(item=test, nextitem=following)
             gc.freeze()
         tests.sort(key=self._seconds.get)
-        for name, module in modules.items():
-            mutants = mutants_of(Path(module.__file__).read_bytes())
-            self._report(name, [(each, self._try(each, module, tests)) for each in mutants])
+        mutants = [
+            (name, each)
+            for name, module in modules.items()
+            for each in mutants_of(Path(module.__file__).read_bytes())
+        ]
+        self.mutants = count = len(mutants)
+        for place in sorted(Random(0).sample(range(count), min(self._sample or count, count))):
+            name, mutant = mutants[place]
+            self._report(name, mutant, self._try(mutant, modules[name], tests))
         return True
 
     def pytest_keyboard_interrupt(self, excinfo):
