@@ -62,8 +62,9 @@ def with_faster_forms(tree: Tree, rule: Rule) -> Tree:
     """The same value, and undefined in the same cases."""
     match tree := with_children(tree, partial(with_faster_forms, rule=rule)):
         case Call(GameFunction(kind=Kind.TRUTH, game=game), args):
-            if form := _by_least_take(game, rule):
-                return substitute(form, dict(zip(game.position, args, strict=True)))
+            if (place := cap_of(game, rule)) is not None:
+                at = dict(zip(game.position, args, strict=True))
+                return substitute(_winners(game, place, rule), at)
     return tree
 
 
@@ -77,16 +78,23 @@ class _CappedMove:
 
 
 @lru_cache(maxsize=32)
-def _by_least_take(game: Game, rule: Rule) -> Tree | None:
-    moves = [move.changed(unfolded) for move in game.moves]
-    for place, cap in enumerate(
-        game.position if len(game.position) > 1 and not game.splits else ()
-    ):
-        free = [move for move in moves if cap not in free_names(*move.trees)]
-        capped = [_capped(move, cap) for move in moves if move not in free]
-        if capped and all(capped) and all(_is_good(move, game, place, rule) for move in moves):
-            return _winners(game, place, free, list(filter(None, capped)), rule)
+def cap_of(game: Game, rule: Rule) -> int | None:
+    """The place of a number that only limits the take, in a game that has no bad move."""
+    if len(game.position) == 1 or game.splits:
+        return None
+    for place, cap in enumerate(game.position):
+        free, limited = _moves_by_cap(game, cap)
+        capped = bool(limited) and all(_capped(move, cap) for move in limited)
+        if capped and all(_is_good(move, game, place, rule) for move in (*free, *limited)):
+            return place
     return None
+
+
+def _moves_by_cap(game: Game, cap: str) -> tuple[list[Move], list[Move]]:
+    """Those that do not read it, and those that do."""
+    moves = [move.changed(unfolded) for move in game.moves]
+    free = [move for move in moves if cap not in free_names(*move.trees)]
+    return free, [move for move in moves if move not in free]
 
 
 def _capped(move: Move, cap: str) -> _CappedMove | None:
@@ -135,9 +143,11 @@ def _is_good(move: Move, game: Game, place: int, rule: Rule) -> bool:
     return is_good(move, game.descent, rule) and is_good(move, by_heaps, rule)
 
 
-def _winners(
-    game: Game, place: int, free: list[Move], capped: list[_CappedMove], rule: Rule
-) -> Tree:
+@lru_cache(maxsize=32)
+def _winners(game: Game, place: int, rule: Rule) -> Tree:
+    free, limited = _moves_by_cap(game, game.position[place])
+    capped = [found for move in limited if (found := _capped(move, game.position[place]))]
+
     def without_cap(part: Part) -> Part:
         return *part[:place], *part[place + 1 :]
 

@@ -80,7 +80,9 @@ def test_two_heaps_are_solved_at_a_googol():
     assert not match.hint().mover_wins
 
 
-def test_heaps_past_the_table_with_no_automaton_are_refused():
+def test_heaps_past_the_table_with_no_automaton_are_refused(monkeypatch):
+    monkeypatch.setattr("fibnim.limits.LEARNING_CELLS", 10_000)
+    monkeypatch.setattr("fibnim.engines.games.formulas._TRIED", 0)
     with pytest.raises(LimitExceeded, match="33,554,432 positions"):
         solve_game("shared", 400, 400, 400, 400)
 

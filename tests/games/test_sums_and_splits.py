@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from plain_games import plain_answer, sum_solver
 
-from fibnim import play, solve_game
+from fibnim import play, solve, solve_game
 from fibnim.api.inputs import read_rule
 from fibnim.claims.named_games import read_named_game
 from fibnim.engines.games import methods, solver
@@ -149,6 +149,16 @@ def test_a_proved_automaton_answers_at_any_size(name, lost):
     assert won.mover_wins
     assert lost[0] in [move[0] for move in won.winning_moves] or not won.complete
     assert not any(match._playable.solve(move).mover_wins for move in won.winning_moves[:9])
+
+
+def test_with_no_adder_the_least_winning_take_is_still_found(tmp_path):
+    (path := tmp_path / "quad.toml").write_text(
+        'format = 1\n[[game]]\nname = "quad"\nposition = ["n", "q"]\n'
+        'moves = ["(n - t, 4*t) for t in range(1, min(n, q) + 1)"]'
+    )
+    take = solve(HUGE, factor=4).winning_takes[0]
+    found = solve_game(path, HUGE, HUGE)
+    assert (found.winning_moves, found.complete) == (((HUGE - take, 4 * take),), False)
 
 
 def test_a_move_of_a_power_is_found_in_a_huge_range():

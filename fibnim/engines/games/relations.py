@@ -1,13 +1,15 @@
 """Positions of any size, read off automata that the kernel has checked."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import islice
 
 from fibnim.engines.automata.prover import Prover
 from fibnim.engines.automata.settings import in_some_numerals
 from fibnim.engines.compiler.moves import conditions
-from fibnim.engines.games.listing import leaves_value
+from fibnim.engines.faster_forms import cap_of
+from fibnim.engines.games.listing import leaves_value, options_where
 from fibnim.engines.games.methods import SolvingMethod, require_good_moves
 from fibnim.errors import InternalError, Undecided, Undefined
 from fibnim.games.caps import Rule
@@ -72,8 +74,32 @@ class ByAutomaton(SolvingMethod):
 
     def options(self, position: Position, wanted: int) -> Iterator[Option]:
         if (few := self.few_options(position, wanted)) is not None:
-            return few
-        return (o for move in self.game.moves for o in self._listed(move, position, wanted))
+            yield from few
+            return
+        try:
+            for move in self.game.moves:
+                yield from self._listed(move, position, wanted)
+        except Undecided:
+            yield from self._least_winning_take(position)
+            raise
+
+    def _least_winning_take(self, position: Position) -> Iterator[Option]:
+        """With no adder no automaton has the moves, but that take is the least cap that wins."""
+        if not self._is_truth or (place := cap_of(self.game, self.rule)) is None:
+            return
+
+        def with_cap(cap: int) -> Position:
+            return *position[:place], cap, *position[place + 1 :]
+
+        loses, wins = 0, position[place]
+        while wins - loses > 1:
+            middle = (loses + wins) // 2
+            won = self._relation(*self._graph).holds(with_cap(middle))
+            loses, wins = (loses, middle) if won else (middle, wins)
+        for move in self.game.moves:
+            only = replace(self.game, moves=(move,))
+            last = islice(options_where(only, self.rule, with_cap(wins), backwards=True), 1)
+            yield from self._among(last, 0)
 
     def _listed(self, move: Move, position: Position, wanted: int) -> Iterator[Option]:
         game, move = self.game, _counted_from_zero(move)

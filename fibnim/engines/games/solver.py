@@ -64,6 +64,7 @@ class GameSolver:
         self._misere_sums = MisereSums(self._options)
         self._made = cache(lambda maker, function: maker(function, rule))
         is_family = len(_moving(game)) < len(game.position)
+        self._long_table = partial(ByTable, steps=limits.GAME_STEPS)
         # The quick ways come first, and each longer one only if nothing can be proved.
         self._makers: list[MethodMaker] = [
             *[partial(BySearch, steps=_QUICK_SEARCH)] * search,
@@ -71,7 +72,7 @@ class GameSolver:
             *((_ByMember, _by_formula) if is_family else (_by_period,)),
             _by_automaton,
             *(() if is_family else (_by_formula,)),
-            partial(ByTable, steps=limits.GAME_STEPS),
+            self._long_table,
             *[partial(BySearch, steps=_LONG_SEARCH)] * search,
         ]
 
@@ -83,21 +84,14 @@ class GameSolver:
         is_sum = len(parts) != 1 or game.splits
         if is_sum and game.misere:
             return self._misere_sum(parts)
-        method, values = self._valued(game.grundy if is_sum else game.wins, parts)
-        total, moves, complete = reduce(xor, values, 0), dict[tuple[int, Option], None](), False
-        with suppress(LimitExceeded, Undecided):
-            # A huge part may have moves enough to fill the list, so the small ones come first.
-            for part, place in sorted(zip(parts, count())) if total else ():
-                for option in method.options(part, values[place] ^ total):
-                    if (move := (place, tuple(sorted(option)))) not in moves and len(
-                        moves
-                    ) == listed:
-                        raise LimitExceeded("there are more than can be listed")
-                    moves[move] = None
-            complete = True
-        return SolvedSum(
-            total != 0, tuple(moves), complete, method.words, values if is_sum else None
-        )
+        function = game.grundy if is_sum else game.wins
+        found = _solved(self._method_for(function, parts), parts, listed)
+        if not found.complete and len(found.moves) < listed:
+            # What was proved gives the winner and not every move, which a long table may.
+            with suppress(LimitExceeded):
+                tabled = _solved(self._made(self._long_table, function), parts, listed)
+                return tabled if len(tabled.moves) >= len(found.moves) else found
+        return found
 
     def _misere_sum(self, parts: Sequence[Position]) -> SolvedSum:
         sums = self._misere_sums
@@ -120,14 +114,13 @@ class GameSolver:
             mover_wins, tuple(moves), True, "a search of every sum that play can reach"
         )
 
-    def _valued(
-        self, function: GameFunction, parts: Sequence[Position]
-    ) -> tuple[SolvingMethod, tuple[int, ...]]:
+    def _method_for(self, function: GameFunction, parts: Sequence[Position]) -> SolvingMethod:
         reasons: list[str] = []
         for maker in self._makers:
             try:
                 method: SolvingMethod = self._made(maker, function)
-                values = tuple(map(method.value, parts))
+                for part in parts:
+                    method.value(part)
             except LimitExceeded:
                 continue
             except Undecided as error:
@@ -135,13 +128,29 @@ class GameSolver:
                 continue
             # Play goes on to smaller positions, which the same method reaches.
             self._makers.sort(key=lambda other: other is not maker)
-            return method, values
+            return method
         require_good_moves(function, self._rule, max(parts))
         raise LimitExceeded(
             f"{position_text(max(parts))} is past what the rules of {self.game.name} solve alone "
             f"({brief(limits.TABLE_CELLS)} positions and {brief(limits.GAME_STEPS)} steps)"
             f"{''.join(f', and {reason}' for reason in reasons[:1])}; use a smaller position"
         )
+
+
+def _solved(method: SolvingMethod, parts: Sequence[Position], listed: int) -> SolvedSum:
+    values = tuple(map(method.value, parts))
+    total, moves, complete = reduce(xor, values, 0), dict[tuple[int, Option], None](), False
+    with suppress(LimitExceeded, Undecided):
+        # A huge part may have moves enough to fill the list, so the small ones come first.
+        for part, place in sorted(zip(parts, count())) if total else ():
+            for option in method.options(part, values[place] ^ total):
+                move = place, tuple(sorted(option))
+                if move not in moves and len(moves) == listed:
+                    raise LimitExceeded("there are more than can be listed")
+                moves[move] = None
+        complete = True
+    grundy = None if method.function.kind is Kind.TRUTH else values
+    return SolvedSum(total != 0, tuple(moves), complete, method.words, grundy)
 
 
 def _by_period(function: GameFunction, rule: Rule) -> SolvingMethod:
