@@ -1,4 +1,5 @@
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -6,6 +7,7 @@ from fibnim.cli.arguments import Parameter
 from fibnim.cli.options import Json
 from fibnim.cli.output import progress_bar, say, say_json, say_wrapped
 from fibnim.errors import Exit
+from fibnim.integers import counted
 
 if TYPE_CHECKING:
     from fibnim.api.rechecking import Recheck
@@ -13,7 +15,8 @@ if TYPE_CHECKING:
 
 def recheck(
     folder: Annotated[
-        Path, Parameter(metavar="DIR", help="A folder from --out of check, verify or prove.")
+        Path,
+        Parameter(metavar="DIR", help="A folder from --out of check, verify, discover or prove."),
     ],
     /,
     *,
@@ -21,8 +24,8 @@ def recheck(
 ) -> int:
     """Check a stored certificate, trusting nothing in it.
 
-    It rebuilds every obligation from the stored statements, and has the kernel check it. It exits 1
-    if a certificate is false or a file was changed, and 2 if the folder is damaged.
+    It rebuilds every obligation from the stored statements, and has the kernel check it. It rejects
+    a false certificate, a changed file, and a Lean project that fibnim would not write.
 
     For example: fibnim recheck proofs/generated/factor-3
     """
@@ -43,7 +46,7 @@ def recheck(
 
 def _document(outcome: "Recheck") -> dict[str, object]:
     from fibnim.report.documents import result_document
-    from fibnim.store.factors import recurrence_document
+    from fibnim.store.opening import recurrence_document
 
     return {
         "ok": outcome.ok,
@@ -55,8 +58,7 @@ def _document(outcome: "Recheck") -> dict[str, object]:
 
 
 def _accepted(outcome: "Recheck") -> Iterator[str]:
-    from fibnim.integers import counted
-    from fibnim.report.wording import reach
+    from fibnim.report.wording import details, headline, reach
 
     if (claimed := outcome.claimed) is not None:
         yield (
@@ -67,6 +69,8 @@ def _accepted(outcome: "Recheck") -> Iterator[str]:
         return
     yield f"Accepted: {counted(len(outcome.results), 'result')}."
     for result in outcome.results:
-        yield f"{result.claim} at {result.where}: {result.verdict} ({reach(result)})"
+        yield f"{headline(result).removesuffix(', as expected')} ({reach(result)})"
         yield f"  {result.statement}"
         yield from (f"  where {definition}" for definition in result.definitions)
+        lines = details(replace(result, about=""))
+        yield from (f"  {line}" for line in lines if line.startswith("game: "))

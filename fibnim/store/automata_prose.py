@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from fibnim.integers import counted
 from fibnim.kernel.automata.automaton import Automaton, columns, explore, minimal
-from fibnim.kernel.automata.certificate import Certificate, Guess, Setting
+from fibnim.kernel.automata.certificate import AutomataCertificate, Guess, Setting
 from fibnim.kernel.automata.games import BY_OPTIONS, SAME_OPTIONS, raising
 from fibnim.kernel.automata.numerals import numeral_system
 from fibnim.kernel.automata.unknowns import Unknown, View, spoken_name
@@ -25,7 +25,7 @@ _REASONS = {
 
 def explain(theorem: Theorem) -> Iterator[str]:
     certificate = theorem.certificate
-    assert isinstance(certificate, Certificate)
+    assert isinstance(certificate, AutomataCertificate)
     yield from _setting(certificate.setting)
     decisions = (certificate.undefined, certificate.failures, certificate.premise)
     guessed = (guess.decision for guess in certificate.setting.guesses)

@@ -11,6 +11,7 @@ from fibnim.running.certification import Certification
 from fibnim.store.contents import Contents
 from fibnim.store.factor_prose import factor_proof, lemma_proofs
 from fibnim.store.induction_prose import supporting
+from fibnim.store.opening import recurrence_document
 
 SHARED_LEMMAS = "../general/"
 _GENERAL = "general/"
@@ -46,15 +47,6 @@ def general_files(theorems: Sequence[Theorem]) -> dict[str, str]:
 def lean_file(found: Recurrence) -> dict[str, str]:
     text = render_certificate(found.factor, found.lag, found.start, found.low, found.high)
     return {"Certificate.lean": text}
-
-
-def recurrence_document(found: Recurrence) -> dict[str, object]:
-    return {
-        "factor": str(found.factor),
-        "lag": found.lag,
-        "start": found.start,
-        "interval": [str(found.low), str(found.high)],
-    }
 
 
 def _proofs(theorems: Sequence[Theorem]) -> list[CheckedProof]:

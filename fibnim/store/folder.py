@@ -82,7 +82,8 @@ class ProofFolder:
                     contents.add(result, self._sources.get(result.claim, self._source))
                     continue
             except InvalidInput as error:
-                notes.append(f"{result.claim} at {result.where} is not stored: {error}.")
+                place = f" at {result.where}" * (result.where != NoRule.title)
+                notes.append(f"{result.claim}{place} is not stored: {error}.")
             unsettled.append(result.claim)
         if not (contents.results or earlier or claim_file):
             return [*notes, f"Nothing was written to {name}: it holds only what is settled."]

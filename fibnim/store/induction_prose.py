@@ -121,7 +121,10 @@ def _argument(
         lines += ["by computation:", *(f"    {text_of(tree)}" for tree in proof.computed)]
     if proof.cases:
         cases = (", ".join(f"{n} = {decimal(v)}" for n, v in case.items()) for case in proof.cases)
-        lines += [f"by computation, at {'; '.join(cases)}:", f"    {_in_words(proof.in_each_case)}"]
+        lines += [
+            f"by computation, at {'; '.join(cases)}:",
+            f"    {_in_words(_values_only(proof.in_each_case))}",
+        ]
     if lines:
         yield from ("It follows by arithmetic from these facts:", listing(lines))
     else:

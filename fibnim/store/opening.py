@@ -103,6 +103,15 @@ def _opened(folder: Path, document: Any) -> OpenedFolder:
     return OpenedFolder(folder, stored, recurrence, stored.sum == schema.sum_of(document))
 
 
+def recurrence_document(found: Recurrence) -> dict[str, object]:
+    return {
+        "factor": str(found.factor),
+        "lag": found.lag,
+        "start": found.start,
+        "interval": [str(found.low), str(found.high)],
+    }
+
+
 def _recurrence(document: object) -> Recurrence:
     stored = msgspec.convert(document, _StoredRecurrence)
     low, high = map(Fraction, stored.interval)

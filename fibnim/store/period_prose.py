@@ -36,8 +36,8 @@ def _table(found: PeriodicTable) -> Iterator[str]:
             "Add the numbers of a row and a column to get n."
         )
         yield _grid(found, shown)
-        moves = (f"{n} → {move}" for n in range(_COLUMNS + 1) if (move := _winning(found, n)))
-        if examples := "; ".join(moves):
+        moves = (f"`{n} → {move}`" for n in range(_COLUMNS + 1) if (move := _winning(found, n)))
+        if examples := ", ".join(moves):
             yield f"Some winning moves: {examples}."
     if found.period:
         yield from _for_ever(found)

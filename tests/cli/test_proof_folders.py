@@ -1,6 +1,7 @@
 """`check --out` stores each settled claim, and `recheck` believes nothing but the kernel."""
 
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -10,6 +11,7 @@ import pytest
 
 import fibnim
 from fibnim import limits
+from fibnim.kernel.check import CHECKERS
 from fibnim.store import schema
 
 STORED = Path(__file__).parents[1] / "stored"
@@ -81,6 +83,17 @@ def test_recheck_loads_no_search_and_no_compiler(folder):
     assert not modules & {"numba", "llvmlite", "hypothesis"}
     engines = {name.split(".")[2] for name in modules if name.startswith("fibnim.engines.")}
     assert engines <= {"engine", "task", "replay"}
+
+
+def test_the_frozen_sample_with_every_kind_of_proof_is_accepted(cli):
+    """Never regenerate it: it stands for the folders that people have kept."""
+    text = (STORED / "proofs-2" / "certificate.json").read_text()
+    assert set(re.findall(r'"method": "(\w+)"', text)) == set(CHECKERS) - {"lean"}
+    ran = cli("recheck", STORED / "proofs-2")
+    assert (ran.code, ran.out.count(": proved ("), ran.out.count(": refuted (")) == (0, 8, 2)
+    assert "game: kayles is the octal game 0.77" in ran.out
+    assert "numeration in base 3: proved" in ran.out
+    assert "no factor" not in ran.out
 
 
 def replaced(record, key, old, new):
