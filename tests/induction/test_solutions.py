@@ -1,9 +1,11 @@
 """A game's formula is proved from its two halves, for every value of its parameters."""
 
 import tomllib
+from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
+from random import Random
 
 import pytest
 
@@ -19,6 +21,7 @@ from fibnim.kernel.solution import SolvedGame
 from fibnim.kernel.substitution import Substitution
 from fibnim.kernel.theorem import Goal, NotProved
 from fibnim.language.game import GameEntry
+from fibnim.language.interpreter import evaluator
 from fibnim.language.parser import parse
 from fibnim.language.printing import text_of
 from fibnim.language.statement import read_statement
@@ -179,3 +182,33 @@ def test_a_claim_may_bring_its_own_proof(tmp_path):
     assert verdict("digit_exceeds_index(k + 1)") == verdict("nothing(k)") == "unknown"
     with pytest.raises(fibnim.InvalidInput, match="the proof of"):
         verdict("k + 1")
+
+
+def random_condition(random, names, depth):
+    def term():
+        dividend = f"({random.choice(names)} {random.choice('+-')} {random.choice([*names, '1'])})"
+        modulus = random.choice(("k", "(k + 1)", "(1 + k)", "(k - 2)"))
+        forms = (f"{dividend} % {modulus}", f"{dividend} // {modulus}", f"{dividend} * {modulus}")
+        return random.choice((*forms, *forms[:2], *names, "0", "1", "3"))
+
+    if not depth:
+        return f"{term()} {random.choice(('<', '<=', '==', '!='))} {term()}"
+    if "t" not in names and random.random() < 0.5:
+        loop = f"for t in range({random.choice(('k', 'n', '-2, k + 1'))})"
+        inside = random_condition(random, [*names, "t"], depth - 1)
+        return f"{random.choice(('any', 'all', 'not any', 'not all'))}({inside} {loop})"
+    one, other = (random_condition(random, names, depth - 1) for _ in range(2))
+    return f"({one}) {random.choice(('or', 'or', 'and', '=='))} ({other})"
+
+
+@pytest.mark.slow
+def test_no_random_claim_that_is_false_is_proved_by_linear_residues():
+    proved = 0
+    for random in map(Random, range(200)):
+        claim = goal(f"k == 2 or {random_condition(random, ['n', 'k'], 2)} or n < 0", low=1)
+        proof = ByArithmetic({"n": 1, "k": 1}, random.randrange(1, 4), ("n",) * random.randrange(2))
+        with suppress(NotProved):
+            check(claim, proof)
+            holds, proved = evaluator(claim.statement.holds, None), proved + 1
+            assert all(holds({"n": n, "k": k}) for n in range(1, 30) for k in range(1, 9))
+    assert proved >= 15

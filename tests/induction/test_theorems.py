@@ -60,7 +60,7 @@ def test_only_a_factor_needs_the_lemma_that_factors_are_regular():
 def test_a_definition_is_no_wider_than_the_lemma_that_it_needs(monkeypatch):
     wide = Definition(Fact("wide", ("n",), TRUE, TRUE), Scope.ARITHMETIC, "factor_is_regular")
     monkeypatch.setattr(checker, "definitions", lambda: definitions() | {"wide": wide})
-    assert claim("n > 0", [("wide", "n")]).scope is Scope.FACTOR
+    assert claim("reply(n) == reply(n)", [("wide", "n")]).scope is Scope.FACTOR
 
 
 def test_a_proof_for_one_factor_is_not_one_for_all():

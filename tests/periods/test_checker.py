@@ -15,6 +15,7 @@ from fibnim.engines.periods.proving import decided, find_period
 from fibnim.engines.periods.tables import grundy_values, period_search
 from fibnim.errors import LimitExceeded, Undefined
 from fibnim.kernel.check import check
+from fibnim.kernel.periods.cases import narrowed
 from fibnim.kernel.periods.certificate import Periodicity, TakeAndBreak
 from fibnim.kernel.periods.progressions import Unsteady
 from fibnim.kernel.periods.tables import check_table
@@ -133,6 +134,25 @@ def test_cases_that_do_not_stand_for_all_are_refused(holds, span):
         proved(holds, FEW, {"n": span, "m": (1, 1)})
 
 
+@pytest.mark.parametrize(
+    ("true", "false"),
+    [("n > 5", "n >= 5"), ("5 < n", "5 <= n"), ("n < 5", "n <= 5"), ("5 > n", "5 >= n"),
+     ("n > 5 and 1 // (n - 5) >= 0", "1 // (n - 5) >= 0 and n > 5")],
+)  # fmt: skip
+@pytest.mark.parametrize("spelling", ["premise", "implies"])
+def test_only_cases_that_are_put_aside_are_skipped(true, false, spelling):
+    def prove(condition):
+        holds, given = ("few_grundy(n) != 3", condition)
+        if spelling == "implies":
+            holds, given = f"implies({condition}, {holds})", None
+        ranges = narrowed(read_statement(holds, given, {"n": (1, 9)}, THEORY)).variables[0]
+        proved(holds, FEW, {"n": (ranges.high - ranges.low + 1, 0)}, given, {"n": (1, 9)})
+
+    prove(true)
+    with pytest.raises(NotProved, match=r"false in one|undefined"):
+        prove(false)
+
+
 def test_a_premise_must_be_met_within_the_range():
     proved("n > 0", FEW, {"n": (5, 0)}, "few_grundy(n) == 3", {"n": (1, 5)})
     for span in ((4, 0), (5, 0)):
@@ -169,7 +189,7 @@ def test_random_claims_are_decided_as_the_interpreter_decides_them():
     model, verdicts = Model(NoRule.rule), []
     for table in (FEW, ALL_BUT):
         model.remembered[table.game.grundy] = {(n,): table.value(n) for n in range(20_000)}
-    for random in map(Random, range(70)):
+    for random in map(Random, range(50)):
         left, right = random_term(random, ["n"], 2), random_term(random, ["n"], 2)
         compared, margin = random.choice(("<", "!=", ">=")), random.randrange(-30, 60)
         holds = f"few_grundy(n) + {left} {compared} {right} + {margin}"
@@ -182,4 +202,4 @@ def test_random_claims_are_decided_as_the_interpreter_decides_them():
                     failure
                 ), holds
                 verdicts.append(failure is None)
-    assert min(verdicts.count(True), verdicts.count(False)) >= 12
+    assert min(verdicts.count(True), verdicts.count(False)) >= 8

@@ -1,11 +1,14 @@
 """Claims about take-and-break games, through `check`."""
 
 import csv
+from itertools import count
 from pathlib import Path
 
 import pytest
 
 import fibnim
+from fibnim.claims.named_games import read_named_game
+from fibnim.engines.periods.proving import find_period
 
 GAMES = Path(__file__).with_name("games.toml")
 LINES = (Path(__file__).parents[1] / "corpus/octal.tsv").read_text("utf-8").splitlines()
@@ -26,7 +29,7 @@ def by_periods(holds, given=None, **options):
     [
         pytest.param(
             *(row["code"], int(row["period"]), int(row["preperiod"])),
-            marks=[pytest.mark.slow] * (int(row["preperiod"]) > 200_000),
+            marks=[pytest.mark.slow] * (int(row["preperiod"]) > 200_000 or row["code"] == "0.127"),
         )
         for row in ROWS
     ],
@@ -82,12 +85,28 @@ def test_a_claim_is_decided_with_no_bound(true, false, witness):
     assert (refuted.verdict, refuted.witness) == ("refuted", witness)
 
 
+@pytest.mark.parametrize(
+    ("holds", "given"),
+    [
+        ("{} != 16", "n >= 10**30"),
+        ("implies(10**30 - 1 < n, {} != 16)", None),
+        ("n < 10**30 or {} != 16", None),
+        ("{} != 16", "10**30 <= n < 10**30 + 10**6"),
+    ],
+)
+def test_a_claim_may_start_at_a_distant_heap(holds, given):
+    table = find_period(read_named_game(f"{GAMES}:slow")[0]).table
+    first = next(n for n in count(10**30) if table.value(n) == 16)
+    assert by_periods(holds.format("slow_grundy(n)"), given).witness == {"n": first}
+    assert by_periods(holds.format("slow_grundy(n) + 17"), given).verdict == "proved"
+
+
 def test_a_game_that_is_octal_only_at_first_gets_no_period():
     assert by_periods("almost_grundy(n) <= 8").verdict == "unknown"
 
 
 def test_a_premise_that_is_never_met_proves_nothing():
-    assert by_periods("n < 0", "kayles_grundy(n) == 9").verdict == "vacuous"
+    assert by_periods("n < 0", "n >= 99 and kayles_grundy(n) == 6").verdict == "vacuous"
 
 
 def test_a_heap_that_is_no_position_has_no_value():
@@ -96,6 +115,7 @@ def test_a_heap_that_is_no_position_has_no_value():
     assert by_periods("kayles_grundy(n - 1) >= 0 and unequal_grundy(1) == 0").verdict == "proved"
 
 
+@pytest.mark.slow
 def test_a_game_with_no_known_period_is_checked_as_far_as_its_table():
     checked = by_periods("officers_grundy(n) < 512")
     (evidence,) = checked.evidence

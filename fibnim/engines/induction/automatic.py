@@ -21,6 +21,7 @@ from fibnim.kernel.induction.goals import goal_of
 from fibnim.kernel.induction.proof import Fact, Lemma, Proof
 from fibnim.kernel.theorem import Scope
 from fibnim.language.definedness import defined
+from fibnim.language.game import GameFunction
 from fibnim.language.kinds import sources
 from fibnim.language.parser import parse
 from fibnim.language.statement import Statement, Variable
@@ -190,7 +191,7 @@ def _plans(prover: InductionProver, goal: Fact, problem: Problem) -> Iterator[Pr
     yield ProofPlan((20, *_DEEP) if has_loops else _DEEP)
     for part in parts:
         if isinstance(part, Call) and part.function.recursive and free_names(part):
-            yield ProofPlan(_SHALLOW + _SHALLOW, part.args, matching=True)
+            yield ProofPlan(_SHALLOW + _SHALLOW, _descending_part(part), matching=True)
     unfolds = any(isinstance(part, Call | Loop) for part in parts)
     generalises = len(goal.names) > len(variables) or operations(goal.holds) & _OWN_RECURSION
     for variable in variables[:_INDUCTION_VARIABLES]:
@@ -200,6 +201,14 @@ def _plans(prover: InductionProver, goal: Fact, problem: Problem) -> Iterator[Pr
             yield from (ProofPlan(_DEEP, measure, some) for some in (smaller[:1], smaller))
         if (unfolds or generalises) and not problem.widening:
             yield ProofPlan(_DEEP, measure, smaller[:2], matching=True)
+
+
+def _descending_part(call: Call) -> tuple[Tree, ...]:
+    """What each step of its recursion lowers."""
+    if not isinstance(function := call.function, GameFunction):
+        return call.args
+    at = dict(zip(function.parameters, call.args, strict=True))
+    return tuple(substitute(part, at) for part in function.game.measure)
 
 
 def _along_an_index(prover: InductionProver, goal: Fact, variable: Variable) -> Iterator[ProofPlan]:

@@ -11,7 +11,7 @@ from fibnim.engines.induction.prover import ask_z3
 from fibnim.engines.induction.proving import example_of
 from fibnim.engines.induction.samples import value_of
 from fibnim.engines.induction.spellings import equation, parameters, solutions_in
-from fibnim.engines.induction.terms import is_application
+from fibnim.engines.induction.terms import applications, is_application
 from fibnim.engines.induction.winning_moves import winning_moves
 from fibnim.engines.landmarks import cases_among, landmarks, small_cases
 from fibnim.errors import InvalidInput, LimitExceeded
@@ -20,6 +20,7 @@ from fibnim.integers import from_decimal
 from fibnim.kernel.check import check
 from fibnim.kernel.induction.arithmetic import ByArithmetic
 from fibnim.kernel.induction.goals import goal_of
+from fibnim.kernel.induction.unfolding import inlined
 from fibnim.kernel.replay import denial, judge
 from fibnim.kernel.smt.encoding import Encoder
 from fibnim.kernel.smt.residues import has_residues
@@ -98,8 +99,11 @@ def _game_functions(statement: Statement) -> list[GameFunction]:
 def _solved(function: GameFunction, goal: Goal, lemmas: Sequence[Theorem]) -> Theorem | None:
     earlier = [each for lemma in reversed(lemmas) for each in (*lemma.lemmas, lemma)]
     for theorem in earlier:
-        found = equation_of(theorem.goal.statement)
-        if found and found.function == function and _serves(theorem.goal.statement, goal):
+        said = theorem.goal.statement
+        found, is_bounded = equation_of(said), any(v.high is not None for v in said.variables)
+        if found is None or found.function != function or is_bounded:
+            continue
+        if not applications(inlined(found.formula)) and _serves(said, goal):
             return theorem
     stated = [goal.statement, *(theorem.goal.statement for theorem in earlier)]
     equations = dict.fromkeys(e for each in stated for e in solutions_in(each, function))

@@ -32,11 +32,12 @@ from fibnim.kernel.periods.certificate import Periodicity, PeriodicTable
 from fibnim.kernel.periods.progressions import Unsteady
 from fibnim.kernel.replay import denial, judge
 from fibnim.kernel.substitution import Substitution, equation_of, substituted
-from fibnim.kernel.theorem import Goal, Theorem
+from fibnim.kernel.theorem import Goal, NotProved, Theorem
+from fibnim.language.game import games_of
 from fibnim.language.interpreter import Case
 from fibnim.language.model import Model
 from fibnim.language.statement import Statement
-from fibnim.language.tree import TRUE, Value, apply
+from fibnim.language.tree import FALSE, TRUE, Function, Value, functions_of, implies
 
 ENGINE = "periods"
 _PLAIN_STEPS = 100_000
@@ -62,6 +63,13 @@ class Tabulated:
 
 
 def evidence_for(question: Question) -> Evidence | Declined:
+    try:
+        return _evidence(question)
+    except NotProved as failure:
+        return Evidence.of(ENGINE, Stuck(f"not proved: {failure.step}: {failure.reason}"))
+
+
+def _evidence(question: Question) -> Evidence | Declined:
     goal, max_heap, statement = question.goal, question.effort.max_heap, question.statement
     if not (searches := searches_for(statement)):
         return Declined("it asks about no take-and-break game" * question.effort.named)
@@ -82,14 +90,17 @@ def evidence_for(question: Question) -> Evidence | Declined:
         return _by_formulas(question)
     if decision.met:
         return _proved(check(goal, certificate), certificate.tables)
-    never = Statement(TRUE, apply("not", statement.given), statement.variables)
-    return Evidence.of(ENGINE, NeverMet(check(replace(goal, statement=never), certificate)))
+    never = Statement(TRUE, implies(statement.given, FALSE), statement.variables)
+    return Evidence.of(ENGINE, NeverMet(prove_by_periods(replace(goal, statement=never), max_heap)))
 
 
 def _by_formulas(question: Question) -> Evidence | Declined:
     """The claim is not periodic, so automata decide it, with each game's table as a formula."""
     goal, max_heap = question.goal, question.effort.max_heap
-    if not (lemmas := period_equations(goal, max_heap)):
+    used = functions_of(goal.statement.given, goal.statement.holds)
+    # A stored proof knows a recursion by its name, so none may change.
+    own = (each.body or TRUE for each in used if each.recursive and type(each) is Function)
+    if games_of(*own) or not (lemmas := period_equations(goal, max_heap)):
         return Declined("it is not periodic in each of its variables")
     equations = [found for lemma in lemmas if (found := equation_of(lemma.goal.statement))]
     claim = Claim(goal.name, substituted(goal.statement, equations))

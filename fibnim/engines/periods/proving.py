@@ -1,7 +1,7 @@
 """Putting a claim to the tables of its games: finding the cases that stand for all, and a proof."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from math import prod
 
@@ -11,7 +11,7 @@ from fibnim.engines.periods.tables import PeriodSearch, period_search
 from fibnim.errors import LimitExceeded
 from fibnim.games.caps import Rule
 from fibnim.kernel.check import check
-from fibnim.kernel.periods.cases import CasesTried, decide
+from fibnim.kernel.periods.cases import CasesTried, decide, narrowed
 from fibnim.kernel.periods.certificate import Periodicity, PeriodicTable
 from fibnim.kernel.periods.progressions import PastTable, Unsteady
 from fibnim.kernel.theorem import Goal, Theorem
@@ -119,14 +119,18 @@ def decided(statement: Statement, rule: Rule, max_heap: int) -> tuple[Periodicit
 
     Raises `Unsteady` if the claim is not periodic, `NoPeriod`, `LimitExceeded` or `Undefined`.
     """
+    statement = narrowed(statement)
     searches = {search.game: search for search in searches_for(statement)}
     tables = {game: search.table(FIRST_HEAPS) for game, search in searches.items()}
     spans, model = _first_spans(statement, tables), Model(rule)
     for _ in range(_TRIES):
         certificate = Periodicity(tuple(tables.values()), _within_ranges(statement, spans))
-        most = max(_MOST_CASES, *(2 * len(table.values) for table in tables.values()))
-        if prod(certificate.spans[name][0] for name in statement.names) > most:
-            raise LimitExceeded(f"it has more than {most:,} cases to a period")
+        if (count := prod(certificate.spans[name][0] for name in statement.names)) > _MOST_CASES:
+            # Only a long table is worth so many.
+            tables = {game: search.table(count, max_heap) for game, search in searches.items()}
+            if count > 2 * max(len(table.values) for table in tables.values()):
+                raise LimitExceeded(f"it has more than {_MOST_CASES:,} cases to a period")
+            certificate = replace(certificate, tables=tuple(tables.values()))
         try:
             return certificate, decide(statement, certificate.tables, certificate.spans, model)
         except PastTable as past:

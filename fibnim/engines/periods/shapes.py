@@ -8,8 +8,9 @@ from fibnim.kernel.periods.certificate import TakeAndBreak
 from fibnim.kernel.periods.moves import require_moves
 from fibnim.kernel.theorem import NotProved
 from fibnim.language.game import Game
+from fibnim.language.moves import For
 from fibnim.language.options import Options
-from fibnim.language.tree import Number, walk_definitions
+from fibnim.language.tree import Number, free_names, walk_definitions
 
 _FIRST_HEAP, _DOUBLINGS, _LARGEST_CONSTANT = 24, 4, 100_000
 _SMALL_HEAPS = 64
@@ -30,12 +31,16 @@ def _guessed(game: Game) -> TakeAndBreak | None:
     numbers = (abs(n.value) for n in walk_definitions(*game.trees) if isinstance(n, Number))
     if (largest := max(numbers, default=0)) > _LARGEST_CONSTANT:
         return None
-    options, heap = game.options(), _FIRST_HEAP + 2 * largest
-    for _ in range(1 if game.splits else _DOUBLINGS):
+    options, first = game.options(), _FIRST_HEAP + 2 * largest
+    heaps = [first << doublings for doublings in range(1 if game.splits else _DOUBLINGS)]
+    loops = (clause for move in game.moves for clause in move.clauses if isinstance(clause, For))
+    if not any(free_names(loop.low, loop.high) for loop in loops):
+        # It has few moves, so a far heap is no dearer, and a take such as 2**k may be large.
+        heaps = [max(first, _LARGEST_CONSTANT)]
+    for heap in heaps:
         rules = _seen_at(heap, options)
         if rules == _seen_at(heap + heap // 2 + 1, options) and 2 * rules.largest_take < heap:
             return _with_whole_heaps(rules, options)
-        heap *= 2
     return None
 
 

@@ -117,9 +117,6 @@ class Induction:
     eager: bool = True
 
 
-Certificate = Induction
-
-
 def verify(goal: Goal, certificate: Induction, lemmas: Sequence[Theorem]) -> Accepted:
     statement, rule = goal.statement, goal.rule
     require_example(goal, certificate.example)

@@ -10,11 +10,14 @@ from fibnim import limits
 from fibnim.errors import LimitExceeded
 from fibnim.kernel.periods.certificate import PeriodicTable
 from fibnim.kernel.periods.progressions import Cases, Progressions, Unsteady, exact
-from fibnim.language.interpreter import Case
+from fibnim.language.interpreter import Case, evaluate
+from fibnim.language.kinds import sources
 from fibnim.language.model import Model
 from fibnim.language.statement import Statement
+from fibnim.language.tree import Apply, Name, Tree, conjuncts, free_names, has_loop
 
 _CHUNK = 1 << 15
+_NEGATED = {"<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 
 
 @dataclass(frozen=True)
@@ -34,7 +37,7 @@ def decide(
 ) -> CasesTried:
     """Raises `Unsteady` if these cases do not stand for all, or else `Undefined`."""
     progressions, count, met = Progressions(tables, spans, model), 0, 0
-    for cases in _chunks(statement, spans):
+    for cases in _chunks(narrowed(statement), spans):
         count += cases.count
         meeting = cases.only(np.flatnonzero(progressions.value(statement.given, cases)[0]))
         met += meeting.count
@@ -42,6 +45,37 @@ def decide(
             case = {name: int(value[0, failing[0]]) for name, value in meeting.values.items()}
             return CasesTried(count, met, case)
     return CasesTried(count, met, None)
+
+
+def narrowed(statement: Statement) -> Statement:
+    """Without the cases that its first conditions put aside, before anything else is evaluated."""
+    conditions = conjuncts(statement.given)
+    match statement.holds:
+        case Apply("or", (Apply("not", (premise,)), *_)):
+            conditions += conjuncts(premise)
+        case Apply("or", (Apply(op, sides), *_)) if op in _NEGATED:
+            conditions.append(Apply(_NEGATED[op], sides))
+    ends = {variable.name: (variable.low, variable.high) for variable in statement.variables}
+    for condition in conditions:
+        if not isinstance(condition, Apply) or condition.op not in _NEGATED:
+            break
+        lesser, greater = condition.args[:: 1 if "<" in condition.op else -1]
+        gap = "=" not in condition.op
+        if isinstance(greater, Name) and (least := _constant(lesser)) is not None:
+            low, high = ends[greater.name]
+            ends[greater.name] = max(low, least + gap), high
+        elif isinstance(lesser, Name) and (most := _constant(greater)) is not None:
+            low, high = ends[lesser.name]
+            ends[lesser.name] = low, most - gap if high is None else min(high, most - gap)
+        else:
+            break
+    is_empty = any(high is not None and high < low for low, high in ends.values())
+    return statement if is_empty else statement.with_ranges(ends)
+
+
+def _constant(tree: Tree) -> int | None:
+    is_plain = not (free_names(tree) or sources(tree) or has_loop(tree))
+    return int(evaluate(tree, None, {})) if is_plain else None
 
 
 def _chunks(statement: Statement, spans: Mapping[str, tuple[int, int]]) -> Iterator[Cases]:
