@@ -12,7 +12,7 @@ from fibnim.api.inputs import read_rule
 from fibnim.claims.files import read_theory
 from fibnim.claims.named_games import read_named_game
 from fibnim.engines.compiler import arrays
-from fibnim.engines.compiler.tabulate import tabulate
+from fibnim.engines.compiler.tabulate import Tabulator, tabulate
 from fibnim.errors import LimitExceeded, Undefined
 from fibnim.games.caps import Factor
 from fibnim.language.games import built_in_game, read_game
@@ -134,6 +134,12 @@ def test_a_filtered_box_reaches_far():
     lost = sorted({tuple(sorted(map(int, each))) for each in np.argwhere(values == 0)})
     assert lost[:4] == [(0, 0, 0), (1, 2, 4), (3, 6, 11), (5, 9, 17)]
     assert len(lost) == 25
+
+
+def test_a_game_with_a_cap_needs_no_side_for_it():
+    double = CORPUS["double"].wins
+    winners = Tabulator(Call(double, (Name("n"), Name("q"))), ["n", "q"], TWO)
+    assert [winners.at((2_178_309, cap)) for cap in (2_178_308, 2_178_309)] == [0, 1]
 
 
 def test_grundys_game_reaches_far():

@@ -199,7 +199,7 @@ class TreeWriter:
         total, found, after = m.cell(0), m.cell(BIT(0)), m.block()
         with m.loop(lambda: BIT(1) if high is None else m.compare("<", m.get(counter), high)):
             m.step()
-            if high is None:
+            if isinstance(loop, Endless) and not _ends_by_itself(loop):
                 in_time = m.compare(">", m.get(m.fuel), m.get(self.frame.deadline))
                 m.require(in_time, self.frame.unsettled)
             inside = self.knowing(loop.name, m.get(counter))
@@ -227,6 +227,13 @@ class TreeWriter:
         elif loop.op != "sum":
             return m.get(found) if loop.op == "any" else m.code.not_(m.get(found))
         return m.get(total)
+
+
+def _ends_by_itself(search: Endless) -> bool:
+    match search:
+        case Endless("min", name, _, Apply("or", (Apply(">", (Name(first), bound)), *_))):
+            return first == name and name not in free_names(bound)
+    return False
 
 
 def _first_overflow(tree: Tree) -> int | None:
