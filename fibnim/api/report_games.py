@@ -8,7 +8,7 @@ from fibnim.api.report_claims import ClaimFile, distinct, rule_of
 from fibnim.api.report_solutions import lost_positions, solution_of
 from fibnim.claims.verdicts import Result
 from fibnim.engines.compiler.tabulate import tabulate
-from fibnim.errors import InvalidInput, LimitExceeded, Undecided
+from fibnim.errors import InvalidInput, LimitExceeded, Undecided, Undefined
 from fibnim.games.caps import Rule
 from fibnim.language.game import Game
 from fibnim.language.interpreter import evaluator
@@ -26,19 +26,26 @@ _TABLE_STEPS = 2_000_000_000
 _PAGE_STEPS = 1_000_000
 _LARGEST = (10_000, 5_000, 2_000, 1_000, 500, 200, 100, 50, 30, 20, 12, 8, 5, 3)
 _LARGEST_MISERE_SUM = 20
+_SCANNED = 100
 _START = (20, 13, 8, 5, 3)
 
 
+def games_to_show(
+    files: Sequence[ClaimFile], rows: Sequence[Row], names: Sequence[str] | None
+) -> list[tuple[ClaimFile, Game]]:
+    """`names` are the claims that were asked for, if not all."""
+    found = [(file, game) for file in distinct(files) for game in _games(file, rows, names)]
+    if len(found) > _MOST_GAMES:
+        raise LimitExceeded(f"a report shows at most {_MOST_GAMES} games; choose some with --claim")
+    return found
+
+
 def describe_games(
-    files: Sequence[ClaimFile],
+    found: Sequence[tuple[ClaimFile, Game]],
     results: Sequence[tuple[Row, Result]],
-    settings: Json,
     progress: Progress,
 ) -> list[Json]:
     rows = [row for row, _ in results]
-    found = [(f, game) for f in distinct(files) for game in _games(f, rows, settings["claims"])]
-    if len(found) > _MOST_GAMES:
-        raise LimitExceeded(f"a report shows at most {_MOST_GAMES} games; choose some with --claim")
     described: list[Json] = []
     names = [game.name for _, game in found]
     for done, (file, game) in enumerate(found):
@@ -70,20 +77,24 @@ def _described(game: Game, rule: Rule, results: Sequence[tuple[Row, Result]]) ->
     try:
         board = {**rules.game(game), "solution": for_script}
         board |= {"largest": largest, "most_places": _MOST_PLACES}
-    except (NotOnPage, Undecided) as missing:
-        unplayable = f"its script has no function {missing}"
+    except NotOnPage as missing:
+        unplayable = f"its moves call {missing}"
+    except Undecided:
+        unplayable = "its numerals have no short recurrence"
     if (start := _start(game, rule, largest)) is None:
         board, unplayable = None, "no small position has a move"
+    if solution is None and (fault := _fault(game, rule)):
+        board, unplayable = None, fault
     is_drawable = solution is not None and solution["kind"] != "formula" and not game.splits
     lost = text_of(lost_positions(game))
+    # A game of any number of heaps is shown with a name for each.
+    is_as_written = game.entry.position in ((), game.position)
     return {
         "name": game.name,
         "about": game.about,
         "position": game.position,
         "given": game.entry.given,
-        "moves": tuple(map(str, game.moves))
-        if "*" in "".join(game.entry.position)
-        else game.written_moves,
+        "moves": game.written_moves if is_as_written else tuple(map(str, game.moves)),
         "octal": game.octal,
         "misere": game.misere,
         "splits": game.splits,
@@ -172,6 +183,20 @@ def _start(game: Game, rule: Rule, largest: int | None) -> tuple[int, ...] | Non
                 return position
             fallback = fallback or (position if found else None)
     return fallback
+
+
+def _fault(game: Game, rule: Rule) -> str | None:
+    """What is wrong with a move from one of the least positions, if anything is."""
+    options, width = game.options(Model(rule)), len(game.position)
+    least = product(range(max(round(_SCANNED ** (1 / width)), 2)), repeat=width)
+    try:
+        for position in filter(options.is_position, least):
+            options.of(position, _SCANNED**2)
+    except Undefined as error:
+        return str(error)
+    except LimitExceeded:
+        return None
+    return None
 
 
 def _small_positions(width: int, largest: int | None) -> Iterator[tuple[int, ...]]:

@@ -13,7 +13,7 @@ from fibnim.answers import NotYesOrNo
 from fibnim.api.checking import VERIFY_HEAP, VERIFY_SAMPLES, Ranges
 from fibnim.api.inputs import SUITE_FACTORS
 from fibnim.api.report_claims import ClaimFile, open_claim_file, report_rows, same_statement
-from fibnim.api.report_games import describe_games
+from fibnim.api.report_games import describe_games, games_to_show
 from fibnim.api.report_refusal import refusal, surprises
 from fibnim.api.report_theories import describe_theories
 from fibnim.api.run_options import Factors, RunOptions, read_names, read_rules, read_settings
@@ -21,6 +21,7 @@ from fibnim.claims.verdicts import Run
 from fibnim.engines.lean import require_lean
 from fibnim.errors import Exit, InvalidInput, LimitExceeded, Refused, ToolMissing
 from fibnim.integers import decimal
+from fibnim.language.game import Game
 from fibnim.language.statement import read_spans
 from fibnim.progress import Progress
 from fibnim.reading import printable, read_flag, read_path, read_progress
@@ -156,6 +157,7 @@ class _Plan:
 
     files: Sequence[ClaimFile]
     rows: Sequence[Row]
+    games: Sequence[tuple[ClaimFile, Game]]
     notes: Sequence[str]
     factors: Sequence[Fraction]
     settings: Settings
@@ -202,7 +204,8 @@ class _Plan:
             "require": None if settings.require is None else settings.require.value,
         }
         progress = read_progress(options.get("progress"))
-        return cls(files, rows, notes, factors, settings, recorded, progress)
+        games = games_to_show(files, [row for row in rows if row.shown], names)
+        return cls(files, rows, games, notes, factors, settings, recorded, progress)
 
     @property
     def shown(self) -> list[Row]:
@@ -232,7 +235,7 @@ class _Plan:
         # The run's own notes may name a checkpoint, which is no part of what was established.
         lasting, shown = replace(run, notes=tuple(self.notes)), self.shown
         results = list(zip(shown, run.results, strict=True))
-        games = describe_games(self.files, results, self.recorded, self.progress)
+        games = describe_games(self.games, results, self.progress)
         theories = describe_theories(self.files, shown, games, self.progress)
         return report_document(self.recorded, shown, lasting, survey, theories, games, __version__)
 

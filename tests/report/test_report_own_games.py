@@ -4,8 +4,10 @@ import json
 import re
 import shutil
 import subprocess
+from contextlib import suppress
 from fractions import Fraction
 from functools import cache, reduce
+from itertools import product
 from operator import xor
 from pathlib import Path
 
@@ -13,9 +15,14 @@ import pytest
 
 from fibnim import write_report
 from fibnim.claims.files import read_theory
+from fibnim.errors import Undefined
 from fibnim.games.caps import Factor
 from fibnim.language.functions import floor_phi
+from fibnim.language.interpreter import evaluator
 from fibnim.language.model import Model
+from fibnim.language.statement import read_expression
+from fibnim.numerals.numeration import read_numeration
+from fibnim.report.written.board_rules import BoardRules
 
 FILE = Path(__file__).with_name("games.toml")
 GAMES = read_theory(FILE).games
@@ -256,4 +263,47 @@ def test_a_game_with_a_move_that_leaves_its_positions_has_no_solution(tmp_path, 
     )
     write_report(tmp_path / "game.toml", out=tmp_path / "site", catalogue=False, jobs=1)
     (game,) = json.loads((tmp_path / "site" / "report.json").read_text())["games"]
-    assert (game["solution"] is not None) == is_solved
+    assert (game["solution"] is not None, game["board"] is not None) == (is_solved, is_solved)
+    assert is_solved or "halve" in game["unplayable"]
+
+
+@pytest.mark.parametrize("numeration", [None, "pell"])
+def test_the_pages_script_reads_the_language_as_the_interpreter_does(tab, site, numeration):
+    texts = [
+        *("a // b", "a % b", "a ** b", "(a << b) - (a >> b)", "(a & b) + (a | 5) - xor(a, b)"),
+        *(
+            "gcd(a, b) + abs(-a)",
+            "isqrt(a) + floor_phi(b)",
+            "fib(a)",
+            "(3, 1, 4)[a]",
+            "ones(abs(a))",
+        ),
+        *("min(a, b) - max(a, 2)", "a < b <= 4 or not a != 3", "a if a >= b > 1 else reply(b)"),
+        *("sum(k for k in range(b, a))", "max(k % 4 for k in range(b, a) if k != 3)"),
+        *("all(k < 5 for k in range(b, a))", "min(k for k in count(b) if k > a)"),
+        *("digit(a)", "is_digit(a)", "index(a)", "smallest(a) + largest(a)", "terms(a) + shift(a)"),
+        *("term(a, b)", "has_term(a, b)", "is_tail(b, a)", "matches(a, '(1[^1])+0?')"),
+    ]
+    theory = read_theory(FILE).in_numeration(numeration and read_numeration(numeration))
+    rule, cases = Factor(Fraction(5, 2)), list(product(range(-3, 24), range(-2, 7)))
+    trees, rules = [read_expression(text, None, theory) for text in texts], BoardRules(rule)
+    stored = json.dumps(list(map(rules.tree, trees)))
+    definitions = json.dumps(rules.game(GAMES["few"])["definitions"])
+    tab.open(site / "index.html", width=800)
+    found = tab.value(
+        f"""{stored}.map(interpreter({definitions}))
+        .map(run => {json.dumps(cases)}.map(([a, b]) => {{
+            stepsLeft = 1e6;
+            try {{ return String(run({{$a: BigInt(a), $b: BigInt(b)}})); }}
+            catch (error) {{ if (error instanceof NoValue) return null; throw error; }}
+        }}))"""
+    )
+
+    def meant(value, a, b):
+        with suppress(Undefined):
+            return str(int(value({"a": a, "b": b})))
+
+    for text, tree, values in zip(texts, trees, found, strict=True):
+        value = evaluator(tree, Model(rule))
+        wanted = [meant(value, *case) for case in cases]
+        assert values == wanted, text

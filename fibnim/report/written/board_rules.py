@@ -4,6 +4,7 @@ from fibnim.games.caps import Rule
 from fibnim.integers import decimal
 from fibnim.kernel.automata.automaton import Automaton
 from fibnim.kernel.automata.rule_numerals import rule_numeration
+from fibnim.language.definedness import requirement
 from fibnim.language.functions import FUNCTIONS
 from fibnim.language.game import Game
 from fibnim.language.moves import For
@@ -88,8 +89,8 @@ class BoardRules:
             case Recur(args=args):
                 return ["call", inside, *each(*args)]
             case Apply("reply", (take,)) if (factor := self._rule.factor) is not None:
-                times = apply("*", factor.numerator, take)
-                return self.tree(apply("//", times, factor.denominator), inside)
+                cap = apply("//", apply("*", factor.numerator, take), factor.denominator)
+                return self.tree(apply("if", requirement(tree), cap, apply("//", 0, 0)), inside)
             case Apply(op, args) if op in _NUMERAL_FUNCTIONS:
                 return ["numerals", self._numeration(None), op, *each(*args)]
             case Apply(op, args) if (
