@@ -26,7 +26,7 @@ from fibnim.kernel.counting.values import Way
 from fibnim.kernel.counting.weights import Ceiling
 from fibnim.language.theory import Theory
 from fibnim.reading import read_integer
-from fibnim.store.automata import Reader, Writer
+from fibnim.store.automata import AutomataReader, AutomataWriter
 from fibnim.store.schema import Record
 
 STORED_CEILINGS = 1_500_000
@@ -66,7 +66,7 @@ class _StoredCounting(Record):
 
 
 def to_document(certificate: CountingProof) -> Record:
-    writer, paths = Writer(), certificate.paths
+    writer, paths = AutomataWriter(), certificate.paths
     return _StoredCounting(
         writer.setting(certificate.setting),
         writer.decision(Decision((), certificate.steps)),
@@ -97,7 +97,7 @@ def _node_text(ceilings: Sequence[Ceiling]) -> str:
 
 def from_document(document: object, theory: Theory) -> CountingProof:
     stored = msgspec.convert(document, _StoredCounting)
-    reader = Reader(stored.automata, theory)
+    reader = AutomataReader(stored.automata, theory)
     steps = reader.decision(stored.steps).steps
     paths = None if stored.paths is None else _read_paths(stored.paths)
     return CountingProof(reader.setting(stored.setting), steps, tuple(stored.ways), paths)

@@ -18,7 +18,7 @@ from fibnim.engines.task import Declined
 from fibnim.errors import InternalError, LimitExceeded, Undecided, Undefined
 from fibnim.integers import decimal
 from fibnim.kernel.automata import checker
-from fibnim.kernel.automata.certificate import Certificate
+from fibnim.kernel.automata.certificate import AutomataCertificate
 from fibnim.kernel.automata.formula import NotFirstOrder
 from fibnim.kernel.automata.lowering import PAIR_RULE
 from fibnim.kernel.automata.session import TooLargeToCheck
@@ -102,7 +102,7 @@ def _made_least(statement: Statement, suspect: Suspect, prover: Prover) -> Suspe
     return suspect
 
 
-def _checked(goal: Goal, certificate: Certificate, prover: Prover) -> Theorem:
+def _checked(goal: Goal, certificate: AutomataCertificate, prover: Prover) -> Theorem:
     try:
         return check(replace(goal, rule=prover.rule), certificate, prover.lemmas)
     except TooLargeToCheck:
@@ -113,7 +113,7 @@ def _checked(goal: Goal, certificate: Certificate, prover: Prover) -> Theorem:
 
 def _theorem(goal: Goal, prover: Prover) -> Theorem:
     outcome = examine(goal.statement, prover)
-    if not isinstance(outcome, Certificate):
+    if not isinstance(outcome, AutomataCertificate):
         raise NotFirstOrder("it compares an index with a heap, which is not a regular relation")
     return _checked(goal, outcome, prover)
 

@@ -12,7 +12,7 @@ from fibnim.engines.learning.failure import NoGuess
 from fibnim.engines.learning.guessing import Learner, Unlearning, surveyed
 from fibnim.errors import InvalidInput, LimitExceeded, Undecided
 from fibnim.games.caps import Factor, Rule
-from fibnim.kernel.automata.certificate import Certificate
+from fibnim.kernel.automata.certificate import AutomataCertificate
 from fibnim.kernel.automata.costs import has_adder
 from fibnim.kernel.automata.forms import OtherNumerals
 from fibnim.kernel.automata.formula import NotFirstOrder
@@ -54,7 +54,9 @@ def lemmas_for(rule: Rule, numeration: Numeration, *trees: Tree) -> tuple[Theore
     alike = []
     for _, statement in (each for game in games for each in likenesses(game)):
         with suppress(Undecided):
-            if isinstance(certificate := examine(statement, Learner(rule, BINARY)), Certificate):
+            if isinstance(
+                certificate := examine(statement, Learner(rule, BINARY)), AutomataCertificate
+            ):
                 alike.append(check(Goal("same-options", statement, rule), certificate))
     if not (used & _WINNERS or alike):
         return ()

@@ -41,7 +41,7 @@ class Unchecked(Automata):
                 raise
         automaton, decision = self._found[tree, names]
         if decision.strides:
-            raise refusal("a name serves both as a number and as an index")
+            raise refusal("an index or an exponent is too large, or also serves as a number")
         self.steps |= dict.fromkeys(decision.steps)
         return automaton
 

@@ -5,7 +5,7 @@ from functools import partial
 
 from fibnim.engines.automata.prover import Prover, Solved
 from fibnim.kernel.automata import checker
-from fibnim.kernel.automata.certificate import Certificate
+from fibnim.kernel.automata.certificate import AutomataCertificate
 from fibnim.language.definedness import defined
 from fibnim.language.statement import Statement
 
@@ -19,7 +19,7 @@ class Suspect:
     least: bool
 
 
-def examine(statement: Statement, prover: Prover) -> Certificate | Suspect | None:
+def examine(statement: Statement, prover: Prover) -> AutomataCertificate | Suspect | None:
     """None if no case meets the premise."""
     failures, eager = prover.find(partial(checker.failures, statement)), True
     undefined = prover.find(partial(checker.undefined, statement, eager=True))
@@ -36,7 +36,7 @@ def examine(statement: Statement, prover: Prover) -> Certificate | Suspect | Non
     premise = prover.find(partial(checker.premise, statement), ())
     if premise.is_empty:
         return None
-    return Certificate(
+    return AutomataCertificate(
         prover.setting, eager, undefined.decision, failures.decision, premise.decision
     )
 
