@@ -17,6 +17,7 @@ from benchmarks import automata_rivals
 from benchmarks.harness import Figure, measure, require_same
 
 CLAIMS = Path(__file__).parents[1] / "tests" / "automata" / "first-order.toml"
+CORPUS = Path(__file__).parents[1] / "tests" / "corpus" / "games.toml"
 
 _SAME = 'def same "?msd_fib At t<n => F[i+t]=F[j+t]"'
 _SMALL_DEFINITIONS = [
@@ -55,6 +56,11 @@ SUMS = [
     "n < 1000 or any(lower(a) and lower(n - a) for a in range(1, n))",
     "n < 10000 or any(terms(a) % 3 == 0 and terms(n - a) % 3 == 0 for a in range(1, n))",
 ]
+# Each game's winners are guessed and proved from its moves, in this numeration.
+GAMES = {
+    "wythoff_2_wins(x, y) or x >= y or y == shift(x)": "1,3:2,1",
+    "tribonacci_wins(a, b, c) or not a < b < c or b == shift(a) and c == shift(b)": "tribonacci",
+}
 
 
 @dataclass
@@ -68,7 +74,11 @@ def _statement(claim: str) -> Any:
     from fibnim.claims.files import read_claims, read_theory
     from fibnim.language.statement import read_statement
     from fibnim.language.theory import PRELUDE
+    from fibnim.numerals.numeration import read_numeration
 
+    if claim in GAMES:
+        theory = read_theory(CORPUS).in_numeration(read_numeration(GAMES[claim]))
+        return read_statement(claim, theory=theory)
     if claim in SMALL:
         return next(
             c for c in read_claims(CLAIMS.read_text(), PRELUDE) if c.name == claim
@@ -76,13 +86,16 @@ def _statement(claim: str) -> Any:
     return read_statement(claim, theory=read_theory(CLAIMS))
 
 
-def _prover(factor: int = 2) -> Any:
-    from fibnim.engines.automata.prover import Prover
+def _prover(claim: str) -> Any:
+    from fibnim.engines.learning.guessing import Learner
     from fibnim.games.caps import Factor
     from fibnim.kernel.automata.rule_numerals import rule_numeration
+    from fibnim.numerals.numeration import read_numeration
 
-    rule = Factor(Fraction(factor))
-    prover = Prover(rule, rule_numeration(rule))
+    rule = Factor(Fraction(3 if claim in SUMS else 2))
+    prover = Learner(
+        rule, read_numeration(GAMES[claim]) if claim in GAMES else rule_numeration(rule)
+    )
     # The loops are compiled from the start, as they are after any large job.
     prover.operations.budget.work = 10**9
     return prover
@@ -100,7 +113,7 @@ def _decided(claims: list[str]) -> Timed:
     timed = Timed()
     for claim in claims:
         statement, began = _statement(claim), time.process_time()
-        outcome = examine(statement, prover := _prover(3 if claim in SUMS else 2))
+        outcome = examine(statement, prover := _prover(claim))
         found = time.process_time()
         if isinstance(outcome, AutomataCertificate):
             check(Goal(claim, statement, prover.rule), outcome)
@@ -120,7 +133,7 @@ def _largest_projection(claim: str) -> tuple[Any, tuple[int, ...], float, int]:
     from fibnim.kernel.automata.automaton import picked
     from fibnim.kernel.automata.certificate import Project
 
-    outcome: Any = examine(_statement(claim), prover := _prover())
+    outcome: Any = examine(_statement(claim), prover := _prover(claim))
     steps = (step for step in outcome.failures.steps if isinstance(step.operation, Project))
     operation, (table,), _ = max(steps, key=lambda step: step.claimed.states)
     kept, began = operation.places, time.process_time()
@@ -146,6 +159,7 @@ def figures(quick: bool) -> Iterator[Figure]:
             "a large projection": {PROJECTED[0]: ""},
             "a coefficient of 150": {COEFFICIENT: ""},
             "two sums at factor 3": dict.fromkeys(SUMS, ""),
+            **{f"the game {claim.partition('_wins')[0]}": {claim: ""} for claim in GAMES},
         }
     projected = PROJECTED[: 1 if quick else None] if shutil.which("mona") else []
     job = [list(group) for group in groups.values()], projected

@@ -1,11 +1,14 @@
 """A proof by automata, as JSON values.
 
 Each automaton is stored once, as text: its states' rows, separated by `;`, each a list of moves
-`letter:target`. A row starts with `*` if its state accepts. Steps name automata by their places.
+`letter:target`. A row starts with `*` if its state accepts. A very long text is packed with zlib.
+Steps name automata by their places.
 """
 
 import re
+import zlib
 from array import array
+from contextlib import suppress
 from itertools import accumulate, pairwise
 from typing import Annotated, Any, Literal
 
@@ -40,7 +43,8 @@ from fibnim.numerals.numeration import Numeration
 from fibnim.reading import quoted
 from fibnim.store.schema import Record
 
-STORED_STATES = 3_000_000
+STORED_STATES, STORED_TEXT = 3_000_000, 300_000_000
+_LONGEST_PLAIN = 500_000
 
 _Place = Annotated[int, msgspec.Meta(ge=0, le=10**7)]
 _Track = Annotated[int, msgspec.Meta(ge=0, le=AUTOMATON_TRACKS)]
@@ -55,7 +59,8 @@ _ROW = re.compile(rf"\*?(?:{_MOVE}(?: {_MOVE})*+)?")
 class _StoredAutomaton(Record):
     radix: Annotated[int, msgspec.Meta(ge=2, le=FIGURES)]
     tracks: _Track
-    rows: str
+    rows: str = ""
+    packed: bytes = b""
 
 
 class _StoredAtom(Record):
@@ -155,13 +160,32 @@ class AutomataWriter:
         return _StoredSetting(list(map(decimal, first)), list(map(decimal, recurrence)), guesses)
 
     def automata(self) -> list[_StoredAutomaton]:
-        return [_StoredAutomaton(each.radix, each.width, _rows(each)) for each in self._places]
+        return list(map(_stored, self._places))
 
 
-def _rows(automaton: Automaton) -> str:
+def _stored(automaton: Automaton) -> _StoredAutomaton:
     moves = list(map("{}:{}".format, automaton.letters, automaton.targets))
     rows = zip(automaton.finals, pairwise(automaton.offsets), strict=True)
-    return ";".join("*" * final + " ".join(moves[begin:end]) for final, (begin, end) in rows)
+    text = ";".join("*" * final + " ".join(moves[begin:end]) for final, (begin, end) in rows)
+    if len(text) <= _LONGEST_PLAIN:
+        return _StoredAutomaton(automaton.radix, automaton.width, text)
+    return _StoredAutomaton(
+        automaton.radix, automaton.width, packed=zlib.compress(text.encode(), 2)
+    )
+
+
+def _unpack(stored: list[_StoredAutomaton]) -> None:
+    room = STORED_TEXT
+    for each in (each for each in stored if each.packed):
+        unpacker = zlib.decompressobj()
+        with suppress(zlib.error):
+            each.rows += unpacker.decompress(each.packed, room + 1).decode("latin-1")
+        if (room := room - len(each.rows)) < 0:
+            raise LimitExceeded(
+                f"a stored proof's automata have at most {STORED_TEXT:,} characters"
+            )
+        if not unpacker.eof:
+            raise InvalidInput("a packed automaton is damaged")
 
 
 class AutomataReader:
@@ -169,6 +193,7 @@ class AutomataReader:
 
     def __init__(self, automata: object, theory: Theory) -> None:
         stored = msgspec.convert(automata, list[_StoredAutomaton])
+        _unpack(stored)
         if sum(each.rows.count(";") + 1 for each in stored) > STORED_STATES:
             raise LimitExceeded(f"a stored proof has at most {STORED_STATES:,} states in all")
         self._automata, self._theory = list(map(_automaton, stored)), theory

@@ -8,8 +8,8 @@ import msgspec
 import pytest
 
 from fibnim.api.inputs import read_rule
-from fibnim.engines.automata.prover import Prover
 from fibnim.engines.learning.examining import examine
+from fibnim.engines.learning.guessing import Learner
 from fibnim.errors import InvalidInput, LimitExceeded
 from fibnim.kernel.automata import checker
 from fibnim.kernel.automata.automaton import from_rows
@@ -32,7 +32,7 @@ def goal_of(holds, given=None, ranges=None, rule=TWO):
 
 
 def certificate_of(goal, numeration=None):
-    return examine(goal.statement, Prover(goal.rule, numeration or rule_numeration(goal.rule)))
+    return examine(goal.statement, Learner(goal.rule, numeration or rule_numeration(goal.rule)))
 
 
 @pytest.fixture(scope="module")
@@ -131,7 +131,7 @@ def test_one_factor_is_not_every_factor(proof):
 
 def test_an_accepting_state_out_of_reach_does_not_meet_a_premise():
     goal = goal_of("n > 0", "is_digit(n) and n == 4")
-    honest, prover = certificate_of(goal_of("n > 0")), Prover(TWO, rule_numeration(TWO))
+    honest, prover = certificate_of(goal_of("n > 0")), Learner(TWO, rule_numeration(TWO))
     met = prover.find(lambda lowering: checker.premise(goal.statement, lowering), ()).decision
     steps = [
         step._replace(claimed=from_rows(2, step.claimed.width, [{}, {}], {1}))
@@ -206,3 +206,15 @@ def test_a_damaged_document_never_proves_a_false_claim_or_crashes(proof):
             check(false, stored.from_document(damaged, THEORY))
         unread += refusal.type is not NotProved
     assert 0 < unread < 80
+
+
+def test_long_automata_are_packed_and_unpacked_within_a_limit(monkeypatch, proof):
+    monkeypatch.setattr(stored, "_LONGEST_PLAIN", 0)
+    document = document_of(proof[1])
+    assert stored.from_document(document, THEORY) == proof[1]
+    monkeypatch.setattr(stored, "STORED_TEXT", 100)
+    with pytest.raises(LimitExceeded):
+        stored.from_document(document, THEORY)
+    document["automata"][0]["packed"] = document["automata"][0]["packed"][:8]
+    with pytest.raises(InvalidInput, match="damaged"):
+        stored.from_document(document, THEORY)

@@ -11,7 +11,7 @@ import pytest
 from induction_proofs import theory_of
 
 from fibnim.api.inputs import read_rule
-from fibnim.engines.automata.prover import Prover
+from fibnim.engines.learning.guessing import Learner
 from fibnim.errors import Undefined
 from fibnim.kernel.automata import arithmetic, forms, lowering
 from fibnim.kernel.automata.automaton import empty, from_rows
@@ -64,7 +64,7 @@ def lemma(text, **ranges):
 
 
 LEMMAS = {"pair-rule": lemma(PAIR_RULE), "misere-shift": lemma(MISERE_SHIFT)}
-prover_for, model_for = cache(Prover), cache(Model)
+prover_for, model_for = cache(Learner), cache(Model)
 
 
 @dataclass(frozen=True)

@@ -109,6 +109,13 @@ def test_an_operation_has_its_meaning_and_no_other_is_accepted(monkeypatch, oper
     assert refused > 40
 
 
+@pytest.mark.parametrize("is_image", [products.is_image, frontiers.is_image])
+def test_the_two_starts_go_together(is_image):
+    found = from_rows(3, 1, [{0: 0}], {0})
+    assert is_image(found, found)
+    assert not is_image(found, from_rows(3, 1, [{0: 1}, {0: 1}], {1}))
+
+
 def test_the_engine_reads_backwards_when_that_finishes_first(monkeypatch):
     """The ninth figure from the end is 1. Forwards that takes 512 sets, and so does the answer."""
     rows = [
@@ -230,9 +237,10 @@ def test_what_would_fill_the_memory_is_refused(monkeypatch):
     with pytest.raises(TooManyStates):
         counting(9)
     monkeypatch.setattr(frontiers, "SUBSET_BYTES", 1)
-    for backwards in (False, True):
+    monkeypatch.setattr(products, "SUBSET_MEMBERS", 1)
+    for checker, backwards in product((frontiers, products), (False, True)):
         with pytest.raises(TooManyStates):
-            frontiers.built(TERNARY, Project((0,), backwards), ODD)
+            checker.built(TERNARY, Project((0,), backwards), ODD)
     monkeypatch.setattr(automata, "EXPLORED_MOVES", 9)
     with pytest.raises(TooManyStates):
         counting(10)

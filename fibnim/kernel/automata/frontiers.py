@@ -54,18 +54,18 @@ def is_image(found: Automaton, claimed: Automaton) -> bool:
     ends, targets = np.append(claimed.targets, dead), np.asarray(found.targets)
     sources, letters = _sources(found), np.asarray(found.letters)
     partner, images = np.zeros(found.states, np.int64), np.full(len(targets), -1)
-    done, known = 0, 1
+    # Level by level: the states below `known` have their partners. One that changes is seen below.
+    done, known, highest = 0, 1, np.maximum.accumulate(np.append(0, targets)).data
     while done < known:
         moves = slice(found.offsets[done], found.offsets[known])
-        wanted, reached = partner[sources[moves]] * size + letters[moves], targets[moves]
+        wanted = partner.take(sources[moves]) * size + letters[moves]
         at = keys.searchsorted(wanted)
-        images[moves] = image = np.where(keys[at] == wanted, ends[at], dead)
-        new = reached >= known
-        partner[reached[new]] = image[new]
-        done, known = known, max(known, int(reached.max(initial=0)) + 1)
+        partner[targets[moves]] = images[moves] = np.where(keys.take(at) == wanted, ends[at], dead)
+        done, known = known, highest[moves.stop] + 1
     matched = np.bincount(sources[images != dead], minlength=found.states)
     return (
-        np.array_equal(partner[targets], images)
+        int(partner[0]) == 0
+        and np.array_equal(partner[targets], images)
         and np.array_equal(np.append(np.diff(claimed.offsets), 0)[partner], matched)
         and np.array_equal(np.append(_finals(claimed), False)[partner], _finals(found))
     )
@@ -83,12 +83,12 @@ def _runs(begins: Numbers, ends: Numbers) -> tuple[Numbers, Numbers]:
     """Each number from a begin up to its end, after the place of that begin."""
     sizes = ends - begins
     which = np.arange(len(sizes)).repeat(sizes)
-    return which, np.arange(len(which)) + (ends - sizes.cumsum())[which]
+    return which, np.arange(len(which)) + (ends - sizes.cumsum()).take(which)
 
 
 def _moves_from(automaton: Automaton, states: Numbers) -> tuple[Numbers, Numbers]:
-    offsets = np.asarray(automaton.offsets)
-    return _runs(offsets[states], offsets[states + 1])
+    offsets = np.frombuffer(automaton.offsets, np.int32)
+    return _runs(offsets.take(states), offsets[1:].take(states))
 
 
 def _batch_size(automaton: Automaton, spread: int = 1) -> int:
@@ -97,8 +97,11 @@ def _batch_size(automaton: Automaton, spread: int = 1) -> int:
 
 def _expansion(accepts: Numbers, sources: Numbers, letters: Numbers, ends: list[Any]) -> Expansion:
     counts = np.bincount(sources, minlength=len(accepts))
-    plain = (array("i", each.astype(np.int32).tobytes()) for each in (counts, letters))
-    return accepts.tolist(), next(plain), next(plain), ends
+    return accepts.tolist(), _plain(counts), _plain(letters), ends
+
+
+def _plain(numbers: Numbers) -> "array[int]":
+    return array("i", numbers.astype(np.int32).tobytes())
 
 
 def _paired(operation: Meet | Within, left: Automaton, right: Automaton) -> Automaton:

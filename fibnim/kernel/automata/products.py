@@ -4,10 +4,12 @@ from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
 from functools import cache, partial
 from typing import TypeAlias
 
-from fibnim.kernel.automata.automaton import Automaton, Places, explore, picked
+from fibnim.kernel.automata.automaton import Automaton, Places, TooManyStates, explore, picked
 from fibnim.kernel.automata.certificate import Meet, Operation, Project, Satisfying, Within
 from fibnim.kernel.automata.machines import Machine, machine_of
 from fibnim.kernel.automata.numerals import NumeralSystem
+
+SUBSET_MEMBERS = 30_000_000
 
 _Pair: TypeAlias = tuple[int, int]
 Subsets: TypeAlias = Callable[[Automaton, Sequence[int], int, Collection[int]], Automaton]
@@ -127,12 +129,15 @@ def _subsets(
     starts: Collection[int],
     backwards: bool = False,
 ) -> Automaton:
-    rows: list[list[_Pair]] = [[] for _ in table.moves]
+    rows, held = [list[_Pair]() for _ in table.moves], 0
     for state, row in enumerate(table.moves):
         for letter, to in row.items():
             rows[to if backwards else state].append((read[letter], state if backwards else to))
 
     def moves(members: frozenset[int]) -> list[tuple[int, frozenset[int]]]:
+        nonlocal held
+        if (held := held + len(members)) > SUBSET_MEMBERS:
+            raise TooManyStates(f"its sets hold more than {SUBSET_MEMBERS:,} states in all")
         after: dict[int, set[int]] = {}
         for state in members:
             for letter, to in rows[state]:
