@@ -25,6 +25,7 @@ BY_BRUTE_FORCE = {
     "automata": values.try_automaton,
     "values": values.try_eval,
     "games": games.try_claim,
+    "discoveries": games.try_discovery,
     "numerations": numerations.try_claim,
 }
 TARGETS = {**readers.TARGETS, **documents.TARGETS, **BY_BRUTE_FORCE}

@@ -4,12 +4,14 @@ The provers run with no sweep beside them, so only the kernel stands between a f
 """
 
 import json
+from contextlib import suppress
 from functools import cache, reduce
 from itertools import combinations_with_replacement, count, product
 from operator import xor
 
 from oracle import UNDEFINED, OutOfReach
 
+from fibnim import discover, evaluate_rows
 from fibnim.running.proving import PROVERS
 from fuzz.verdicts import judged_verdict
 
@@ -198,3 +200,19 @@ def try_claim(random, folder):
     except Exception as error:
         error.add_note(game_file(table))
         raise
+
+
+def try_discovery(random, folder):
+    """An answer that is proved must hold at every position that brute force reaches."""
+    table, grundy = drawn_game(random), random.random() < 0.4
+    (path := folder / "game.toml").write_text(game_file(table), "utf-8")
+    brute, found = BruteForce(table), discover(path, grundy=grundy)
+    if found.verdict == "proved" and (answer := found.grundy if grundy else found.lost):
+        ranges = dict.fromkeys(brute.names, (0, 200 if len(brute.names) == 1 else 25))
+        # The answer need not use every name.
+        given = " and ".join([*(f"{name} >= 0" for name in ranges), table.get("given", "True")])
+        for *position, said in evaluate_rows(answer, ranges, given=given, numeration=found.numeration):
+            with suppress(OutOfReach, RecursionError):
+                value = brute.grundy(*position)
+                assert said == (value if grundy else value == 0), (table, answer, position)
+    return str(found.verdict)
