@@ -208,10 +208,14 @@ def try_discovery(random, folder):
     (path := folder / "game.toml").write_text(game_file(table), "utf-8")
     brute, found = BruteForce(table), discover(path, grundy=grundy)
     if found.verdict == "proved" and (answer := found.grundy if grundy else found.lost):
-        ranges = dict.fromkeys(brute.names, (0, 200 if len(brute.names) == 1 else 25))
+        ranges = dict.fromkeys(
+            table.get("position", ["heap"]), (0, 200 if len(brute.names) == 1 else 25)
+        )
         # The answer need not use every name.
         given = " and ".join([*(f"{name} >= 0" for name in ranges), table.get("given", "True")])
-        for *position, said in evaluate_rows(answer, ranges, given=given, numeration=found.numeration):
+        for *position, said in evaluate_rows(
+            answer, ranges, given=given, numeration=found.numeration
+        ):
             with suppress(OutOfReach, RecursionError):
                 value = brute.grundy(*position)
                 assert said == (value if grundy else value == 0), (table, answer, position)

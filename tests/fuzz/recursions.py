@@ -7,7 +7,7 @@ from itertools import product
 from oracle import UNDEFINED, Oracle, OutOfReach
 
 from fibnim.api.inputs import read_theory
-from fibnim.engines.automata.prover import Prover
+from fibnim.engines.learning.guessing import Learner
 from fibnim.errors import Undecided
 from fibnim.games.caps import Factor
 from fibnim.kernel.automata.recursion import arguments
@@ -69,7 +69,9 @@ def try_guesses(random, folder):
     """Guesses come in any order, as from a forger. Those that are admitted must be right."""
     written, factor = definitions(random), random.choice((1, 2))
     function, oracle = read_theory(written, None).functions["f"], Oracle(factor, None, written)
-    prover = Prover(Factor(Fraction(factor)), read_numeration(("binary", "zeckendorf")[factor - 1]))
+    prover = Learner(
+        Factor(Fraction(factor)), read_numeration(("binary", "zeckendorf")[factor - 1])
+    )
     level = random.randrange(3) if has_levels(function) and random.random() < 0.5 else None
     valued, unknown = Unknown(has_value(function)), Unknown(function)
     if level is not None:
