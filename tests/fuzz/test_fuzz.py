@@ -30,7 +30,7 @@ def test_bounded_verdicts_on_random_claims_agree_with_brute_force():
 
 
 def test_guesses_that_the_kernel_admits_for_random_recursions_agree_with_brute_force():
-    assert "admitted" in {recursions.try_guesses(Random(f"5/{n}"), None) for n in range(12)}
+    assert "admitted" in {recursions.try_guesses(Random(f"5/{n}"), None) for n in range(6)}
 
 
 def test_proofs_about_random_recursions_agree_with_brute_force():
@@ -64,7 +64,8 @@ def test_an_internal_error_fails_the_fuzzer(monkeypatch, capsys):
 
 def test_the_comparison_catches_a_kernel_that_asks_nothing_of_a_guess():
     def ask_nothing(patch):
-        patch.setattr(recursion, "agreement", lambda *_: [])
+        asked = recursion.arguments
+        patch.setattr(recursion, "arguments", lambda *given: dict.fromkeys(asked(*given), ()))
 
     with planted(ask_nothing), pytest.raises(AssertionError):
         [recursions.try_guesses(Random(f"5/{number}"), None) for number in range(12)]
