@@ -111,6 +111,18 @@ def test_a_theorem_that_skipped_the_kernel_is_refused():
     assert "smuggled" in refusal.cause
 
 
+@pytest.mark.slow
+@pytest.mark.usefixtures("passed")
+def test_a_lemma_of_the_library_that_no_statement_uses_is_audited_too(tmp_path):
+    project = shutil.copytree(
+        bundled_project(), tmp_path / "project", ignore=shutil.ignore_patterns(".lake")
+    )
+    with (project / "Fibnim.lean").open("a", encoding="utf-8") as root:
+        root.write("#guard_msgs (drop warning) in\ntheorem spare : False := sorry\n")
+    with pytest.raises(LeanRefused, match="spare rests on sorryAx"):
+        audit(project)
+
+
 def test_a_project_that_states_nothing_is_refused(tmp_path):
     for name in ("lakefile.toml", "lake-manifest.json", "lean-toolchain"):
         shutil.copy(bundled_project() / name, tmp_path)

@@ -103,17 +103,18 @@ def test_only_the_saved_bytes_of_these_very_sources_count_as_replayed(tmp_path):
         bundled_project(), tmp_path / "project", ignore=shutil.ignore_patterns(".lake")
     )
     with workspace(project) as space:
-        assert not space.is_as_saved("4", [])
+        assert not space.is_as_saved("4")
         space.write(".lake/build/lib/lean/Fibnim.olean", b"passed")
         space.save("4")
     with workspace(project) as space:
         space.restore("4")
-        assert space.is_as_saved("4", ["Fibnim"])
-        space.write(".lake/build/lib/lean/Fibnim/Gap.olean", b"")
-        assert not space.is_as_saved("4", ["Fibnim", "Fibnim.Gap"])
-        space.write(".lake/build/lib/lean/Fibnim.olean", b"rebuilt")
-        assert not space.is_as_saved("4", ["Fibnim"])
+        assert space.is_as_saved("4")
+    for module in ("Fibnim", "Fibnim/Gap"):
+        with workspace(project) as space:
+            space.restore("4")
+            space.write(f".lake/build/lib/lean/{module}.olean", b"rebuilt")
+            assert not space.is_as_saved("4")
     (project / "Fibnim.lean").write_text("-- edited")
     with workspace(project) as space:
         space.restore("4")
-        assert not space.is_as_saved("4", ["Fibnim"])
+        assert not space.is_as_saved("4")

@@ -34,10 +34,14 @@ def named_apart(proof: LeanProof, taken: set[str]) -> LeanProof:
 def audited_together(proofs: Sequence[LeanProof]) -> dict[str, LeanProof | Declined]:
     """Each proof with its audit, by name. Those that Lean complains of are taken out."""
     outcomes: dict[str, LeanProof | Declined] = {}
+    quickly = True
     while left := tuple(each for each in proofs if each.name not in outcomes):
         try:
-            audit = run_gates(bundled_project(), *modules_of(left))
+            audit = run_gates(bundled_project(), *modules_of(left), kernel_once=quickly)
         except LeanRefused as refusal:
+            if quickly and refusal.gate == "leanchecker":
+                quickly = False
+                continue
             # A refusal of the library ends the run.
             if not (blamed := _blamed(left, refusal.output)):
                 raise

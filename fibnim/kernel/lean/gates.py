@@ -17,6 +17,11 @@ STANDARD_AXIOMS = frozenset({"propext", "Classical.choice", "Quot.sound"})
 
 _PASSED = object()
 _INSPECT = Path(__file__).resolve().with_name("Inspect.lean")
+_UNCHECKED_BUILD = b"""
+[[lean_lib]]
+name = "Fibnim.Claims"
+leanOptions = { debug.skipKernelTC = true }
+"""
 
 
 class LeanRefused(Refused):
@@ -72,35 +77,44 @@ def audit(project: Path | None = None) -> Audit:
     return run_gates(project or bundled_project())
 
 
-def run_gates(project: Path, *generated: Generated) -> Audit:
-    """A build is saved only once it has passed, so one that is byte for byte the same is not
-    replayed again."""
+def run_gates(project: Path, *generated: Generated, kernel_once: bool = False) -> Audit:
+    """A library is saved only once it has passed, so the very same bytes are not replayed again.
+
+    With `kernel_once` the build leaves the claims' proofs to the replay. That halves the work, but
+    a refusal then names no line.
+    """
     require_lean()
-    modules = [each.module for each in generated]
     with workspace(project) as space:
         lake = Lake(space.folder, sum(len(each.theorems) for each in generated))
         version = lake.version()
         space.restore(version)
+        if kernel_once:
+            space.write("lakefile.toml", space.sources["lakefile.toml"] + _UNCHECKED_BUILD)
         _build_project(lake, version)
         for path, text in (file for each in generated for file in each.files.items()):
             if (space.folder / path).exists():
                 raise LeanRefused("statement", f"{path} is given twice")
             space.write(path, text.encode())
-        if generated:
-            _pass(lake, "build", "build", "--wfail", *modules)
-        report = _pass(lake, "statement", "env", "lean", "--run", str(_INSPECT), "Fibnim", *modules)
+        # A module of statements comes before that of their proofs.
+        added = [
+            *dict.fromkeys(name for each in generated for name in (each.stated_in, each.module))
+        ]
+        if added:
+            _pass(lake, "build", "build", "--wfail", *added)
+        passed = ["--passed"] * space.is_as_saved(version)
+        report = _pass(lake, "statement", "env", "lean", "--run", str(_INSPECT), *added, *passed)
         lines = [line.split() for line in report.splitlines() if line.strip()]
         stated_in = _library_statements(read_sources(bundled_project()))
         stated_in |= {name: each.stated_in for each in generated for name in each.theorems}
         axioms = _proved_statements(lines, stated_in)
-        _require_standard_axioms(axioms, [line[1] for line in lines if line[0] == "axiom"])
-        read = {line[1] for line in lines if line[0] == "module"}
-        added = {name for each in generated for name in (each.module, each.stated_in)}
-        if not space.is_as_saved(version, read - added):
+        _require_standard_axioms(axioms, lines)
+        if lines[-1] != ["replayed"]:
+            raise LeanRefused("leanchecker", cause_in(" ".join(lines[-1][1:])))
+        if not passed:
+            library = {line[1] for line in lines if line[0] == "module"} - {*added}
             # leanchecker takes a name as a prefix, so the roots cover every module that was read.
-            added = {module.partition(".")[0] for module in read}
-        if added:
-            _pass(lake, "leanchecker", "env", "leanchecker", *sorted(added))
+            roots = {module.partition(".")[0] for module in library}
+            _pass(lake, "leanchecker", "env", "leanchecker", *sorted(roots))
         space.save(version)
     return Audit(version, axioms, space.sources, generated, _PASSED)
 
@@ -166,9 +180,10 @@ def _proved_statements(
     return proved
 
 
-def _require_standard_axioms(used: Mapping[str, frozenset[str]], declared: list[str]) -> None:
+def _require_standard_axioms(used: Mapping[str, frozenset[str]], lines: list[list[str]]) -> None:
     others = [(f"{name} rests on", axiom) for name in used for axiom in sorted(used[name])]
-    others += [("the project declares", axiom) for axiom in declared]
+    others += [("the project declares", line[1]) for line in lines if line[0] == "axiom"]
+    others += [(f"{line[1]} rests on", line[-1]) for line in lines if line[0] == "lemma"]
     for who, axiom in others:
         if "._native." in axiom or axiom in {"Lean.ofReduceBool", "Lean.trustCompiler"}:
             raise LeanRefused("native_decide", f"{who} {axiom}, which trusts compiled code")

@@ -11,7 +11,7 @@ import sqlite3
 import tempfile
 import zipfile
 import zlib
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 
@@ -77,14 +77,15 @@ class Workspace:
                 self._saved = archive
                 return
 
-    def is_as_saved(self, version: str, modules: Iterable[str]) -> bool:
-        """These modules are, byte for byte, those that were saved for these very sources."""
+    def is_as_saved(self, version: str) -> bool:
+        """The compiled sources are, byte for byte, those that were saved for these very sources."""
         if self._saved is None or self._saved.name != self._archive_name(version):
             return False
+        paths = (f"lib/lean/{name.removesuffix('lean')}olean" for name in self.sources)
+        built = (path for path in paths if (self.folder / _BUILD / path).exists())
         try:
             with zipfile.ZipFile(self._saved) as saved:
-                paths = map(_product, modules)
-                return all(saved.read(p) == (self.folder / _BUILD / p).read_bytes() for p in paths)
+                return all(saved.read(p) == (self.folder / _BUILD / p).read_bytes() for p in built)
         except (OSError, KeyError, EOFError, zipfile.BadZipFile, zlib.error):
             return False
 
@@ -151,10 +152,6 @@ def _held(folder: Path) -> Iterator[Path]:
             shutil.rmtree(folder, ignore_errors=True)
             connection.close()
             lock.unlink(missing_ok=True)
-
-
-def _product(module: str) -> str:
-    return f"lib/lean/{module.replace('.', '/')}.olean"
 
 
 def _digest(value: object) -> str:
