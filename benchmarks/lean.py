@@ -15,7 +15,7 @@ from pathlib import Path
 from benchmarks.harness import Figure, require_same
 
 SMALL_CLAIMS = [
-    "any(is_tail(1, i) != is_tail(1, i + p) for i in count(n))",
+    "any(is_tail(1, i) != is_tail(1, i + p + 1) for i in count(n))",
     "shift(shift(n)) == shift(n) + n",
     "is_tail(smallest(n) - 1, n - 1)",
     "wins(shift(n), shift(q)) == wins(n, q)",

@@ -6,7 +6,6 @@ from dataclasses import replace
 
 from fibnim.claims.evidence import Proved
 from fibnim.engines.automata.deciding import decide
-from fibnim.engines.automata.prover import Prover
 from fibnim.engines.automata.settings import BINARY, named_numeration
 from fibnim.engines.lean.hints import (
     Hints,
@@ -17,8 +16,9 @@ from fibnim.engines.lean.hints import (
     packed,
 )
 from fibnim.engines.lean.script import BUDGET, written
+from fibnim.engines.learning.guessing import Learner
 from fibnim.engines.task import Declined
-from fibnim.kernel.automata.certificate import Certificate
+from fibnim.kernel.automata.certificate import AutomataCertificate
 from fibnim.kernel.automata.costs import has_adder
 from fibnim.kernel.automata.unknowns import Unknown, View
 from fibnim.kernel.lean.checker import LeanProof
@@ -51,11 +51,13 @@ def lean_proof(goal: Goal, theorems: Sequence[Theorem], max_states: int | None) 
         endless = statement.with_ranges({v.name: (v.low, None) for v in statement.variables})
         if isinstance(wider := _decided(replace(goal, statement=endless), max_states), Theorem):
             proof, theorems = replace(proof, statement=endless), [wider]
-    found = (each.certificate for each in theorems if isinstance(each.certificate, Certificate))
+    found = (
+        each.certificate for each in theorems if isinstance(each.certificate, AutomataCertificate)
+    )
     if (certificate := next(found, None)) is None:
         if isinstance(theorem := _decided(goal, max_states), Declined):
             raise NoLeanProof(theorem.reason)
-        assert isinstance(theorem.certificate, Certificate)
+        assert isinstance(theorem.certificate, AutomataCertificate)
         certificate = theorem.certificate
     hints = _by_automata(goal, unknowns, certificate, max_states)
     return written(replace(proof, eager=certificate.eager), hints)
@@ -124,7 +126,10 @@ def _by_periods(goal: Goal, unknowns: dict[str, Unknown], used: Sequence[Theorem
 
 
 def _by_automata(
-    goal: Goal, unknowns: dict[str, Unknown], certificate: Certificate, max_states: int | None
+    goal: Goal,
+    unknowns: dict[str, Unknown],
+    certificate: AutomataCertificate,
+    max_states: int | None,
 ) -> Hints:
     setting = certificate.setting
     if not has_adder(setting.numeration):
@@ -133,7 +138,7 @@ def _by_automata(
     steps = {s for each in (*decisions, *(g.decision for g in setting.guesses)) for s in each.steps}
     if (moves := sum(len(step.claimed.letters) for step in steps)) > BUDGET // 10:
         raise TooLargeForLean(f"its {len(steps):,} automata have {moves:,} moves")
-    prover = Prover(goal.rule, setting.numeration, max_states)
+    prover = Learner(goal.rule, setting.numeration, max_states)
     prover.known.update((guess.unknown, guess.automaton) for guess in setting.guesses)
     guesses = {}
     for own, unknown in unknowns.items():

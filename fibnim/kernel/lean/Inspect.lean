@@ -4,8 +4,8 @@ import Lean.Util.Path
 /-!
 # What the built modules say
 
-`lean --run Inspect.lean MODULE...` loads the library, and has the kernel replay the declarations of
-these further modules, as `leanchecker` does. For each `Fibnim.Statement.x` it prints the module that
+This program loads the library, and has the kernel replay the declarations of the further modules
+that it is given, as `leanchecker` does. For each `Fibnim.Statement.x` it prints the module that
 states it, whether `Fibnim.x` is a theorem of exactly that type, and the axioms under that theorem.
 It also prints every axiom that the project declares.
 

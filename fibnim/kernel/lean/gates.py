@@ -11,12 +11,11 @@ from pathlib import Path
 
 from fibnim.errors import Refused, ToolMissing
 from fibnim.kernel.lean.toolchain import HOW_TO_INSTALL, VERSION, Lake, require_lean
-from fibnim.kernel.lean.workspace import Sources, bundled_project, read_sources, workspace
+from fibnim.kernel.lean.workspace import INSPECT, Sources, bundled_project, read_sources, workspace
 
 STANDARD_AXIOMS = frozenset({"propext", "Classical.choice", "Quot.sound"})
 
 _PASSED = object()
-_INSPECT = Path(__file__).resolve().with_name("Inspect.lean")
 _UNCHECKED_BUILD = b"""
 [[lean_lib]]
 name = "Fibnim.Claims"
@@ -101,8 +100,9 @@ def run_gates(project: Path, *generated: Generated, kernel_once: bool = False) -
         ]
         if added:
             _pass(lake, "build", "build", "--wfail", *added)
+        space.write("Run.lean", f"import {INSPECT}\n".encode())
         passed = ["--passed"] * space.is_as_saved(version)
-        report = _pass(lake, "statement", "env", "lean", "--run", str(_INSPECT), *added, *passed)
+        report = _pass(lake, "statement", "env", "lean", "--run", "Run.lean", *added, *passed)
         lines = [line.split() for line in report.splitlines() if line.strip()]
         stated_in = _library_statements(read_sources(bundled_project()))
         stated_in |= {name: each.stated_in for each in generated for name in each.theorems}
@@ -133,7 +133,7 @@ def _library_statements(sources: Sources) -> dict[str, str]:
 
 def _build_project(lake: Lake, version: str) -> None:
     try:
-        _pass(lake, "build", "build", "--wfail", "Fibnim")
+        _pass(lake, "build", "build", "--wfail", "Fibnim", INSPECT)
     except LeanRefused as refusal:
         if version == VERSION:
             raise

@@ -20,6 +20,10 @@ from fibnim.errors import InternalError, InvalidInput
 
 Sources = Mapping[str, bytes]
 
+INSPECT = "Fibnim.Inspect"
+"""The gates' own program. It is built and saved with a project, and never taken from one."""
+
+_INSPECT_SOURCE = Path(__file__).resolve().with_name("Inspect.lean")
 _ROOT_FILES = ("lakefile.toml", "lake-manifest.json", "lean-toolchain", "Fibnim.lean")
 _BUILD = Path(".lake", "build")
 
@@ -54,7 +58,8 @@ class Workspace:
         self.sources = sources
         self._cache = cache
         self._saved: Path | None = None
-        for name, content in sources.items():
+        self._files = {**sources, "Fibnim/Inspect.lean": _INSPECT_SOURCE.read_bytes()}
+        for name, content in self._files.items():
             self.write(name, content)
 
     def write(self, name: str, content: bytes) -> None:
@@ -81,7 +86,7 @@ class Workspace:
         """The compiled sources are, byte for byte, those that were saved for these very sources."""
         if self._saved is None or self._saved.name != self._archive_name(version):
             return False
-        paths = (f"lib/lean/{name.removesuffix('lean')}olean" for name in self.sources)
+        paths = (f"lib/lean/{name.removesuffix('lean')}olean" for name in self._files)
         built = (path for path in paths if (self.folder / _BUILD / path).exists())
         try:
             with zipfile.ZipFile(self._saved) as saved:
@@ -97,7 +102,7 @@ class Workspace:
         if archive == self._saved:
             return
         build, draft = self.folder / _BUILD, self.folder / "build.zip"
-        modules = tuple(f"/{name.removesuffix('lean')}" for name in self.sources)
+        modules = tuple(f"/{name.removesuffix('lean')}" for name in self._files)
         with suppress(OSError):
             with zipfile.ZipFile(draft, "w", strict_timestamps=False) as products:
                 for path in build.rglob("*"):
@@ -110,10 +115,10 @@ class Workspace:
                     older.unlink()
 
     def _layout(self, version: str) -> str:
-        return _digest((version, sorted(self.sources)))
+        return _digest((version, sorted(self._files)))
 
     def _archive_name(self, version: str) -> str:
-        return f"{self._layout(version)}-{_digest(sorted(self.sources.items()))}.zip"
+        return f"{self._layout(version)}-{_digest(sorted(self._files.items()))}.zip"
 
 
 @contextmanager
