@@ -1,6 +1,6 @@
 """The order of the operations, which decides whether a formula is feasible.
 
-Nothing here bears on soundness: it only chooses which rule of a `Conjunction` comes next.
+It only chooses which rule of a `Conjunction` comes next, and remembers blocks that are built.
 """
 
 from collections import Counter
