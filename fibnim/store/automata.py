@@ -286,6 +286,3 @@ def from_document(document: object, theory: Theory) -> AutomataCertificate:
     reader = AutomataReader(stored.automata, theory)
     decisions = map(reader.decision, (stored.undefined, stored.failures, stored.premise))
     return AutomataCertificate(reader.setting(stored.setting), stored.eager, *decisions)
-
-
-Reader, Writer = AutomataReader, AutomataWriter

@@ -165,9 +165,8 @@ class Prover:
         return least(solution.relation, names, self.operations)
 
     def learn(self, unknown: Unknown) -> None:
-        from fibnim.engines.learning.guessing import learn
-
-        learn(unknown, self)
+        """A `Learner` guesses it."""
+        raise Missing(unknown)
 
     def try_guess(
         self, unknown: Unknown, automaton: Automaton, argument: str

@@ -110,6 +110,3 @@ class AutomataCertificate:
     undefined: Decision
     failures: Decision
     premise: Decision
-
-
-Certificate = AutomataCertificate
