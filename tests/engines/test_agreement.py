@@ -17,6 +17,7 @@ from fibnim.engines.compiler.tabulate import Tabulator
 from fibnim.engines.exhaustive import scanner
 from fibnim.engines.exhaustive.planning import plan_sweep
 from fibnim.engines.exhaustive.scanner import Scanner
+from fibnim.engines.intervals import bounds
 from fibnim.engines.plan import Reach
 from fibnim.engines.specialise import specialise
 from fibnim.engines.steps import Budget
@@ -117,14 +118,23 @@ def test_intervals_contain_every_value():
 
 
 @pytest.mark.parametrize(
-    "op", ["+", "-", "*", "//", "%", "**", "min", "max", "xor", "&", "|", "<<", ">>", "gcd"]
-)
-def test_intervals_of_each_operator_at_every_sign(op):
-    tree, spans = apply(op, Name("x"), Name("y")), [(-5, -2), (-4, 3), (0, 0), (0, 4), (2, 5)]
+    "text",
+    [
+        *(f"x {op} y" for op in "+ - * // % ** ^ & | << >> == != < <= > >=".split()),  # noqa: SIM905
+        *(f"{op}(x, y)" for op in ("min", "max", "gcd")),
+        *(f"{op}(x + y)" for op in ("abs", "isqrt", "fib", "floor_phi")),
+        "x % 7 if x < y else -y", "x > 0 and not y > 2 or y == 0",
+    ],
+)  # fmt: skip
+def test_intervals_of_each_operator_at_every_sign(text):
+    tree, spans = (
+        parse(text.replace("x ^ y", "xor(x, y)")),
+        [(-5, -2), (-4, 3), (0, 0), (0, 4), (2, 5)],
+    )
     for left, right in product(spans, spans):
-        low, high = estimate._arithmetic(op, [left, right])
-        values = [value_of(tree, None, case) for case in cases_from({"x": left, "y": right}, 0)]
-        assert all(low <= value <= high for value in values if value is not None)
+        low, high = bounds(tree, box := {"x": left, "y": right})
+        values = [value_of(tree, None, case) for case in cases_from(box, 0)]
+        assert all(low <= value <= high for value in values if value is not None), box
 
 
 @pytest.mark.parametrize("newer", [False, True])

@@ -6,7 +6,6 @@ from fibnim import limits
 from fibnim.api.checking import check, check_file
 from fibnim.engines.compiler.boxes import boxes_between, cases_from, leading_box, size_of
 from fibnim.engines.exhaustive import planning
-from fibnim.engines.exhaustive.engine import ExhaustiveEngine, WideningEngine
 from fibnim.running import runner
 
 G = {"G(n)": "0 if n == 0 else n - G(G(n - 1))"}
@@ -68,7 +67,7 @@ def test_counterexamples_past_the_estimated_box_are_found(holds, options, witnes
         ("a + b > 1", {}, {"a": ["1", "10000"], "b": ["1", "10000"]}),
         ("G(n) == shift(n) - n", {"define": G}, {"n": ["1", "1000000"]}),
         ("any(is_digit(m) for m in count(n))", {"max_heap": 900}, {"n": ["1", "900"]}),
-        ("nim_wins(a, a, 5)", {}, {"a": ["1", "1126"]}),
+        ("nim_wins(a, a, 5)", {}, {"a": ["1", "1500"]}),
     ],
 )
 def test_the_bound_that_is_stated_is_the_one_swept(holds, options, ranges):
@@ -121,8 +120,12 @@ def test_shared_heaps_are_tabulated():
 def test_a_files_open_claim_is_widened_and_keeps_one_sweep(tmp_path, monkeypatch):
     path = tmp_path / "claims.toml"
     path.write_text('format = 1\n[[claim]]\nname = "a"\nholds = "a * b != 1999 * 1997"\n')
-    bounded = [ExhaustiveEngine(), WideningEngine()]
-    monkeypatch.setattr(runner, "lineup", lambda *_, **__: bounded)
+    whole = runner.lineup
+
+    def sweeps_alone(*arguments, **options):
+        return [stage for stage in whole(*arguments, **options) if stage.name == "exhaustive"]
+
+    monkeypatch.setattr(runner, "lineup", sweeps_alone)
     (result,) = check_file(path, jobs=1).results
     assert [each.counterexample.witness for each in result.evidence] == [{"a": 1997, "b": 1999}]
 

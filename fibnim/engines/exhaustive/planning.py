@@ -48,6 +48,7 @@ _UNPROVED_SPARE = 20_000
 # Steps for less than the full width, and for each case asked for where there is no estimate.
 _FIRST_STEPS, _STEPS_A_CASE = 30_000_000, 30
 _MOST_PRICE = 4
+_SHORT_HEAD_START = 100
 # A mere cross-check of a proof would otherwise fill the largest table that there is room for.
 _MODEST_MARKING_PRICE = 100
 
@@ -81,7 +82,10 @@ def plan_sweep(statement: Statement, rule: Rule, max_heap: int, width: Width = W
         sweep = _estimated(statement, rule, max_heap, _by_theorems(statement, reach))
     if width is Width.MODEST and all(v.is_index for v in statement.variables):
         return _widened(sweep, max_heap, _FIRST_STEPS)
-    return _widened(sweep, max_heap, WIDENING_STEPS) if width is Width.FULL else sweep
+    if width is Width.FULL:
+        return _widened(sweep, max_heap, WIDENING_STEPS)
+    # A claim that is expected to hold will need the compiler anyway.
+    return replace(sweep, head_start=_SHORT_HEAD_START)
 
 
 def _winners(statement: Statement) -> set[str]:

@@ -62,12 +62,13 @@ class Scanner:
         *,
         compiling: bool,
         heaps: Mapping[str, int] | None = None,
+        head_start: int = HEAD_START,
     ) -> None:
         self._statement, self._reach, self._heaps, self.budget = statement, reach, heaps, budget
         self._rule: Rule = model.rule
         self._trial = Trial(statement, model)
         self._compiling = compiling
-        self.head_start = HEAD_START if compiling else 0
+        self.head_start = head_start if compiling else 0
         # A search inside a recursion, such as a game's mex, is only part of the recursion's work.
         nodes = walk(statement.unfolded.given, statement.unfolded.holds)
         self._searches = any(isinstance(node, Endless) for node in nodes)

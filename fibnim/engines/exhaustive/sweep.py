@@ -5,13 +5,13 @@ It has a unit for each share of the planned box, and perhaps one more that widen
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from fibnim.claims.evidence import Stuck, at_case
 from fibnim.claims.grounds_exhaustive import Covered, LeftOpen, Swept, Unconfirmed, ranges_text
 from fibnim.claims.verdicts import Evidence
 from fibnim.engines.compiler.boxes import Box
-from fibnim.engines.exhaustive.scanner import Scanned, Scanner
+from fibnim.engines.exhaustive.scanner import HEAD_START, Scanned, Scanner
 from fibnim.engines.exhaustive.widening import widen
 from fibnim.engines.plan import Plan, Reach, may_use_theorems, ranges_to
 from fibnim.engines.replay import replay, witnesses
@@ -57,6 +57,7 @@ class Sweep(Task):
     widening: Widening | None = None
     by_reference: bool = False
     supersedes: int | None = None
+    head_start: int = field(default=HEAD_START, compare=False)
 
     @property
     def compiled(self) -> bool:
@@ -114,7 +115,15 @@ class Sweep(Task):
     def scanner(self, reach: Reach, steps: int, *, compiling: bool) -> Scanner:
         heaps = self.plan.work.heaps if self.compiled and self.plan.work.compiles else None
         model, budget = self._model(reach), Budget(steps)
-        return Scanner(self.statement, model, reach, budget, compiling=compiling, heaps=heaps)
+        return Scanner(
+            self.statement,
+            model,
+            reach,
+            budget,
+            compiling=compiling,
+            heaps=heaps,
+            head_start=self.head_start,
+        )
 
     def evidence(self, findings: Sequence[Finding]) -> Evidence:
         last, reach, held_back = findings[-1], self.reach, self.plan.held_back
