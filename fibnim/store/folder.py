@@ -130,7 +130,7 @@ class ProofFolder:
 
     def _source_of(self, row: Row) -> str | None:
         """A file is known by the way to it from the folder, so the two may move together."""
-        if row.claim.origin is None:
+        if row.claim.origin is None or not os.path.isfile(row.claim.origin):
             return digest("the catalogue") if row.claim.built_in else self._source
         way = os.path.realpath(row.claim.origin)
         with suppress(ValueError):

@@ -1,5 +1,6 @@
 """A run into `--out` replaces the proofs of its own claims, and loses no others."""
 
+import io
 import shutil
 from pathlib import Path
 
@@ -75,6 +76,30 @@ def test_one_conjecture_does_not_replace_another():
     fibnim.check("1 < 2", **QUICK)
     with pytest.raises(fibnim.InvalidInput, match="'1 < 2' from another run"):
         fibnim.check("1 < 3", **QUICK)
+
+
+def test_piped_claims_are_not_all_one_file(monkeypatch):
+    def piped(holds):
+        text = f'format = 1\n[[claim]]\nname = "a"\nholds = "{holds}"'
+        monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(text.encode())))
+        fibnim.check_file("-", **QUICK)
+
+    piped("1 < 2")
+    piped("1 < 2")
+    with pytest.raises(fibnim.InvalidInput, match="would be lost"):
+        piped("1 < 3")
+
+
+def test_a_discovered_claim_file_may_be_edited_and_carried_on_from():
+    fibnim.discover(moves="n - t for t in (1, 2) if t <= n", out="p")
+    with Path("p/claims.toml").open("a") as file:
+        file.write('\n[[claim]]\nname = "more"\nholds = "game_wins(4)"\n')
+    text = Path("p/claims.toml").read_text()
+    assert fibnim.recheck("p").ok
+    with pytest.raises(fibnim.InvalidInput, match="was changed"):
+        fibnim.discover(moves="n - t for t in (1, 2) if t <= n", out="p")
+    fibnim.check_file("p/claims.toml", out="p", max_heap=50, jobs=1)
+    assert (len(stored()), Path("p/claims.toml").read_text()) == (2, text)
 
 
 @pytest.mark.parametrize("name", ["certificate-1", "proofs-1"])
