@@ -125,3 +125,20 @@ def test_moves_that_are_not_linear_are_turned_down_before_any_table(sides):
 def test_a_recursion_with_no_pattern_is_given_up():
     with pytest.raises(Undecided, match=r"for Q in any of \d+ numerations.*did not settle"):
         fibnim.automaton("Q(n) == v", define=Q, max_states=20_000)
+
+
+@pytest.mark.parametrize("states", [1, 3, 9, 40])
+@pytest.mark.parametrize("predicate", ["H(n) == v", "wins(n, q)", "nim_wins(a, b, c)"])
+def test_a_budget_that_holds_no_table_is_a_plain_refusal(predicate, states):
+    with pytest.raises(Undecided):
+        fibnim.automaton(predicate, define=H, max_states=states)
+
+
+def test_a_higher_grundy_value_may_call_for_other_numerals():
+    """The value is 0 at the even heaps, and 1 at the odd ones that are no powers of three."""
+    tests = "(n % 2 == 0 or f(n - 1) != v) and (n == 1 or n % 2 == 0 or not power(n) or 1 != v)"
+    define = {
+        "power(n)": "n == 1 or n > 0 and n % 3 == 0 and power(n // 3)",
+        "f(n)": f"min(v for v in count() if {tests})",
+    }
+    assert fibnim.automaton("f(n) == 2", define=define, max_states=20_000).numeration == "base:3"

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from fractions import Fraction
 from typing import TypeVar
 
@@ -18,7 +19,7 @@ from fibnim.kernel.automata.forms import OtherNumerals
 from fibnim.kernel.automata.formula import NotFirstOrder
 from fibnim.kernel.automata.games import likenesses
 from fibnim.kernel.automata.rule_numerals import rule_numeration
-from fibnim.kernel.automata.unknowns import Missing, Unknown
+from fibnim.kernel.automata.unknowns import Missing, Unknown, View
 from fibnim.kernel.check import check
 from fibnim.kernel.theorem import Goal, Theorem
 from fibnim.language.game import games_of
@@ -107,6 +108,7 @@ def in_some_numerals(
     needed: set[Numeration] = set()
     screened: set[Unknown] = set()
     refusals: list[Undecided] = []
+    prover: Prover | None = None
     while waiting:
         try:
             if (prover := next(waiting[-1], None)) is not None:
@@ -119,11 +121,18 @@ def in_some_numerals(
                 needed.update(new)
         except (Missing, NoGuess) as error:
             refusals.append(error.with_traceback(None))
-            if not needed and error.unknown not in screened:
-                screened.add(error.unknown)
-                waiting.append(surveyed(error.unknown, unlearning, prover_in, usual))
+            unknown = error.unknown
+            if isinstance(error, Missing) and unknown.view is View.LEVEL:
+                # The lowest level is the easiest to learn, and most often shows the numeration.
+                unknown = replace(unknown, number=0)
+            if not needed and unknown not in screened:
+                screened.add(unknown)
+                waiting.append(surveyed(unknown, unlearning, prover_in, usual))
         except TooLarge as error:
             refusals.append(error.with_traceback(None))
+            if prover is not None and (prover.numeration.base or 2) > 2 and not needed:
+                # What is periodic is so in any base, and binary has the fewest letters.
+                waiting, needed = [map(prover_in, [BINARY])], {BINARY}
     raise _most_telling(refusals)
 
 

@@ -48,8 +48,6 @@ def surveyed(
     """Provers that have an automaton for `unknown`, in the numerations that suit its table."""
     tried: list[str] = []
     for each in worth_learning(unknown):
-        # The lowest level is the easiest to learn, and its numeration must serve the others.
-        each = replace(each, number=0) if each.view in (View.LEVEL, View.OPTION) else each
         try:
             yield from _searched(_tabulated(each, first), first, prover_in, usual, choose=True)
             return

@@ -131,7 +131,7 @@ class GuessSearch:
         So a shorter table must give the same, unless this is the last chance and it is small.
         """
         places = _places(numeration, sample.side)
-        if len(places) + final <= _FEWEST_PLACES:
+        if len(places) + 2 * final <= _FEWEST_PLACES:
             return None
         most = min(self._states, _SMALL_GUESS + places[-1] ** self._count // _CELLS_PER_STATE)
         guess = merged(sample.below(places[-1]), numeration, most)
