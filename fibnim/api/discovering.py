@@ -19,7 +19,7 @@ from fibnim.claims.verdicts import Result, Verdict
 from fibnim.discovery.claim_file import claim_file
 from fibnim.discovery.elimination import pattern_of
 from fibnim.discovery.listing import first_positions
-from fibnim.discovery.search import Answer, EventualPeriod, FormulaSearch
+from fibnim.discovery.search import EventualPeriod, FittedFormula, FormulaSearch
 from fibnim.discovery.words import in_words
 from fibnim.engines.guessing.formulas import Candidate, matches
 from fibnim.engines.guessing.tables import Tables
@@ -232,7 +232,7 @@ def _discovery(search: FormulaSearch, diagram: Diagram | None) -> Discovery:
     return found if search.period is None else _with_period(found, search.period)
 
 
-def _with_formula(found: Discovery, search: FormulaSearch, best: Answer) -> Discovery:
+def _with_formula(found: Discovery, search: FormulaSearch, best: FittedFormula) -> Discovery:
     tables, text = search.tables, text_of(best.formula)
     said = in_words(best.candidate.formula, best.candidate.phrases)
     words = f"the Grundy value is {said}" if tables.grundy else f"the mover loses {said}"
@@ -251,7 +251,7 @@ def _with_formula(found: Discovery, search: FormulaSearch, best: Answer) -> Disc
         words=words if words.endswith("...") else f"{words}.",
         lost=None if tables.grundy else text,
         grundy=text if tables.grundy else None,
-        numeration=numeration and numeration.spec,
+        numeration=None if numeration is None else numeration.spec,
     )
 
 

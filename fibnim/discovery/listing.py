@@ -23,7 +23,7 @@ def first_positions(table: Positions) -> tuple[str, list[tuple[int, ...]], list[
         setting = settings[:, np.argmin(abs(settings - usual).sum(0))]
         pairs = zip(table.parameters, setting, strict=True)
         heading += ", at " + " and ".join(f"{name} = {value}" for name, value in pairs)
-        table = table.where((settings == setting[:, None]).all(0))
+        table = table.where(np.logical_and.reduce(settings == setting[:, None]))
     if table.of_truths:
         table = table.where(table.values)
     positions = np.array([table.columns[name] for name in heaps])

@@ -31,7 +31,7 @@ from fibnim.language.numeral_functions import numeration_of
 from fibnim.language.printing import text_of
 from fibnim.language.statement import statement_of
 from fibnim.language.theory import PRELUDE
-from fibnim.language.tree import TRUE, Call, Name, Tree, Value, all_of, apply
+from fibnim.language.tree import TRUE, Call, Name, Tree, all_of, apply
 from fibnim.progress import Progress
 from fibnim.running.proving import put_to_provers
 
@@ -57,7 +57,7 @@ _LONG_SWEEP = 10**6
 
 
 @dataclass(frozen=True)
-class Answer:
+class FittedFormula:
     """It fits the table. `result` is None until the provers have spoken."""
 
     candidate: Candidate
@@ -89,17 +89,17 @@ class FormulaSearch:
     def __init__(self, tables: Tables, progress: Progress, *, lean: bool = False) -> None:
         self.tables, self.progress, self._lean = tables, progress, lean
         self._game = tables.game
-        self._waiting: list[Answer] = []
-        self._standing: list[Answer] = []
+        self._waiting: list[FittedFormula] = []
+        self._standing: list[FittedFormula] = []
         self._offered: set[Tree] = set()
-        self._counterexamples: list[tuple[Mapping[str, Value], Tree]] = []
+        self._counterexamples: list[tuple[Mapping[str, int], Tree]] = []
         self.results: list[Result] = []
         self.tried: dict[str, None] = {}
         self.table: Positions | None = None
         self.period: EventualPeriod | None = None
 
     @property
-    def best(self) -> Answer | None:
+    def best(self) -> FittedFormula | None:
         answers = [*self._standing, *self._waiting]
         return max(answers, key=lambda answer: answer.is_proved, default=None)
 
@@ -182,7 +182,7 @@ class FormulaSearch:
         except InvalidInput:
             return
         self._waiting.append(
-            Answer(candidate, self._claim("solution", apply("==", self.asked, read)))
+            FittedFormula(candidate, self._claim("solution", apply("==", self.asked, read)))
         )
         self._waiting.sort(key=lambda answer: weight(answer.formula))
 
@@ -217,15 +217,16 @@ class FormulaSearch:
             return Call(self._game.grundy, here)
         return apply("not", Call(self._game.wins, here))
 
-    def _hear(self, answer: Answer) -> None:
+    def _hear(self, answer: FittedFormula) -> None:
         assert answer.result is not None
         if answer.result.verdict in (Verdict.PROVED, Verdict.CHECKED):
             self._standing.append(answer)
         elif (witness := answer.result.witness) is not None:
-            self._counterexamples.append((witness, answer.formula))
+            position = {name: int(number) for name, number in witness.items()}
+            self._counterexamples.append((position, answer.formula))
 
     @staticmethod
-    def _mends(formula: Tree, position: Mapping[str, Value], refuted: Tree) -> bool:
+    def _mends(formula: Tree, position: Mapping[str, int], refuted: Tree) -> bool:
         """It does not repeat the mistake that a refuted formula made there."""
         try:
             return evaluate(formula, None, position) != evaluate(refuted, None, position)

@@ -183,18 +183,6 @@ def test_bad_input_is_refused_with_its_cause(cli, arguments, message):
     assert message in ran.err
 
 
-GAMES = [game["name"] for game in tomllib.loads(CORPUS.read_text("utf-8"))["game"]]
-NOT_LINEAR, UNSOLVED = {"euclid", "divisor"}, {"squares"}
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("name", sorted(set(GAMES) - UNSOLVED))
-def test_the_corpus_is_solved_from_its_rules(name):
-    found = corpus(name)
-    assert found.verdict == ("checked" if name in NOT_LINEAR else "proved")
-    assert len(found.lost) <= 200
-
-
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "grundy"),

@@ -7,10 +7,12 @@ import numpy as np
 
 from fibnim.engines.guessing.formulas import both, chosen, either, fold, negated, weight
 from fibnim.engines.guessing.positions import Array, Positions
-from fibnim.language.tree import FALSE, TRUE, Tree, apply
+from fibnim.language.tree import FALSE, TRUE, Apply, Name, Number, Tree, apply, walk, with_children
 
 _SAMPLE, _RESAMPLINGS = 2_000, 4
 _STARTS, _ATOMS, _CLAUSES, _CASES = 4, 6, 6, 3
+# Once so many atoms have been weighed, no more cases are tried.
+_STEPS = 8_000_000
 # A formula as light as the first is not worth bettering. One past the second explains nothing.
 _LIGHT, _HEAVY = 16, 130
 
@@ -29,8 +31,10 @@ def condition(table: Positions, atoms: Iterable[Tree], splits: Sequence[Tree] = 
         formula = _Joiner(sample, atoms, splits).best(
             _packed(sample.values), _packed(~sample.values)
         )
-        if formula is None or not len(wrong := np.flatnonzero(table.misfits(formula))):
-            return formula
+        if formula is None:
+            return None
+        if not len(wrong := np.flatnonzero(table.misfits(formula))):
+            return _pruned(table, formula)
         kept = np.union1d(kept, wrong[:: 1 + len(wrong) // 100])
     return None
 
@@ -38,7 +42,8 @@ def condition(table: Positions, atoms: Iterable[Tree], splits: Sequence[Tree] = 
 def piecewise(table: Positions, terms: Sequence[Tree], atoms: Sequence[Tree] = ()) -> Tree | None:
     """A table of numbers, as a few of `terms` with the conditions under which each is right."""
     right = np.array([~table.misfits(term) for term in terms])
-    pieces, left = [], np.ones(len(table), bool)
+    pieces: list[int] = []
+    left = np.ones(len(table), bool)
     while left.any():
         best = int(np.argmax((right & left).sum(1)))
         if len(pieces) > _CASES or not (right[best] & left).any():
@@ -52,6 +57,21 @@ def piecewise(table: Positions, terms: Sequence[Tree], atoms: Sequence[Tree] = (
             return None
         formula, covered = chosen(test, terms[piece], formula), covered | right[piece]
     return formula
+
+
+def _pruned(table: Positions, formula: Tree) -> Tree:
+    """With no bound that the rest of the formula makes needless."""
+    for part in walk(formula):
+        match part:
+            case Apply("and", (Apply(">=" | ">", (Name(), Number())), *rest)):
+                shorter = _replaced(formula, part, both(*rest))
+                if table.fits(shorter):
+                    return _pruned(table, shorter)
+    return formula
+
+
+def _replaced(tree: Tree, old: Tree, new: Tree) -> Tree:
+    return new if tree == old else with_children(tree, lambda child: _replaced(child, old, new))
 
 
 def _edges(table: Positions) -> list[Tree]:
@@ -93,6 +113,7 @@ class _Joiner:
         self._rows = np.concatenate([rows, ~rows])
         weights = np.array([weight(atom) for atom in self._atoms])
         self._weights = np.concatenate([weights, weights + 0.5])
+        self._steps = 0
         self._splits = [(split, _packed(sample.of(split, seen))) for split in splits]
 
     def best(self, yes: Array, no: Array, cases: int = _CASES) -> Tree | None:
@@ -101,7 +122,7 @@ class _Joiner:
             return formulas[0]
         partial = []
         for test, inside in self._splits:
-            if _count((yes | no) & inside) in (0, _count(yes | no)):
+            if self._steps > _STEPS or _count((yes | no) & inside) in (0, _count(yes | no)):
                 continue
             if then := self._without_cases(yes & inside, no & inside):
                 otherwise = self._without_cases(yes & ~inside, no & ~inside)
@@ -144,13 +165,14 @@ class _Joiner:
 
     def _disjunction(self, yes: Array, no: Array) -> Tree | None:
         """Conjunctions that between them cover `yes`, each grown by Quinlan's rule of gain."""
-        covered, left = [], yes
+        covered: list[Array] = []
+        left = yes
         while left.any():
             inside, wrong, rows, weights = left, no, self._rows, self._weights
             # A conjunction that covers less than this leaves too much to the others.
             enough = _count(left) / (_CLAUSES - len(covered) + 1)
             for _ in range(_ATOMS):
-                good = _count(rows & inside)
+                good, self._steps = _count(rows & inside), self._steps + len(rows)
                 rows, weights, good = (each[good >= enough] for each in (rows, weights, good))
                 bad = _count(rows & wrong)
                 before = _count(inside) / _count(inside | wrong)

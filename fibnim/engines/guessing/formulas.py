@@ -159,8 +159,8 @@ def weight(tree: Tree) -> int:
             return 1 + len(pattern.text) // 2 + weight(term)
         case Apply("min" | "max", (Apply("min" | "max") as rest, Name())):
             return weight(rest)
-        case Apply("or", parts) if term := _listed_term(tree):
-            return 2 + len(parts) + weight(term)
+        case Apply("or", parts) if listed := _listed_term(tree):
+            return 2 + len(parts) + weight(listed)
     return 1 + sum(map(weight, children(tree)))
 
 

@@ -15,6 +15,7 @@ from fibnim.engines.learning.screen import ranked
 from fibnim.language.tree import Name, Tree, apply
 from fibnim.numerals.numeration import Numeration, read_numeration
 
+_OFTEN = 0.15
 _MODULI, _NUMERATIONS, _SCREENED = 3, 3, 4_096
 
 
@@ -66,11 +67,13 @@ def remainders(table: Positions) -> list[list[Tree]]:
     slices = np.moveaxis(table.box, axes, range(len(axes)))
     settings = np.argwhere((slices != UNKNOWN).reshape(*slices.shape[: len(axes)], -1).any(-1))
     periods = np.array([_period(slices[tuple(setting)]) for setting in settings])
-    scored = []
+    scored: list[tuple[float, int, Tree]] = []
     for *factors, constant in product(*[range(5)] * len(names), (0, 1, -1, 2, -2, 3, 4)):
         moduli = settings @ factors + constant
-        if any(factors) and moduli.min() > 0 and (share := np.mean(moduli == periods)) > 0.15:
-            scored.append((-share, len(scored), linear(zip(factors, names, strict=True), constant)))
+        if any(factors) and (share := np.mean((moduli == periods) & (moduli > 0))) > _OFTEN:
+            modulus = linear(zip(factors, names, strict=True), constant)
+            positive = modulus if moduli.min() > 0 else apply("max", modulus, 1)
+            scored.append((-float(share), len(scored), positive))
     best = [modulus for *_, modulus in sorted(scored)[:_MODULI]]
     return [[apply("%", heap, modulus) for heap in table.heaps] for modulus in best]
 

@@ -32,7 +32,7 @@ def covering_patterns(members: Array, others: Array, numeration: Numeration) -> 
     wanted, barred = (
         _bits(np.isin(np.arange(size), each[each >= _LEAST])) for each in (members, others)
     )
-    pieces = {}
+    pieces: dict[str, int] = {}
     for (tail, is_whole), heads in _patterns(numeration, size).items():
         fitting = {
             head: bits for head, bits in heads.items() if not bits & barred and bits & wanted
@@ -99,7 +99,8 @@ def _patterns(numeration: Numeration, size: int) -> dict[tuple[str, bool], dict[
     lengths = [((_ANY,) * m, (_ANY,) * r) for m in (1, 2, 3) for r in range(m)]
     found = {}
     for v, w in [*product(sorted({*_words(figures, 9), *runs}), _words(figures, 9)), *lengths]:
-        ends, end, bits = [], len(w), reading(w, 0, shorter[-1])
+        ends: list[tuple[int, int]] = []
+        end, bits = len(w), reading(w, 0, shorter[-1])
         while bits and (v or not ends):
             ends.append((end, bits))
             end, bits = end + len(v), reading(v, end, bits)

@@ -47,7 +47,8 @@ def _spellings(case: Positions, key: Tree, *, has_few: bool) -> list[Tree]:
 
 def _by_cases(table: Positions, key: Tree) -> Tree | None:
     keys = table.of(key)
-    left, cases = np.unique(keys), []
+    left = np.unique(keys)
+    cases: list[tuple[Tree, Positions]] = []
     while len(left):
         # A case that is met late is no pattern.
         if len(cases) == _CASES or (cases and left[0] * 2 > keys.max() > _CASES):

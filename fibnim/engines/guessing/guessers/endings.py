@@ -45,7 +45,7 @@ def guess(table: Positions) -> Iterator[Candidate]:
             yield Candidate(formula, heap_names(table))
 
 
-def _telling(sample: Positions, atoms: list[Tree]) -> list[Tree]:
+def _telling(sample: Positions, atoms: Sequence[Tree]) -> list[Tree]:
     """Those that are the same at all P-positions off the edges, and differ at many others."""
     seen: dict[int, Array] = {}
     inner = sample.where(np.min(list(sample.columns.values()), axis=0) > 1)
@@ -71,7 +71,7 @@ def _of_one_heap(table: Positions, numeration: Numeration) -> Iterator[Tree]:
         return
     # Past the last that is seen, a partner may lie outside the table.
     known = np.arange(numbers[-1]) if others else table.of(first)
-    endings = []
+    endings: list[tuple[int, int, Tree]] = []
     for wanted, offset in product((True, False), _OFFSETS):
         inside = np.isin(known, numbers) == wanted
         patterns = covering_patterns(known[inside] + offset, known[~inside] + offset, numeration)

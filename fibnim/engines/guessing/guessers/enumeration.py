@@ -22,7 +22,7 @@ from fibnim.engines.guessing.guessers import residues
 from fibnim.engines.guessing.positions import OPERATIONS, Array, Positions
 from fibnim.engines.guessing.quantities import numerations, ordered, remainders
 from fibnim.language.definedness import defined
-from fibnim.language.tree import Name, Number, Tree, apply, substitute
+from fibnim.language.tree import Apply, Name, Number, Tree, apply, conjuncts, substitute
 from fibnim.numerals.numeration import Numeration
 
 TERMS = 40_000
@@ -125,7 +125,16 @@ def _as_condition(table: Positions, sample: Positions, terms: list[_Term]) -> Tr
         )
         best = np.argsort(-scores, kind="stable")[:100]
         scored += [apply(op, terms[index].tree, bound) for index in best]
-    return condition(table, [both(defined(atom), atom) for atom in scored])
+    return condition(table, [_guarded(sample, atom) for atom in scored])
+
+
+def _guarded(sample: Positions, atom: Tree) -> Tree:
+    """False where it has no value, and with a difference spelt as a comparison."""
+    needed = [part for part in conjuncts(defined(atom)) if not sample.of(part).all()]
+    match atom:
+        case Apply(op, (Apply("-", sides), Number(0))):
+            atom = Apply(op, sides)
+    return both(*needed, atom)
 
 
 def _as_value(table: Positions, sample: Positions, terms: list[_Term]) -> Tree | None:

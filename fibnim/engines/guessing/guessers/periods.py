@@ -28,7 +28,7 @@ ABOUT = "periods"
 
 # A longer preperiod may have a period of its own.
 _EARLY = 40
-_REPEATS = 16
+_REPEATS, _RUN = 16, 7
 
 
 def suits(table: Positions) -> bool:
@@ -65,12 +65,16 @@ def repetition(values: Array) -> Repetition | None:
 
 def _formula(term: Tree, values: Array, of_truths: bool) -> Tree | None:
     found = repetition(values)
-    if found is None or found.period > limits.CONSTANT_TABLE:
+    if found is None or (found.period > limits.CONSTANT_TABLE and not of_truths):
         return None
     early = values[: found.preperiod]
-    if len(early) > _EARLY and (before := _formula(term, early, of_truths)):
+    if len(early) > max(_EARLY, found.period) and (before := _formula(term, early, of_truths)):
         usual = _usual(term, _cycle(values, found), found, of_truths)
         return chosen(apply("<", term, len(early)), before, usual)
+    # Each change of value would take at least half a number to write.
+    changes = np.count_nonzero(np.diff(values[: len(early) + found.period]))
+    if changes > 2 * limits.CONSTANT_TABLE:
+        return None
     return (_set if of_truths else _function)(term, values, found)
 
 
@@ -83,7 +87,7 @@ def _cycle(values: Array, found: Repetition) -> Array:
     laps = -(-found.preperiod // found.period)
     at = np.arange(found.period) + laps * found.period
     at -= found.period * (at >= len(values))
-    return values[at] - found.rise * (at // found.period)  # type: ignore[no-any-return]
+    return values[at] - found.rise * (at // found.period)
 
 
 def _shortest(*spellings: Tree) -> Tree:
@@ -104,9 +108,16 @@ def _set(term: Tree, values: Array, found: Repetition) -> Tree:
 
 
 def _listed(term: Tree, numbers: Array) -> Tree:
-    if len(numbers) > 1 and numbers[-1] == len(numbers) - 1:
+    """A long run of numbers is given by its ends."""
+    runs = np.split(numbers, np.flatnonzero(np.diff(numbers) > 1) + 1)
+    if len(numbers) > 1 and not runs[1:] and numbers[0] == 0:
         return apply("<=", term, int(numbers[-1]))
-    return among(term, numbers)
+    spans = [
+        both(*[apply("<=", int(run[0]), term)] * int(run[0] > 0), apply("<=", term, int(run[-1])))
+        for run in runs
+        if len(run) >= _RUN
+    ]
+    return either(*spans, among(term, (n for run in runs if len(run) < _RUN for n in run)))
 
 
 def _residues(term: Tree, cycle: Array) -> Tree:
@@ -115,7 +126,7 @@ def _residues(term: Tree, cycle: Array) -> Tree:
         return TRUE if len(inside) else FALSE
     residue = apply("%", term, len(cycle))
     if len(inside) > 3 and len(inside) > 2 * len(outside):
-        return negated(among(residue, outside))
+        return negated(_listed(residue, outside))
     return among(residue, inside) if len(inside) < 4 else _listed(residue, inside)
 
 
@@ -145,7 +156,7 @@ def _spellings(term: Tree, cycle: Array, found: Repetition) -> Iterator[Tree]:
         yield linear([(rise, term)], int(cycle[0]))
     if rise == 0:
         yield table_entry(cycle, residue)
-        for size in range(1, min(period, 50)):
+        for size in range(1, period):
             if np.array_equal(cycle, steps // size):
                 yield divided(residue, size)
             if np.array_equal(cycle, steps % size):
