@@ -41,6 +41,15 @@ def test_both_solvers_answer_and_name_their_versions():
     assert all(answer.version[0].isdigit() for answer in answers)
 
 
+def test_a_solver_imports_nothing_from_the_current_folder(monkeypatch, tmp_path):
+    for module in ("json", "z3", "cvc5"):
+        (tmp_path / f"{module}.py").write_text("raise SystemExit")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.syspath_prepend(tmp_path)
+    solvers.stop_solvers()
+    assert [answer.status for answer in ask(Query(UNSAT))] == ["unsat", "unsat"]
+
+
 def test_the_resource_limit_ends_a_hard_query():
     answers = ask(Query(CUBES, share_of_effort=0.001))
     assert [answer.status for answer in answers] == ["unknown", "unknown"]

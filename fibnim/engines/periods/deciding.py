@@ -110,9 +110,9 @@ def _by_formulas(question: Question) -> Evidence | Declined:
             match getattr(task.evidence([task.run(0)]), "grounds", None):
                 case Proved(theorem) if not theorem.lemmas:
                     whole = check(goal, Substitution(theorem.certificate), lemmas)
-                    used = (each.certificate for each in lemmas)
+                    proofs = (each.certificate for each in lemmas)
                     tables = {
-                        t.game: t for c in used if isinstance(c, Periodicity) for t in c.tables
+                        t.game: t for c in proofs if isinstance(c, Periodicity) for t in c.tables
                     }
                     return _proved(whole, list(tables.values()), "automata decided the rest")
                 case Refuted(refutation, case):
