@@ -87,7 +87,9 @@ def test_an_altered_or_missing_guess_is_refused(proof):
     goal, certificate = proof
     *earlier, guess = certificate.setting.guesses
     forged = [replace(guess, automaton=altered(guess.automaton, state)) for state in range(3)]
-    forged.append(replace(guess, automaton=replace(guess.automaton, radix=3)))
+    malformed = replace(guess, automaton=replace(guess.automaton, radix=3))
+    with pytest.raises(NotProved, match="is no automaton"):
+        Session(TWO, replace(certificate.setting, guesses=(*earlier, malformed)))
     for last in [(), (guess, guess), *((each,) for each in forged)]:
         setting = replace(certificate.setting, guesses=(*earlier, *last))
         with pytest.raises(NotProved):

@@ -183,6 +183,15 @@ def test_linear_atoms(numeration, kinds):
             assert answer(machine_of(atom, system), word) == meant, (atom, case)
 
 
+@pytest.mark.parametrize(("spec", "kind"), [("1,5:1,1", "shift"), ("pell", "numerator")])
+@pytest.mark.parametrize("times", [9, -9])
+def test_a_sum_is_not_settled_while_an_excess_can_bring_it_back(spec, kind, times):
+    system = numeral_system(read_numeration(spec))
+    for n in range(40):
+        atom = Linear(((kind, "a", times),), "==", times * measured(system, kind, n))
+        assert answer(machine_of(atom, system), [0, *system.word([n])])
+
+
 @every_numeration
 def test_no_numeral_counts_for_more_than_its_ceiling(numeration):
     system = numeral_system(numeration)

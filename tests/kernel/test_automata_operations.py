@@ -163,12 +163,33 @@ def test_compiled_and_plain_loops_agree(monkeypatch):
 
 
 def test_a_sum_too_large_for_numpy_is_left_to_plain_integers():
-    def built(times):
-        atom = Linear((("value", "0", times),), "<=", 4 * times)
+    def built(times, constant):
+        atom = Linear((("value", "0", times),), "<=", constant)
         return frontiers.built(TERNARY, Satisfying(atom, (0,), True), TERNARY.valid)
 
-    assert minimal(built(2**50)) == minimal(built(1))
-    assert built(2**60) is None
+    assert minimal(built(2**50, 2**52)) == minimal(built(1, 4))
+    assert built(2**60, 1) is built(1, 2**60) is None
+
+
+def test_sets_whose_codes_pass_32_bits_are_kept_apart():
+    size, top = 5_000, 3**12 - 1
+    rows = [{top - state % 2: (state + 1) % size} for state in range(size)]
+    table, whole = from_rows(3, 12, rows, {7}), Project(tuple(range(12)))
+    assert frontiers.built(TERNARY, whole, table) == table
+
+
+@pytest.mark.parametrize(("states", "by_frontiers"), [(100, False), (500, True)])
+def test_only_a_large_step_is_checked_by_frontiers(monkeypatch, states, by_frontiers):
+    ring, asked = from_rows(3, 1, [{0: (n + 1) % states} for n in range(states)], {0}), []
+    monkeypatch.setattr(frontiers, "built", lambda *given: asked.append(given))
+    CheckedOperations(TERNARY).admit([Step(Meet((0,)), (ring, ring), ring)])
+    assert bool(asked) == by_frontiers
+
+
+@pytest.mark.parametrize(("radix", "most"), [(2, 12), (3, 12), (4, 10), (10, 6), (16, 5)])
+def test_an_alphabet_has_a_limit(radix, most):
+    allowed = [width for width in range(15) if empty(radix, width).is_well_formed(radix, width)]
+    assert allowed == list(range(most + 1))
 
 
 @pytest.mark.parametrize(
@@ -200,6 +221,7 @@ def test_a_result_is_known_only_from_a_step_or_from_building_it():
         checker.apply(Within((0,), False), ODD, ODD)
     assert checker.unaided.apply(Within((0,), False), ODD, ODD) == empty(3, 1)
     assert checker.apply(Within((0,), False), ODD, ODD) == empty(3, 1)
+    assert checker.unaided.built == 1
 
 
 @pytest.mark.parametrize(

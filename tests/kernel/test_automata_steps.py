@@ -88,6 +88,7 @@ def test_a_rule_that_would_change_the_meaning_is_refused(rule, allowed, forbidde
     [
         lambda: projecting(begun("a", ORDERED, A, done=2)),
         lambda: begun("", A, B, done=2).closed(),
+        lambda: (state := begun("", A, done=1)).project(state.relations[0], ("a", "a")),
         lambda: begun("", A).apply(A, Relation(("a",), SYSTEM.valid)),
         lambda: Conjunction(planner(), Block(("a",), (A,)), Relation(("a",), SYSTEM.valid)),
         lambda: begun("", Not(block := Block(("a",), (A,)))).split(block, B),
