@@ -65,7 +65,8 @@ def arguments(unknown: Unknown, lemmas: Sequence[Theorem]) -> Iterator[tuple[str
     if unknown.view is View.LEVEL:
         yield BY_OPTIONS, agreement(guess, has_the_value(unknown, here), valued)
     elif unknown.is_truth:
-        for cap in caps_of(game):
+        # A guess for one cap says nothing of the cap below it.
+        for cap in (name for name in caps_of(game) if name in unknown.names):
             yield raising(cap), _raising(game, cap, guess, valued, wanted)
     if played := played_alike(unknown, lemmas):
         yield SAME_OPTIONS, agreement(guess, played, valued)
@@ -83,7 +84,9 @@ def has_the_value(unknown: Unknown, position: Part) -> Tree:
 
 def played_alike(unknown: Unknown, lemmas: Sequence[Theorem]) -> Tree | None:
     """A call of `wins` that says the same as a game's winners, if a lemma shows that."""
-    if lemmas and unknown.game is not None and unknown.subject == unknown.game.wins:
+    # The rule's own game would be compared with the very guess that is being checked.
+    is_other = unknown.subject != played_function("wins")
+    if lemmas and is_other and unknown.game is not None and unknown.subject == unknown.game.wins:
         for call, statement in likenesses(unknown.game):
             if proves(lemmas, statement):
                 return call
