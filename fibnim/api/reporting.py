@@ -144,7 +144,7 @@ def check_report(
     is_same = partial(same_statement, opened, {row.claim.name: row for row in plan.shown})
     differences = [*fact_differences(stored, fresh, is_same), *edits(folder, stored)]
     if [file.meaning() for file in opened] != [copy.meaning() for copy in copies]:
-        differences.append("the claim files say something else than when it was written")
+        differences.append("a claim or game in the files has changed since it was written")
     if stored["format"] == 1:
         notes.append("The report has format 1, so only the verdicts of its pages were compared.")
     run = replace(run, notes=(*run.notes, *notes))
