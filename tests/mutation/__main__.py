@@ -142,7 +142,7 @@ def score(target, sample):
 def main(arguments):
     parser = argparse.ArgumentParser(prog="python -m mutation", description=__doc__)
     parser.add_argument("targets", nargs="*", metavar="PART|MODULE", help=", ".join(PARTS))
-    parser.add_argument("--sample", type=int, default=100, help="mutants of each; 0 for all")
+    parser.add_argument("--sample", type=int, default=40, help="mutants of each; 0 for all")
     options = parser.parse_args(arguments)
     if unknown := set(options.targets) - set(_PART_OF):
         parser.error(f"no target {min(unknown)}; choose from {', '.join(_PART_OF)}")

@@ -36,7 +36,7 @@ class Trial:
         self._sample, self.mutants = sample, 0
         self._lines_run = defaultdict(set)
         self._seconds = {}
-        self._parent = None
+        self._parent, self._process = None, os.getpid()
         self._between_tests = lambda: None
         # The solvers stay with the parent, which remembers their answers for every fork.
         ask = solvers.ask
@@ -149,5 +149,8 @@ class Trial:
 
     def _ask_parent(self, query, names=solvers.SOLVERS):
         code = "\n".join(line for line in query.text.split("\n") if not line.startswith(";"))
-        self._parent.send(("asks", replace(query, text=code), tuple(names)))
+        query = replace(query, text=code)
+        if os.getpid() == self._process:
+            return [self._answer(query, name) for name in names]
+        self._parent.send(("asks", query, tuple(names)))
         return self._parent.recv()
