@@ -90,9 +90,9 @@ def test_lean_refuses_a_wrong_solution_and_a_right_one_under_altered_moves():
     right = proof_of(game_goal(TAKING.format(3), solution))
     wrong = game_goal(TAKING.format(3), solution.replace("== 0", "== 1")).statement
     altered = game_goal(TAKING.format(4), solution).statement
-    periodic = game_goal('octal = "0.77"', "g_grundy(n + 84) == g_grundy(n + 72)")
-    kayles = lean_proof(periodic, [prove_by_periods(periodic)], None)
-    ((key, period),) = kayles.hints.guesses.items()
+    periodic = game_goal('octal = "0.5"', "g_grundy(n + 2) == g_grundy(n)")
+    pins = lean_proof(periodic, [prove_by_periods(periodic)], None)
+    ((key, period),) = pins.hints.guesses.items()
     miscounted = replace(period, values=(*period.values[:-1], period.values[-1] ^ 1))
 
     def again(name, proof, hints=None, **change):
@@ -109,7 +109,7 @@ def test_lean_refuses_a_wrong_solution_and_a_right_one_under_altered_moves():
             again("altered", right, statement=altered),
             forged("wrong_forged", wrong),
             forged("altered_forged", altered),
-            again("miscounted", kayles, replace(kayles.hints, guesses={key: miscounted})),
+            again("miscounted", pins, replace(pins.hints, guesses={key: miscounted})),
             again("nonlinear", proof_of(goal_of("n >= 0")), statement=read_statement("n * m >= 0")),
         ]
     )
@@ -119,7 +119,7 @@ def test_lean_refuses_a_wrong_solution_and_a_right_one_under_altered_moves():
         check(game_goal(TAKING.format(4), solution), passed)
     assert outcomes.pop("claim_nonlinear").note == NO_THEOREM
     assert {each.note for each in outcomes.values()} == {REFUSED}
-    causes = {"wrong": "false", "altered": "false", "miscounted": "decide"}
+    causes = {"wrong": "false", "altered": "false", "miscounted": "parameter 'more'"}
     for name, outcome in outcomes.items():
         assert causes.get(name.removeprefix("claim_"), "(kernel)") in outcome.reason
 

@@ -56,7 +56,7 @@ def reportLemmas (find : Constants) (library : List (Name × ModuleData)) (passe
   for (_, data) in library do
     for info in data.constants do
       unless info matches .thmInfo _ do continue
-      if passed then modify (·.insertIfNew info.name [``propext, ``Classical.choice, ``Quot.sound])
+      if passed then modify (·.insert info.name [``propext, ``Classical.choice, ``Quot.sound])
       else for used in ← axiomsUnder find info.name do IO.println s!"lemma {info.name} {used}"
 
 def main (arguments : List String) : IO Unit := do
@@ -76,8 +76,7 @@ def main (arguments : List String) : IO Unit := do
     ![`Init, `Std, `Lean].contains module.getRoot
   let find name := new[name]? <|> env.find? name
   StateRefT'.run' (s := {}) do
-    report find library
     reportLemmas find library (arguments.contains "--passed")
-    report find added
+    report find (library ++ added)
   try discard (env.replay new); IO.println "replayed"
   catch refusal => IO.println s!"refused {(toString refusal).replace "\n" " "}"
