@@ -125,7 +125,10 @@ def discover(
     except KeyboardInterrupt as stop:
         if type(stop) is not KeyboardInterrupt:
             raise
-        raise DiscoveryInterrupted(_discovery(search, None)) from None
+        best = _discovery(search, None)
+        if best.verdict is Verdict.UNKNOWN:
+            best = replace(best, words="the search was stopped before it found a solution.")
+        raise DiscoveryInterrupted(best) from None
     found = _discovery(search, diagram)
     if folder is None:
         return found

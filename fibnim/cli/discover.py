@@ -11,7 +11,6 @@ from fibnim.cli.output import progress_bar, say_json, say_wrapped
 
 if TYPE_CHECKING:
     from fibnim.api.discovering import Discovery
-    from fibnim.claims.verdicts import Evidence
 
 _SHOWN = 10
 
@@ -124,16 +123,14 @@ def _lines(found: "Discovery") -> Iterator[str]:
         shown = found.values[: 2 * _SHOWN] or [_position(each) for each in found.first[:_SHOWN]]
         more = ", ..." * (len(found.first) > len(shown))
         yield f"  {found.heading}: {', '.join(map(str, shown))}{more}"
-    for result in found.results:
-        if result.verdict in ("proved", "checked"):
-            lean = [each for each in result.evidence if each.engine == "lean"]
-            for each in dict.fromkeys(map(_evidence, [result.decisive, *lean])):
-                yield f"  {each}"
+    evidence = [
+        each
+        for result in found.results
+        for each in result.evidence
+        if result.verdict != "refuted" and (each is result.decisive or each.engine == "lean")
+    ]
+    yield from dict.fromkeys(f"  {e.engine}: {e.verdict}, {e.summary}" for e in evidence)
     yield from found.notes
-
-
-def _evidence(evidence: "Evidence") -> str:
-    return f"{evidence.engine}: {evidence.verdict}, {evidence.summary}"
 
 
 def _search(found: "Discovery") -> Iterator[str]:
