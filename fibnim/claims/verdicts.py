@@ -4,10 +4,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from fractions import Fraction
+from math import prod
 from typing import Any, NoReturn, Protocol
 
 from fibnim.answers import NotYesOrNo
 from fibnim.errors import Exit, InternalError
+from fibnim.integers import from_decimal
 
 
 class Verdict(StrEnum):
@@ -123,7 +125,7 @@ class Result(NotYesOrNo):
 
     @property
     def decisive(self) -> Evidence:
-        """The evidence that sets the verdict. A wider proof, or a smallest witness, wins."""
+        """It sets the verdict. A wider proof or check, or a smallest witness, wins."""
         return min(self.evidence, key=lambda each: (_rank(each), _narrowness(each)))
 
     @property
@@ -186,5 +188,8 @@ def _rank(evidence: Evidence) -> int:
 def _narrowness(evidence: Evidence) -> int:
     if evidence.counterexample is not None:
         return not evidence.counterexample.smallest
+    box = evidence.scope.get("ranges")
+    if evidence.verdict is Verdict.CHECKED and isinstance(box, dict):
+        return -prod(from_decimal(high) - from_decimal(low) + 1 for low, high in box.values())
     theorem = getattr(evidence.grounds, "theorem", None)
     return 0 if theorem is None else int(theorem.scope)

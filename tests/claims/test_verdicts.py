@@ -24,6 +24,13 @@ def test_the_verdict_is_the_strongest_evidence(strongest):
         assert result(stronger, weaker).verdict == result(weaker, stronger).verdict == stronger
 
 
+def test_the_check_that_went_furthest_sets_the_bound():
+    near, far = (
+        Evidence("any", Verdict.CHECKED, "", {"ranges": {"n": ["1", end]}}) for end in ("9", "10")
+    )
+    assert result(near, far).decisive is result(far, near).decisive is far
+
+
 def test_an_undefined_value_outranks_support_but_not_a_refutation():
     for other in ("checked", "sampled", "vacuous", "unknown"):
         assert result(other, UNDEFINED).decisive is UNDEFINED

@@ -6,7 +6,7 @@ The provers run with no sweep beside them, so only the kernel stands between a f
 import json
 from contextlib import suppress
 from functools import cache, reduce
-from itertools import combinations_with_replacement, count, product
+from itertools import count, product
 from operator import xor
 
 from oracle import UNDEFINED, OutOfReach
@@ -139,9 +139,8 @@ def _octal_options(code, heap):
             yield ()
         if figure & 2 and left > 0:
             yield ((left,),)
-        for pair in combinations_with_replacement(range(1, left), 2) if figure & 4 else ():
-            if sum(pair) == left:
-                yield tuple((part,) for part in pair)
+        for part in range(1, left // 2 + 1) if figure & 4 else ():
+            yield (part,), (left - part,)
 
 
 def _candidates(random, names):
