@@ -50,6 +50,7 @@ THEORY = theory_of(
     "odd(n) = n > 0 and not odd(n - 1)",
     "same(a, b) = a == b if min(a, b) == 0 else same(a - 1, b - 1)",
     "par(n) = 0 if n == 0 else 1 - par(n - 1)",
+    "fifth(n) = 0 if n == 0 else (fifth(n - 1) + 1) % 5",
     "G(n) = 0 if n == 0 else n - G(G(n - 1))",
     "mex(n) = min(v for v in count() if all(mex(n - t) != v for t in range(1, 3) if t <= n))",
 )
