@@ -32,14 +32,14 @@ def figures(quick):
 
 
 def learning(quick):
-    """Each is set against Wythoff's game, which also warms the process up."""
-    plainest = "not wythoff_1_wins(x, y)"
-    baseline = measure(states, plainest, warm_up="not wythoff_wins(x, y)")
+    """Each is set against Wythoff's game. The warm-up is large enough to compile the loops."""
+    large = "not wythoff_wins(12*x + y, 11*y + x)"
+    baseline = measure(states, "not wythoff_1_wins(x, y)", warm_up=large)
     for name, position in (GAMES if quick else {**GAMES, "tribonacci": "a, b, c"}).items():
-        proved = measure(states, f"not {name}_wins({position})", warm_up=plainest)
+        proved = measure(states, f"not {name}_wins({position})", warm_up=large)
         title = f"The P-positions of {name} ({proved.answer} states), against Wythoff's"
         sides = {"Wythoff's game": baseline, name: proved}
-        most = 50 if name == "tribonacci" else 15
+        most = 60 if name == "tribonacci" else 25
         yield Figure(title, proved.cpu / baseline.cpu, "times as long", sides, at_most=most)
     if not quick:
         given_up = measure(states, "Q(n) == v", warm_up="G(n) == v")

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from fibnim.claims.verdicts import Evidence, Verdict
+from fibnim.claims.verdicts import Evidence
 from fibnim.engines.engine import Attempt, Declined, Question, Task
 from fibnim.kernel.theorem import Goal
 from fibnim.language.tree import Source
@@ -12,10 +12,6 @@ from fibnim.language.tree import Source
 
 @dataclass(frozen=True)
 class AutomataEngine:
-    name = "automata"
-    best = Verdict.PROVED
-    takes_lemmas = False
-
     def plan(self, question: Question, earlier: Sequence[Evidence]) -> list[Task] | Declined:
         if question.every_factor and question.statement.sources - {Source.OTHER_GAME}:
             return []

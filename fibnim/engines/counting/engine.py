@@ -27,8 +27,6 @@ _LEAST = "the smallest such case"
 @dataclass(frozen=True)
 class CountingEngine:
     name = "automata"
-    best = Verdict.PROVED
-    takes_lemmas = False
 
     def plan(self, question: Question, earlier: Sequence[Evidence]) -> list[Task]:
         settled = any(e.engine == self.name and e.verdict in _SETTLED for e in earlier)
