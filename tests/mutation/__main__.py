@@ -45,7 +45,7 @@ PARTS = {
     ),
     "steps": (
         _in("kernel.automata", "conjunction checker session certificate"),
-        "kernel/test_automata_steps.py automata/test_forgeries.py",
+        "kernel/test_automata_steps.py automata/test_forgeries.py kernel/test_forged_guesses.py",
     ),
     "operations": (
         _in("kernel.automata", "automaton products frontiers operations"),
@@ -53,18 +53,19 @@ PARTS = {
     ),
     "machines": (
         _in("kernel.automata", "rule_numerals growth numerals slopes machines"),
-        "kernel/test_automata_machines.py",
+        "kernel/test_automata_machines.py kernel/test_numeral_bounds.py",
     ),
     "lowering": (
         _in(
             "kernel.automata",
             "formula forms arithmetic functions lowering loops relations roots finite extremes",
         ),
-        "kernel/test_automata_forms.py",
+        "kernel/test_automata_forms.py kernel/test_few_values.py",
     ),
     "guesses": (
         _in("kernel.automata", "recursion games calls unknowns") + " language.mex",
-        "kernel/test_automata_recursion.py learning/test_obligations.py",
+        "kernel/test_automata_recursion.py learning/test_obligations.py "
+        "kernel/test_forged_guesses.py",
     ),
     "counting": (
         _in("kernel.counting", "certificate checker graphs paths powers products runs spans")
@@ -74,7 +75,7 @@ PARTS = {
     ),
     "periods": (
         _in("kernel.periods", "cases certificate checker moves progressions tables"),
-        "periods/test_checker.py",
+        "periods/test_checker.py kernel/test_period_progressions.py",
     ),
     "solutions": (
         "kernel.solution kernel.substitution kernel.smt.residues kernel.induction.arithmetic",
