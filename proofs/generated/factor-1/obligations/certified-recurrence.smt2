@@ -1,4 +1,4 @@
-; certified-recurrence: not k >= 1 or k >= 0 and k - 1 >= 0 and digit(k) == digit(k - 1) + digit(k - 1) and lag == 1 and start == 1
+; certified-recurrence: not (k >= 1) or (k >= 0 and k - 1 >= 0 and digit(k) == digit(k - 1) + digit(k - 1) and lag == 1 and start == 1)
 (set-logic QF_UFLIRA)
 (declare-fun $k () Int)
 (declare-fun digit (Int) Int)

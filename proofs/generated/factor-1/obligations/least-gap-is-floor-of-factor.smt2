@@ -1,4 +1,4 @@
-; least-gap-is-floor-of-factor: heap >= 0 and (not terms(heap) >= 2 or heap >= 0 and terms(heap) >= 2 and (not gap(heap) >= floor(factor) or floor(factor) + 2 >= 0 and terms(floor(factor) + 2) >= 2) and gap(heap) >= floor(factor) and gap(floor(factor) + 2) == floor(factor))
+; least-gap-is-floor-of-factor: heap >= 0 and (not (terms(heap) >= 2) or (heap >= 0 and terms(heap) >= 2 and (not (gap(heap) >= floor(factor)) or (floor(factor) + 2 >= 0 and terms(floor(factor) + 2) >= 2)) and gap(heap) >= floor(factor) and gap(floor(factor) + 2) == floor(factor)))
 (set-logic QF_UFLIRA)
 (declare-fun $heap () Int)
 (declare-fun factor () Real)

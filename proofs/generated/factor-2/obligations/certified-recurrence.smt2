@@ -1,4 +1,4 @@
-; certified-recurrence: not k >= 2 or k >= 0 and k - 1 >= 0 and k - 2 >= 0 and digit(k) == digit(k - 1) + digit(k - 2) and lag == 2 and start == 2
+; certified-recurrence: not (k >= 2) or (k >= 0 and k - 1 >= 0 and k - 2 >= 0 and digit(k) == digit(k - 1) + digit(k - 2) and lag == 2 and start == 2)
 (set-logic QF_UFLIRA)
 (declare-fun $k () Int)
 (declare-fun digit (Int) Int)

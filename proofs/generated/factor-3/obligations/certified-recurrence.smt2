@@ -1,4 +1,4 @@
-; certified-recurrence: not k >= 5 or k >= 0 and k - 1 >= 0 and k - 4 >= 0 and digit(k) == digit(k - 1) + digit(k - 4) and lag == 4 and start == 5
+; certified-recurrence: not (k >= 5) or (k >= 0 and k - 1 >= 0 and k - 4 >= 0 and digit(k) == digit(k - 1) + digit(k - 4) and lag == 4 and start == 5)
 (set-logic QF_UFLIRA)
 (declare-fun $k () Int)
 (declare-fun digit (Int) Int)

@@ -1,4 +1,4 @@
-; certified-recurrence: not k >= 8 or k >= 0 and k - 1 >= 0 and k - 6 >= 0 and digit(k) == digit(k - 1) + digit(k - 6) and lag == 6 and start == 8
+; certified-recurrence: not (k >= 8) or (k >= 0 and k - 1 >= 0 and k - 6 >= 0 and digit(k) == digit(k - 1) + digit(k - 6) and lag == 6 and start == 8)
 (set-logic QF_UFLIRA)
 (declare-fun $k () Int)
 (declare-fun digit (Int) Int)

@@ -1,4 +1,4 @@
-; certified-recurrence: not k >= 4 or k >= 0 and k - 1 >= 0 and k - 3 >= 0 and digit(k) == digit(k - 1) + digit(k - 3) and lag == 3 and start == 4
+; certified-recurrence: not (k >= 4) or (k >= 0 and k - 1 >= 0 and k - 3 >= 0 and digit(k) == digit(k - 1) + digit(k - 3) and lag == 3 and start == 4)
 (set-logic QF_UFLIRA)
 (declare-fun $k () Int)
 (declare-fun digit (Int) Int)

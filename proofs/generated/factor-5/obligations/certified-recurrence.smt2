@@ -1,4 +1,4 @@
-; certified-recurrence: not k >= 10 or k >= 0 and k - 1 >= 0 and k - 8 >= 0 and digit(k) == digit(k - 1) + digit(k - 8) and lag == 8 and start == 10
+; certified-recurrence: not (k >= 10) or (k >= 0 and k - 1 >= 0 and k - 8 >= 0 and digit(k) == digit(k - 1) + digit(k - 8) and lag == 8 and start == 10)
 (set-logic QF_UFLIRA)
 (declare-fun $k () Int)
 (declare-fun digit (Int) Int)

@@ -1,4 +1,4 @@
-; certified-recurrence: not k >= 18 or k >= 0 and k - 1 >= 0 and k - 11 >= 0 and digit(k) == digit(k - 1) + digit(k - 11) and lag == 11 and start == 18
+; certified-recurrence: not (k >= 18) or (k >= 0 and k - 1 >= 0 and k - 11 >= 0 and digit(k) == digit(k - 1) + digit(k - 11) and lag == 11 and start == 18)
 (set-logic QF_UFLIRA)
 (declare-fun $k () Int)
 (declare-fun digit (Int) Int)

@@ -1,4 +1,4 @@
-; certified-recurrence: not k >= 9 or k >= 0 and k - 1 >= 0 and k - 5 >= 0 and digit(k) == digit(k - 1) + digit(k - 5) and lag == 5 and start == 9
+; certified-recurrence: not (k >= 9) or (k >= 0 and k - 1 >= 0 and k - 5 >= 0 and digit(k) == digit(k - 1) + digit(k - 5) and lag == 5 and start == 9)
 (set-logic QF_UFLIRA)
 (declare-fun $k () Int)
 (declare-fun digit (Int) Int)

@@ -1,4 +1,4 @@
-; certified-recurrence: not k >= 23 or k >= 0 and k - 1 >= 0 and k - 14 >= 0 and digit(k) == digit(k - 1) + digit(k - 14) and lag == 14 and start == 23
+; certified-recurrence: not (k >= 23) or (k >= 0 and k - 1 >= 0 and k - 14 >= 0 and digit(k) == digit(k - 1) + digit(k - 14) and lag == 14 and start == 23)
 (set-logic QF_UFLIRA)
 (declare-fun $k () Int)
 (declare-fun digit (Int) Int)

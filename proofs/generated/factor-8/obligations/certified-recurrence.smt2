@@ -1,4 +1,4 @@
-; certified-recurrence: not k >= 31 or k >= 0 and k - 1 >= 0 and k - 17 >= 0 and digit(k) == digit(k - 1) + digit(k - 17) and lag == 17 and start == 31
+; certified-recurrence: not (k >= 31) or (k >= 0 and k - 1 >= 0 and k - 17 >= 0 and digit(k) == digit(k - 1) + digit(k - 17) and lag == 17 and start == 31)
 (set-logic QF_UFLIRA)
 (declare-fun $k () Int)
 (declare-fun digit (Int) Int)
