@@ -86,7 +86,8 @@ _SLIPS = (
     (r"(?i)\b(?:for ?all|for every|for each)\b", _FOR_ALL),
     (r"(?i)\b(?:exists|for some)\b", _FOR_SOME),
     (r"\\", "LaTeX is not read; write <=, >=, != and * plainly"),
-    (r"(?<![\w.])0[0-9]", "leave out a number's leading zeros"),
+    (r"(?<![\w.])[0-9]{1,3}(?: [0-9]{3})+\b", "write a large number as 1_000, with no space"),
+    (r"(?<![\w.])(?<![0-9] )0[0-9]", "leave out a number's leading zeros"),
     (rf"(?<![\w.])(?!0[xob])[0-9]++(?![eE][-+]?[0-9]|_)(?: ?\(|(?!{_KEYWORD})[a-zA-Z]| [a-z]\b)"
      r"|\) ?\(|\)[0-9]|\) ?[a-z]\b|[\w)] floor\(", MULTIPLY),
 )  # fmt: skip

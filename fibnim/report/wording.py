@@ -100,7 +100,10 @@ def details(result: Result) -> Iterator[str]:
     yield from (shortened(f"where: {definition}") for definition in result.definitions)
     yield from (shortened(f"game: {_rules_of(game)}") for game in result.games)
     yield f"domain: {result.domain}"
-    found_by = (f"{e.engine}: {e.verdict}, {e.summary}" for e in result.evidence)
+    # Cases that all fall short of the premise add nothing to a proof.
+    idle = Verdict.VACUOUS if result.verdict is Verdict.PROVED else None
+    telling = (each for each in result.evidence if each.verdict is not idle)
+    found_by = (f"{each.engine}: {each.verdict}, {each.summary}" for each in telling)
     yield from map(shortened, dict.fromkeys(found_by))
     if (found := result.counterexample) is not None:
         if found.working:

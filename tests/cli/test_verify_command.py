@@ -181,7 +181,7 @@ def test_lean_evidence_belongs_to_a_statement_and_not_a_name(cli, tmp_path):
     assert theorems == {
         "pair-rule": [],
         "mine": ["pair_rule"],
-        "nim": ["nim_xor_rule"],
+        "nim": ["claim_nim"],
         "zeckendorf": [],
     }
     assert (ran.code, by_cell(ran)["nim", None]["verdict"]) == (0, "proved")

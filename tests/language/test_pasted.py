@@ -48,6 +48,7 @@ def test_what_has_one_meaning_is_read(pasted, plain):
         ("max(1,000, 5) > n", "1_000"),
         ("wins(n + 12,345, 5)", "12_345"),
         ("all(i < n for i in range(1,000,000))", "1_000_000"),
+        ("n < 1\u2009000", "1_000"),
         ("α*n > n", "factor"),
         ("β > 0", "beta"),
         ("⌊n*φ⌋ > n", "floor_phi(n)"),

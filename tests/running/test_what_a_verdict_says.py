@@ -91,3 +91,10 @@ def test_junit_has_times(cli, tmp_path):
 def test_a_far_position_is_settled_before_any_sweep(game, holds, ranges, engines):
     result = only(holds, from_file=game, ranges=ranges)
     assert (result.verdict, [each.engine for each in result.evidence]) == ("refuted", engines)
+
+
+def test_a_sweep_that_never_met_the_premise_is_not_shown_beside_a_proof(cli):
+    asked = "check", "n * 2 > 10**7", "--given", "n > 10**7", "--max-heap", 100, "--jobs", 1
+    assert "vacuous" in cli(*asked, "--engine", "exhaustive").out
+    proved = cli(*asked).out
+    assert (": proved" in proved, "vacuous" in proved) == (True, False)
