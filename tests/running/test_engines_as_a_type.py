@@ -91,7 +91,9 @@ def test_a_toy_engine_reaches_json_junit_and_the_report():
     assert results[2]["evidence"][0]["scope"] == {"declined": True}
     assert "lucky: sampled, it holds at 7" in junit_xml(run)
     document = json.loads((Path(__file__).parents[2] / "reports/report.json").read_text("utf-8"))
-    document["results"] += [{**each, "over_factors": False} for each in results]
+    document["results"] += [
+        {**each, "over_factors": False, "file": None, "indices": []} for each in results
+    ]
     page = markdown_page(document)
     assert "it holds at 7" in page
     assert "ones(n) == 3" in page
