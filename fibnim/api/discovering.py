@@ -261,8 +261,8 @@ def _with_formula(found: Discovery, search: FormulaSearch, best: FittedFormula) 
 def _with_period(found: Discovery, repeats: EventualPeriod) -> Discovery:
     said = f"values have period {repeats.period:,} from heap {repeats.preperiod:,} on"
     found = replace(found, period=repeats.period, preperiod=repeats.preperiod)
-    if found.grundy is not None:
-        return replace(found, words=f"{found.words} The {said}.")
     doubt = "" if repeats.result.verdict is Verdict.PROVED else f" That is {reach(repeats.result)}."
+    if found.grundy is not None:
+        return replace(found, words=f"{found.words} The {said}.{doubt}")
     words = f"the Grundy {said}, and are too many to write as a formula.{doubt}"
     return replace(found, verdict=repeats.result.verdict, words=words)

@@ -23,12 +23,12 @@ def first_positions(table: Positions) -> tuple[str, list[tuple[int, ...]], list[
         setting = settings[:, np.argmin(abs(settings - usual).sum(0))]
         pairs = zip(table.parameters, setting, strict=True)
         heading += ", at " + " and ".join(f"{name} = {value}" for name, value in pairs)
-        table = table.where(np.logical_and.reduce(settings == setting[:, None]))
+        table = table.where(abs(settings - setting[:, None]).sum(0) == 0)
     if table.of_truths:
         table = table.where(table.values)
     positions = np.array([table.columns[name] for name in heaps])
     if is_sorted:
-        kept = (np.diff(positions, axis=0) >= 0).all(0)
+        kept = np.flatnonzero((np.diff(positions, axis=0) >= 0).all(0))
         positions, table = positions[:, kept], table.where(kept)
     lowest = np.argsort(positions.sum(0), kind="stable")[:_TERMS]
     if not table.of_truths and len(lowest):
