@@ -37,7 +37,7 @@ class _StoredRows(Record, tag="automaton"):
 
 
 class _StoredPeriod(Record, tag="period"):
-    rules: tuple[tuple[_Small, Literal[0, 1, 2]], ...]
+    rules: tuple[tuple[_Small, Annotated[int, msgspec.Meta(ge=0, le=2)]], ...]
     values: Annotated[tuple[_Small, ...], msgspec.Meta(min_length=1, max_length=BUDGET)]
     period: _Small
 

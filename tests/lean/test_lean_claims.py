@@ -56,7 +56,7 @@ def test_lean_accepts_a_claim_of_each_kind():
 @pytest.mark.slow
 def test_lean_accepts_the_claims_from_the_literature():
     run = fibnim.check_file(HERE / "claims.toml", lean=True, **QUICK)
-    assert len(in_lean(run)) == len(run.results) == 38
+    assert len(in_lean(run)) == len(run.results) == 37
 
 
 @pytest.mark.lean

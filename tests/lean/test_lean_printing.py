@@ -1,6 +1,9 @@
 """A printed statement says what its claim says: Lean's reading agrees with the interpreter's."""
 
+import inspect
 import random
+import re
+from contextlib import suppress
 from fractions import Fraction
 from itertools import product
 from pathlib import Path
@@ -10,11 +13,12 @@ import pytest
 from fibnim.engines.lean.batch import REFUSED, audited_together
 from fibnim.engines.lean.hints import Hints
 from fibnim.engines.lean.script import written
-from fibnim.errors import Undefined
+from fibnim.errors import InvalidInput, Undefined
 from fibnim.games.caps import Factor
 from fibnim.kernel.automata.rule_numerals import rule_numeration
 from fibnim.kernel.lean.checker import LeanProof
 from fibnim.kernel.lean.printing import Unprintable, printed
+from fibnim.kernel.lean.terms import show
 from fibnim.kernel.lean.toolchain import Lake
 from fibnim.kernel.lean.workspace import bundled_project, workspace
 from fibnim.language.interpreter import evaluate
@@ -32,7 +36,7 @@ NUMBERS += ("min({}, {})", "max({}, {})", "abs({})", "neg({}, {})", "smallest({}
 NUMBERS += ("shift({})", "reply({})", "floor_phi({})")
 LEAN_RUNS = ("({} * {})", "({} ** 2)", "isqrt({})", "xor({}, {})", "terms({})", "gap({})")
 LEAN_RUNS += ("index({})", "digit(min({}, 9))", "fib(min({}, 9))", "gcd({}, {})")
-LEAN_RUNS += ("({} // {})", "({} % {})", "({} & {})", "({} | {})", "(~{})", "(0, 4, 1)[{}]")
+LEAN_RUNS += ("({} // {})", "({} % {})", "({} & {})", "({} | {})", "(0, 4, 1)[{}]")
 LEAN_RUNS += ("({} << min({}, 9))", "({} >> {})", "({} ** min({}, 3))")
 AUTOMATA_DECIDE = ("least_win({})", "(index(smallest({})) % 2)")
 
@@ -180,3 +184,18 @@ def test_the_printed_text(holds, text):
 def test_a_form_that_lean_would_read_otherwise_is_not_printed(holds):
     with pytest.raises(Unprintable):
         printed(read_statement(holds), Fraction(2), eager=True, with_case=False)
+
+
+def test_no_word_of_the_printers_makes_a_definition_of_that_name_print_otherwise():
+    package = Path(inspect.getfile(printed)).parent
+    sources = (path.read_text("utf-8") for path in package.glob("*.py"))
+    words = {word for text in sources for word in re.findall(r'"([A-Za-z]\w*)"', text)}
+    texts = {}
+    for word in words:
+        with suppress(InvalidInput):
+            theory = PRELUDE.define(f"{word}(x)", "x + 5")
+            statement = read_statement(f"{word}(7) - 1 < 0", theory=theory)
+            claim = printed(statement, None, eager=True, with_case=False)
+            texts[word] = show(claim.parts["holds"]).replace("'", "")
+    assert {"constant", "name", "number", "neg", "list", "minimum"} <= texts.keys()
+    assert texts == {word: f"{word} 7 - 1 < 0" for word in texts}

@@ -233,8 +233,9 @@ class _Script:
             raise NoLeanProof("Lean's checker takes one residue by a modulus that varies")
         (residue,) = residues
         body, binders = replaced(formula, {residue: name("r")}), f"({' '.join(names)} : Int)"
-        heads = [self._function(False, each, names) for each in residue.args]
-        halves = ask.by_residue(*heads, self._function(truth, body, ("r", *names)), truth=truth)
+        number, divisor = (self._function(False, each, names) for each in residue.args)
+        given_residue = self._function(truth, body, ("r", *names))
+        halves = ask.by_residue(number, divisor, given_residue, truth=truth)
         top, modulus, function = (
             f"Curried.at (size := {len(scope)}) fun {binders} => {show(each)}"
             for each in (*residue.args, body)

@@ -73,8 +73,8 @@ def _shown(whole: Term) -> tuple[str, int]:
     if head in ("∀", "∃"):
         return f"{head} {whole.name} : Int, {show(args[0])}", 0
     if whole.name:
-        *first, body = args
-        function = " ".join([head, *(show(arg, _ATOM) for arg in first)])
+        *ends, body = args
+        function = " ".join([head, *(show(arg, _ATOM) for arg in ends)])
         return f"{function} fun {whole.name} : Int => {show(body)}", 0
     if head in _INFIX:
         level, left, right = _INFIX[head]

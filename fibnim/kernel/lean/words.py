@@ -20,9 +20,11 @@ _KEYWORD_STARTS = """add assert binder builtin by cbv coinductive dbg declare de
     with without"""
 _OURS = """Fibnim Game Int Position Rat Regular True False true false bit_and bit_or defined fits
     has_case holds maximum minimum places power recurrent recursion rule statement times
-    name number neg list"""
+    Claim"""
+# The heads of terms that are no functions. A call of a definition must not be taken for one.
+_HEADS = "name", "number", "constant", "neg", "list", "named"
 
-_TAKEN = {*_LEAN_KEYWORDS.split(), *_OURS.split(), *FUNCTIONS}
+_TAKEN = {*_LEAN_KEYWORDS.split(), *_OURS.split(), *_HEADS, *FUNCTIONS}
 _KEYWORD = re.compile(f"({'|'.join(_KEYWORD_STARTS.split())})_.*")
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
