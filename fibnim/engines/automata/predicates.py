@@ -13,7 +13,7 @@ from fibnim.kernel.automata.formula import NotFirstOrder
 from fibnim.kernel.automata.session import Session
 from fibnim.language.definedness import defined
 from fibnim.language.game import Game
-from fibnim.language.tree import TRUE, Call, Name, Tree, all_of, apply, unused_name
+from fibnim.language.tree import Call, Name, Tree, all_of, apply, unused_name
 from fibnim.numerals.numeration import Numeration
 
 

@@ -4,17 +4,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from fibnim.claims.grounds_exhaustive import LeftOpen, Swept
-from fibnim.claims.verdicts import Evidence, Verdict
+from fibnim.claims.verdicts import Evidence
 from fibnim.engines.engine import Question, Task, settled
 from fibnim.engines.exhaustive.pair_rule import is_pair_rule, plan_pair_rule
 from fibnim.engines.exhaustive.planning import Width, plan_reference_sweep, plan_sweep
-from fibnim.engines.exhaustive.sweep import ENGINE
 from fibnim.errors import LimitExceeded
 
 
 class ExhaustiveEngine:
-    name, best, takes_lemmas = ENGINE, Verdict.CHECKED, False
-
     def plan(self, question: Question, earlier: Sequence[Evidence]) -> list[Task]:
         """The task that goes furthest comes first."""
         statement, rule, effort = question.statement, question.rule, question.effort
@@ -36,8 +33,6 @@ class ExhaustiveEngine:
 
 class WideningEngine:
     """Sweeps again, and further, a claim that the quick provers have left open."""
-
-    name, best, takes_lemmas = ENGINE, Verdict.CHECKED, False
 
     def plan(self, question: Question, earlier: Sequence[Evidence]) -> list[Task]:
         sweeps = (n for n, each in enumerate(earlier) if isinstance(each.grounds, Swept | LeftOpen))

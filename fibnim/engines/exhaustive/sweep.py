@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from fibnim.claims.evidence import Stuck, at_case
-from fibnim.claims.grounds_exhaustive import Covered, LeftOpen, Swept, Unconfirmed, ranges_text
+from fibnim.claims.grounds_exhaustive import Covered, LeftOpen, Swept, ranges_text
 from fibnim.claims.verdicts import Evidence
 from fibnim.engines.compiler.boxes import Box
 from fibnim.engines.exhaustive.scanner import HEAD_START, Scanned, Scanner
@@ -141,11 +141,7 @@ class Sweep(Task):
                 return Evidence.of(ENGINE, Stuck(reason, covered.scope()))
             # A smaller case that was left open may be false too.
             model, least = self._model(reach), in_order and not left_open
-            found = replay(ENGINE, self.statement, model, case, covered.scope(), smallest=least)
-            if isinstance(stuck := found.grounds, Stuck):
-                reason = f"it seems false, but that could not be replayed: {stuck.reason}"
-                return Evidence.of(ENGINE, Unconfirmed(reason, stuck.more))
-            return found
+            return replay(ENGINE, self.statement, model, case, covered.scope(), smallest=least)
         example = next((each.example for each in findings if each.example is not None), None)
         if left_open:
             count = sum(int(details["unsettled"]) for details in left_open)

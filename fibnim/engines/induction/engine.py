@@ -48,10 +48,6 @@ class _Searched:
 class InductionEngine:
     """Searches may run in workers. Every proof is checked here, with the run's one library."""
 
-    name = ENGINE
-    best = Verdict.PROVED
-    takes_lemmas = True
-
     @cached_property
     def library(self) -> Library:
         return new_library()
