@@ -79,7 +79,7 @@ PARTS = {
     ),
     "solutions": (
         "kernel.solution kernel.substitution kernel.smt.residues kernel.induction.arithmetic",
-        "induction/test_solutions.py",
+        "induction/test_solutions.py kernel/test_solution_conditions.py",
     ),
     "induction": (
         _in("kernel.induction", "checker obligations goals proof unfolding")
