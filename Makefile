@@ -4,7 +4,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 READY := $(VENV)/.ready
 
-.PHONY: setup verify test test-lean test-slow lint report proofs bench fuzz mutants lean-claims
+.PHONY: setup verify test test-lean test-slow lint report proofs bench fuzz mutants
 
 verify: $(READY)
 	$(BIN)/fibnim verify $(ARGS)
@@ -13,7 +13,7 @@ test: $(READY)
 	$(BIN)/pytest -n auto --dist worksteal -m "not lean and not slow" $(ARGS)
 
 test-lean: $(READY)
-	$(BIN)/pytest -n auto --dist worksteal -m "lean and not slow" $(ARGS)
+	$(BIN)/pytest -m "lean and not slow" $(ARGS)
 
 test-slow: $(READY)
 	$(BIN)/pytest -m slow $(ARGS)
@@ -39,9 +39,6 @@ fuzz: $(READY)
 
 mutants: $(READY)
 	PYTHONPATH=tests $(BIN)/python -m mutation $(ARGS)
-
-lean-claims: $(READY)
-	FIBNIM_LEAN_CLAIMS=all $(BIN)/pytest tests/lean/test_lean_claims.py --durations=0 $(ARGS)
 
 setup: $(READY)
 

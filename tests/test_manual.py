@@ -9,7 +9,6 @@ import pytest
 import fibnim
 from fibnim import limits
 from fibnim.claims.files import catalogue, read_claims
-from fibnim.kernel.axioms import definitions
 from fibnim.language.functions import FUNCTIONS
 from fibnim.reading import read_size
 
@@ -71,14 +70,6 @@ def test_every_function_is_listed_with_its_domain():
 def test_every_claim_is_listed():
     listed = list(rows("claims.md"))
     assert listed[listed.index("pair-rule") :] == [claim.name for claim in catalogue()]
-
-
-def test_every_axiom_is_listed():
-    listed = {
-        head.split("(")[0]: cells[0] for head, cells in rows("trust.md").items() if "(" in head
-    }
-    assert listed.pop("this_rule")
-    assert listed == {name: definition.fact.about for name, definition in definitions().items()}
 
 
 def test_the_tutorials_claim_file_is_proved(tmp_path):

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import ClassVar
 
-from fibnim.claims.evidence import BY_THEOREM, Stuck, at_case, case_text
+from fibnim.claims.evidence import BY_THEOREM, at_case, case_text
 from fibnim.claims.verdicts import Verdict
 from fibnim.integers import brief, counted, decimal
 
@@ -94,10 +94,6 @@ class LeftOpen:
     def scope(self) -> Mapping[str, object]:
         first = {name: decimal(value) for name, value in self.first.items()}
         return {**self.covered.scope(), "unsettled": decimal(self.count), "unsettled_at": first}
-
-
-class Unconfirmed(Stuck):
-    """Compiled code found a case false, and it is too large for the interpreter to replay."""
 
 
 @dataclass(frozen=True)

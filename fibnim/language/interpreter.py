@@ -15,7 +15,7 @@ from fibnim.language.functions import FUNCTIONS
 from fibnim.language.model import Model
 from fibnim.language.parser import depth_of
 from fibnim.language.printing import text_of
-from fibnim.language.recursion import Judge, Recursion, Stack
+from fibnim.language.recursion import Judge, Memoised, Stack
 from fibnim.language.tree import (
     TRUE,
     Apply,
@@ -139,7 +139,7 @@ class _Builder:
         self.constants: set[Evaluator] = set()
         self._remembered = {} if model is None else model.remembered
         self._functions: dict[Function, Callable[..., Any]] = {}
-        self._defining: list[Recursion] = []
+        self._defining: list[Memoised] = []
         self._stack = Stack()
         self._judge = cache(partial(Judge, build=self.build))
 
@@ -212,7 +212,7 @@ class _Builder:
             return lambda *values: body(dict(zip(names, values, strict=True)))
         self.loops = True
         known = self._remembered.setdefault(function, {})
-        recursion = Recursion(function, known, depth_of(function.body), self._stack, self.spend)
+        recursion = Memoised(function, known, depth_of(function.body), self._stack, self.spend)
         self._defining.append(recursion)
         recursion.body = self.build(function.body)
         self._defining.pop()

@@ -87,20 +87,18 @@ class MisereSums:
         self._options = options
         self._listed: dict[Position, set[Option]] = {}
         self._values: dict[Option, int] = {}
+        self._steps = 0
 
     def value(self, parts: Sequence[Position]) -> int:
+        self._steps = 0
         start = self._live(parts)
-        waiting, values, steps = [start], self._values, 0
+        waiting, values = [start], self._values
         while waiting:
             if (here := waiting[-1]) in values:
                 waiting.pop()
                 continue
             after = self.options(here)
-            if (steps := steps + len(after) * len(here)) > limits.CASE_STEPS:
-                raise LimitExceeded(
-                    "in misère play a sum is not an exclusive or, so every sum that play can "
-                    "reach is searched, and here they are too many; use a smaller position"
-                )
+            self._spend(len(after) * len(here))
             if unknown := [option for option in after if option not in values]:
                 waiting += unknown
             else:
@@ -121,7 +119,16 @@ class MisereSums:
     def _of(self, position: Position) -> set[Option]:
         if position not in self._listed:
             self._listed[position] = set(self._options.of(position))
+            self._spend(sum(len(option) ** 2 for option in self._listed[position]))
         return self._listed[position]
+
+    def _spend(self, steps: int) -> None:
+        self._steps += steps
+        if self._steps > limits.CASE_STEPS:
+            raise LimitExceeded(
+                "in misère play a sum is not an exclusive or, so every sum that play can "
+                "reach is searched, and here they are too many; use a smaller position"
+            )
 
 
 @dataclass(frozen=True)

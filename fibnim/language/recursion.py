@@ -105,7 +105,7 @@ class _TooDeep(Exception):
         self.under_way = [args]
 
 
-class Recursion:
+class Memoised:
     body: Callable[[Mapping[str, int]], Any]
 
     def __init__(

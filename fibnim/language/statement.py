@@ -30,6 +30,7 @@ from fibnim.language.tree import (
     Source,
     Tree,
     all_of,
+    apply,
     ends_of,
     free_names,
     inside_of,
@@ -37,6 +38,7 @@ from fibnim.language.tree import (
     walk,
     with_children,
 )
+from fibnim.language.written_rule import WrittenRule
 from fibnim.numerals.numeration import Numeration
 from fibnim.reading import did_you_mean, quoted, read_integer
 
@@ -172,6 +174,14 @@ def statement_of(
     names.sort(key=lambda name: (name != "heap", name not in roles.heaps or name in roles.indices))
     variables = (Variable(name, starts[name], None, name in roles.indices) for name in names)
     return Statement(given, holds, tuple(variables)).with_ranges(ranges)
+
+
+def regularity(rule: WrittenRule) -> Statement:
+    """That the rule never falls, and allows the last take again. It is about arithmetic alone."""
+    take = Name("t")
+    following = substitute(rule.tree, {"t": apply("+", take, 1)})
+    regular = statement_of(all_of(apply("<=", take, rule.tree), apply("<=", rule.tree, following)))
+    return regular.with_ranges({"t": (1, None)})
 
 
 def read_spans(ranges: object) -> dict[str, Span]:

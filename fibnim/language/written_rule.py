@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from typing import TYPE_CHECKING
 
 from fibnim import limits
 from fibnim.errors import InternalError, InvalidInput, LimitExceeded, Undefined
@@ -14,11 +13,8 @@ from fibnim.language.functions import Kind
 from fibnim.language.interpreter import evaluator
 from fibnim.language.kinds import sources
 from fibnim.language.printing import text_of
-from fibnim.language.tree import Name, Tree, all_of, apply, free_names, has_loop, substitute
+from fibnim.language.tree import Tree, apply, free_names, has_loop, substitute
 from fibnim.reading import quoted
-
-if TYPE_CHECKING:
-    from fibnim.language.statement import Statement
 
 _REMEMBERED = 10_000
 
@@ -68,16 +64,6 @@ def read_written_rule(text: str) -> WrittenRule:
             f"the rule {quoted(text)} may use only arithmetic and the take t, as in 2*t + 1"
         )
     return WrittenRule(tree)
-
-
-def regularity(rule: WrittenRule) -> "Statement":
-    """That the rule never falls, and allows the last take again. It is about arithmetic alone."""
-    from fibnim.language.statement import statement_of
-
-    take = Name("t")
-    following = substitute(rule.tree, {"t": apply("+", take, 1)})
-    regular = statement_of(all_of(apply("<=", take, rule.tree), apply("<=", rule.tree, following)))
-    return regular.with_ranges({"t": (1, None)})
 
 
 def reply_tree(rule: Rule, take: Tree) -> Tree:

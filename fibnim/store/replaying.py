@@ -18,10 +18,10 @@ from fibnim.kernel.check import check
 from fibnim.kernel.replay import NotRefuted, denial, refute
 from fibnim.kernel.theorem import Goal, NotProved, Scope, Theorem
 from fibnim.language.model import Model
-from fibnim.language.statement import Statement
+from fibnim.language.statement import Statement, regularity
 from fibnim.language.theory import Theory
 from fibnim.language.tree import Source
-from fibnim.language.written_rule import read_written_rule, regularity
+from fibnim.language.written_rule import read_written_rule
 from fibnim.progress import Progress
 from fibnim.reading import printable, quoted, read_factor, read_integer
 from fibnim.running.rows import Row

@@ -6,7 +6,8 @@ from functools import lru_cache
 from fibnim.errors import LimitExceeded, Undecided
 from fibnim.games.caps import Factor
 from fibnim.kernel.theorem import Goal, Theorem
-from fibnim.language.written_rule import WrittenRule, read_written_rule, regularity
+from fibnim.language.statement import regularity
+from fibnim.language.written_rule import WrittenRule, read_written_rule
 
 _TRIED_FIRST = 200
 
