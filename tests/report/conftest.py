@@ -69,11 +69,7 @@ def document(written):
 
 
 def _committed():
-    document = json.loads((Path(__file__).parents[2] / "reports" / "report.json").read_text())
-    document = {"games": [], "theories": [], **document}
-    document["settings"] |= {"catalogue": True, "max_states": None}
-    document["results"] = [{"file": None, "indices": [], **r} for r in document["results"]]
-    return document
+    return json.loads((Path(__file__).parents[2] / "reports" / "report.json").read_text())
 
 
 @pytest.fixture
