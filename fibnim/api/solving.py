@@ -29,7 +29,9 @@ def solve(
     >>> answer.mover_wins, answer.winning_takes, answer.numeral
     (True, (1, 4), (13, 3, 1))
     """
-    found = solve_game("fibonacci", heap, factor=factor, rule=rule, cap=cap, after=after, misere=misere)
+    found = solve_game(
+        "fibonacci", heap, factor=factor, rule=rule, cap=cap, after=after, misere=misere
+    )
     return cast(Solution, found)
 
 

@@ -2,9 +2,9 @@ from itertools import product
 from math import isqrt
 
 import pytest
-from plain_games import built_in_solver, plain_answer
 from hypothesis import given
 from hypothesis import strategies as st
+from plain_games import built_in_solver, plain_answer
 
 from fibnim import limits
 from fibnim.api.inputs import read_rule

@@ -42,4 +42,7 @@ def test_loops_are_compiled_even_where_the_environment_disables_that():
     script = "import fibnim.games.grundy_steps as s, fibnim; print(fibnim.grundy(1000, cap=1000))"
     script += "; print(len(s.by_nearest_heaps.compiled.signatures))"
     environment = os.environ | {"NUMBA_DISABLE_JIT": "1"}
-    assert subprocess.check_output([sys.executable, "-c", script], env=environment).split() == [b"22", b"1"]
+    assert subprocess.check_output([sys.executable, "-c", script], env=environment).split() == [
+        b"22",
+        b"1",
+    ]

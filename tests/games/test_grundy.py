@@ -10,8 +10,8 @@ from fibnim import limits
 from fibnim.errors import LimitExceeded
 from fibnim.games import grundy, grundy_steps
 from fibnim.games.caps import Factor
-from fibnim.games.least_win import LeastWins
 from fibnim.games.grundy import grundy_column, grundy_reach, grundy_table, reference_grundy
+from fibnim.games.least_win import LeastWins
 
 TWO = Factor(Fraction(2))
 RULES = [

@@ -11,14 +11,14 @@ from kernels import Custom
 from fibnim import limits
 from fibnim.errors import LimitExceeded
 from fibnim.games import rules
+from fibnim.games.caps import Factor
 from fibnim.games.grundy import reference_grundy
+from fibnim.games.least_win import NO_TAKE, LeastWins
+from fibnim.games.reference import ReferenceSolver, take_away_solver
 from fibnim.language.games import played_function
 from fibnim.language.interpreter import evaluator
 from fibnim.language.model import Model
 from fibnim.language.tree import Call, Name
-from fibnim.games.caps import Factor
-from fibnim.games.least_win import NO_TAKE, LeastWins
-from fibnim.games.reference import ReferenceSolver, take_away_solver
 
 TWO = Factor(Fraction(2))
 CAPS = {

@@ -13,6 +13,7 @@ from fibnim.claims.named_games import read_named_game
 from fibnim.engines.games import methods, solver
 from fibnim.errors import InvalidInput, LimitExceeded, Undefined
 from fibnim.language import games
+from fibnim.language.options import Options
 from fibnim.numerals.numeration import read_numeration
 from fibnim.numerals.system import numerals_of
 
@@ -181,6 +182,15 @@ def test_a_large_misere_sum_is_refused_with_the_reason(monkeypatch, heaps):
     monkeypatch.setattr("fibnim.limits.CASE_STEPS", 20_000)
     with pytest.raises(LimitExceeded, match="not an exclusive or"):
         solve_game("octal:0.77", *heaps, misere=True)
+
+
+def test_listing_the_options_of_parts_counts_towards_a_misere_search(monkeypatch):
+    listed, list_options = [], Options.of
+    monkeypatch.setattr("fibnim.limits.CASE_STEPS", 20_000)
+    monkeypatch.setattr(Options, "of", lambda *args: listed.append(args) or list_options(*args))
+    with pytest.raises(LimitExceeded, match="not an exclusive or"):
+        solve_game("octal:0.77", 300, 400, misere=True)
+    assert len(listed) < 100
 
 
 @pytest.mark.parametrize(

@@ -23,13 +23,17 @@ def first_disagreement(rule, misere, takes):
     solver = take_away_solver(rule, misere=misere)
     for heap in range(41):
         for cap in range(heap + 2):
-            if [*takes(heap, cap)] != [heap - left for left, _ in solver.winning_moves((heap, cap))]:
+            if [*takes(heap, cap)] != [
+                heap - left for left, _ in solver.winning_moves((heap, cap))
+            ]:
                 return heap, cap
     return None
 
 
 def by_numeral(rule, misere):
-    return lambda heap, cap: takes_in_numeral(rule, deciding_numeral(rule, heap, misere=misere), cap)
+    return lambda heap, cap: takes_in_numeral(
+        rule, deciding_numeral(rule, heap, misere=misere), cap
+    )
 
 
 @pytest.mark.parametrize("misere", [False, True])
@@ -64,7 +68,7 @@ def test_other_rules_stop_exactly_at_their_limits(monkeypatch):
     monkeypatch.setattr(limits, "IRREGULAR_HEAP", 20)
     monkeypatch.setattr(limits, "FALLING_RULE_HEAP", 10)
     assert solve(20, rule="0", cap=2).winning_takes == (1, 2)
-    with pytest.raises(LimitExceeded, match="not proved regular.*up to heap 20, not 21"):
+    with pytest.raises(LimitExceeded, match=r"not proved regular.*up to heap 20, not 21"):
         solve(21, rule="0", cap=1)
     with pytest.raises(LimitExceeded, match="rule t % 5 falls at t = 5"):
         solve(11, rule="t % 5", cap=1)

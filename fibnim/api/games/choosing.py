@@ -12,7 +12,13 @@ from fibnim.api.inputs import FactorLike, SizeLike, read_rule
 from fibnim.errors import InvalidInput
 from fibnim.reading import read_flag
 
-_CLOSED_FORMS = {"fibonacci": TakeAway, "nim": Nim, "wythoff": Wythoff, "shared": SharedCap, "sum": TakeAwaySum}
+_CLOSED_FORMS = {
+    "fibonacci": TakeAway,
+    "nim": Nim,
+    "wythoff": Wythoff,
+    "shared": SharedCap,
+    "sum": TakeAwaySum,
+}
 _SYNONYMS = {"fibonacci-nim": "fibonacci", "take-away": "fibonacci"}
 
 

@@ -13,7 +13,7 @@ Position: TypeAlias = tuple[int, ...]
 
 
 class Playable(ABC):
-    """It takes those `options` among factor, rule, cap, after and misere. `play` opens at `start`."""
+    """Its `options` are among factor, rule, cap, after and misere. `play` opens at `start`."""
 
     name: str
     title: str

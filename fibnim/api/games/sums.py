@@ -45,7 +45,9 @@ class TakeAwaySum(Taking):
         takes = [
             ((place,), take)
             for place, value in enumerate(values if total else ())
-            for take in self._values.takes_to(position[2 * place], position[2 * place + 1], value ^ total)
+            for take in self._values.takes_to(
+                position[2 * place], position[2 * place + 1], value ^ total
+            )
         ]
         ending = "each winning move makes it 0" if takes else "no move keeps it so"
         return takes, f"The exclusive or of the Grundy values is {total}, and {ending}."

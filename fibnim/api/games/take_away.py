@@ -1,4 +1,4 @@
-"""The closed form of Fibonacci Nim and its kin: the catalogue's all-winning-takes, by the numeral."""
+"""The closed form of Fibonacci Nim and its kin: the catalogue's all-winning-takes."""
 
 from collections.abc import Iterable, Iterator, Sequence
 

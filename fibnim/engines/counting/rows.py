@@ -125,7 +125,9 @@ class Computation:
             value: Value = calculator.value(tree, case)
         except (Undefined, LimitExceeded, Undecided) as error:
             raise Unfinished(f"at {case_text(case)}: " * bool(case) + str(error)) from None
-        used = self._shortcuts.used | ({Method.AUTOMATA} if Way.BY_AUTOMATA in calculator.ways else set())
+        used = self._shortcuts.used | (
+            {Method.AUTOMATA} if Way.BY_AUTOMATA in calculator.ways else set()
+        )
         self.methods |= used or {Method.INTERPRETER}
         if calculator.quick.used_theorems or calculator.model.used_theorems:
             self.by_theorem = True

@@ -56,7 +56,9 @@ class MoveSearch:
     def __init__(
         self, move: Move, game: Game, position: Position, model: Model, budget: Budget
     ) -> None:
-        self.move = move.changed(lambda tree: specialise(substitute(tree, at(game, position)), model))
+        self.move = move.changed(
+            lambda tree: specialise(substitute(tree, at(game, position)), model)
+        )
         self._budget, self._test = budget, all_of(*conditions(self.move))
         self._values = {tree: evaluator(tree, model) for tree in self.move.trees}
 

@@ -1,4 +1,4 @@
-"""A written rule is slow to interpret, so for a large heap its replies are listed by compiled code."""
+"""A written rule is slow to interpret, so compiled code lists a large heap's replies."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
