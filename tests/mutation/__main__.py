@@ -41,7 +41,7 @@ PARTS = {
     ),
     "games": (
         _in("language", "game moves options written_moves recursion"),
-        "language/test_games.py language/test_new_forms.py",
+        "language/test_games.py language/test_new_forms.py kernel/test_descent.py",
     ),
     "steps": (
         _in("kernel.automata", "conjunction checker session certificate"),
@@ -86,7 +86,7 @@ PARTS = {
         + " kernel.smt.encoding kernel.smt.agreement",
         "induction/test_checker.py induction/test_theorems.py induction/test_goals.py "
         "induction/test_unfolding.py induction/test_encoded_values.py "
-        "kernel/test_induction_queries.py",
+        "kernel/test_induction_queries.py kernel/test_descent.py",
     ),
     "lean": (
         _in("kernel.lean", "declarations printing terms words"),
