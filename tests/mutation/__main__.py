@@ -24,7 +24,8 @@ PARTS = {
     ),
     "numerals": (
         _in("numerals", "greedy system moves numeration patterns"),
-        "numerals/test_system.py numerals/test_moves.py numerals/test_numerations.py",
+        "numerals/test_system.py numerals/test_moves.py numerals/test_numerations.py "
+        "kernel/test_numeration_edges.py",
     ),
     "window": (
         "numerals.recurrence kernel.window engines.cutoffs",
