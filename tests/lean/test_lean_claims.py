@@ -65,7 +65,7 @@ def test_lean_accepts_the_corpus_and_lake_alone_builds_its_folder(tmp_path):
     solved = {
         "sub_134", "sub_257", "powers", "coprime", "bachet", "between", "one_or_k", "kayles",
         "lasker", "wythoff_1", "empty_and_divide", "mark_2", "mark_3", "misere_3", "half",
-        "two_games",
+        "two_games", "mock_turtles",
     }  # fmt: skip
     run = fibnim.check_file(CORPUS, claims=sorted(solved), lean=True, out=tmp_path / "p", **QUICK)
     assert {claim for claim, _ in in_lean(run)} == solved
