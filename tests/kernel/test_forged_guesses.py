@@ -18,11 +18,12 @@ from fibnim.kernel.theorem import Goal, NotProved, Scope
 from fibnim.language.definedness import has_value
 from fibnim.language.games import played_function, read_game
 from fibnim.language.interpreter import evaluate
-from fibnim.language.mex import has_room
+from fibnim.language.mex import every_option, has_levels, has_room
 from fibnim.language.model import Model
 from fibnim.language.parser import parse
 from fibnim.language.statement import read_statement
 from fibnim.language.theory import PRELUDE
+from fibnim.language.tree import TRUE
 
 UNAIDED = Decision((), ())
 
@@ -124,3 +125,29 @@ def test_only_a_search_with_an_end_can_run_out_of_values():
         return [evaluate(room, Model(TWO), {"n": n}) for n in (1, 2)]
 
     assert (has_room_at_two(3), has_room_at_two(2)) == ([True, True], [True, False])
+
+
+def test_options_that_cannot_be_listed_meet_no_condition():
+    theory = theory_of("f(n) = min(v for v in count() if all(f(m) != v for m in range(2 // n)))")
+    listed = every_option(theory.functions["f"], lambda _: TRUE)
+    assert [evaluate(listed, Model(TWO), {"n": n}) for n in (0, 1)] == [False, True]
+
+
+def test_only_an_exclusive_or_of_values_stands_in_the_way_of_levels():
+    def with_option(option):
+        body = f"min(v for v in count() if all({option} != v for m in range(n)))"
+        return theory_of(f"f(n) = {body}").functions["f"]
+
+    assert has_levels(with_option("f(xor(m, 0))"))
+    assert not has_levels(with_option("xor(f(m), f(0))"))
+
+
+def test_a_guess_of_the_value_for_one_constant_gives_its_residues():
+    theory = theory_of("f(n, k) = 0 if n == 0 else k + f(n - 1, k)")
+    f, double = theory.functions["f"], Learner(TWO, BINARY).automaton(parse("b == 2*a"), "ab")[0]
+    valued = Unknown(has_value(f)), everything(2, 2), DESCENT
+    guesses = valued, (Unknown(f, (("k", 2),)), double, EQUATION)
+    true, false = (read_statement(f"f(n, 2) % {m} == 0", theory=theory) for m in (2, 4))
+    assert proved(true, *guesses).figures["guesses"] == 2
+    with pytest.raises(NotProved, match="some case fails"):
+        proved(false, *guesses)

@@ -91,7 +91,7 @@ PARTS = {
     ),
     "lean": (
         _in("kernel.lean", "declarations printing terms words"),
-        "lean/test_lean_printing.py",
+        "lean/test_lean_printing.py kernel/test_lean_text.py",
     ),
 }
 _PART_OF = {name: part for part in PARTS for name in (part, *PARTS[part][0].split())}
