@@ -64,3 +64,20 @@ def test_listing_options_has_a_limit():
 def test_a_move_with_a_choice_inside_it_reads_back_the_same():
     (move,) = game_of("(n - 1 if n < 5 else n - 2) if n > 0").moves
     assert game_of(str(move)).moves == (move,)
+
+
+def test_a_call_that_stays_where_it_is_is_told_from_a_negative_one():
+    with pytest.raises(Undefined, match=r"needs s\(0\), which does not descend"):
+        value("s(0)", theory_of("s(n) = s(n - 1) if n > 0 else s(2 * n)"))
+
+
+@pytest.mark.parametrize(
+    ("more", "last", "fault"),
+    [({}, 0, "has a negative number"), ({"given": "k >= 1"}, 1, "fails to have k >= 1")],
+)
+def test_each_number_of_an_option_is_judged(more, last, fault):
+    entry = {"name": "g", "position": ["n", "k"], "moves": "(n - 1, k - 1) if n > 0"}
+    options = read_game({**entry, "measure": ["n", "k"], **more}, PRELUDE).options()
+    assert options.of((3, last + 1)) == [((2, last),)]
+    with pytest.raises(Undefined, match=fault):
+        options.of((3, last))

@@ -151,3 +151,14 @@ def test_a_guess_of_the_value_for_one_constant_gives_its_residues():
     assert proved(true, *guesses).figures["guesses"] == 2
     with pytest.raises(NotProved, match="some case fails"):
         proved(false, *guesses)
+
+
+def test_the_options_of_every_kind_of_move_must_descend():
+    def with_second_move(move):
+        entry = {"name": "g", "position": ["n"], "moves": ["n - 1 if n > 0", move], "measure": "n"}
+        valued = Unknown(has_value(read_game(entry, PRELUDE).wins))
+        return proved(read_statement("n >= 0"), (valued, everything(2, 1), OPTIONS_DESCEND))
+
+    assert with_second_move("n - 2 if n == 9").figures["guesses"] == 1
+    with pytest.raises(NotProved, match="does not descend"):
+        with_second_move("n + 2 if n == 9")

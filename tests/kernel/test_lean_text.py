@@ -23,7 +23,7 @@ for _entry in (
     {
         "name": "share",
         "position": ["n", "k"],
-        "moves": ["(n - n // t, k) for t in range(1, k + 1) if t <= n"],
+        "moves": ["(n - t, k - n // t) for t in range(1, k + 1) if t <= n"],
         "given": "k >= 1",
         "misere": True,
     },
@@ -37,7 +37,8 @@ CLAIMS = [
     "a // 2 + a % 2 == a // -2 + a % -2 + a // b + a % b",
     "(a ** 2) ** 3 + a ** 0 + a ** b == (a << b) + (a >> b)",
     "(a & b) + (a | b) + xor(a, b) + gcd(a, b) == abs(a) + isqrt(a) + fib(a) + floor_phi(a)",
-    "1 - 2 < 0 and min(1 - 2, 0) < max(1 - 2, 0) and max(a, 1) > min(a, -1)",
+    "min(1 - 2, 0) < max(1 - 2, 0) and max(a, 1) > min(a, -1)",
+    "1 - 2 < 0 or 1 - 2 <= 0 or 1 - 2 > 0 or 1 - 2 >= 0 or 1 - 2 == 0 or 1 - 2 != 0",
     "(a if a < b else b) == floor(a) and (a < 2 if all(t < b for t in range(a)) else True)",
     "all(any(a < t for t in count(a)) for a in range(1, a))",
     "min(t for t in count(1) if t > a) <= max(2 * t for t in range(a) if t != b)",
