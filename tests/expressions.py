@@ -15,7 +15,7 @@ _INTEGER_CALLS = {
     "terms": 1, "gap": 1, "shift": 1, "fib": 1, "isqrt": 1, "xor": 2,
 }  # fmt: skip
 _TRUTH_CALLS = {"wins": 2, "opener_wins": 1, "misere_wins": 2, "is_digit": 1, "is_tail": 2}
-_OTHER_GAMES = {"nim_wins": 3, "misere_nim_wins": 2, "wythoff_wins": 2}
+_GAMES = {"nim_wins": 3, "misere_nim_wins": 2, "wythoff_wins": 2}
 
 DEFINITIONS = {
     "twice(x)": "x + x",
@@ -70,7 +70,7 @@ class Writer:
             case 6 if self.loops:
                 return self._loop(pick(("all", "any")), below)
             case 7 | 8 | 9 if self.calls:
-                return self._call(_OTHER_GAMES if pick(range(8)) == 0 else _TRUTH_CALLS, below)
+                return self._call(_GAMES if pick(range(8)) == 0 else _TRUTH_CALLS, below)
         return f"({self.number(below)} {pick(_COMPARISONS)} {self.number(below)})"
 
     def number(self, depth):
@@ -171,7 +171,7 @@ class Writer:
             else replace(self, large=False)
         )
         args = [modest.integer(min(depth, 1)) for _ in range(arities[name])]
-        if name in (*_OTHER_GAMES, "shared_wins"):
+        if name in (*_GAMES, "shared_wins"):
             # The plain recursion visits every smaller position.
             args = [f"min({arg}, 6)" for arg in args]
         return f"{name}({', '.join(args)})"

@@ -88,10 +88,7 @@ def suite_rows(
             claim
             for claim in catalogue()
             if not rules
-            or (
-                Source.OTHER_GAME not in claim.statement.sources
-                and claim.engine in (None, *engines)
-            )
+            or (Source.GAME not in claim.statement.sources and claim.engine in (None, *engines))
         ]
     chosen = [
         claim if claim.engine in (None, *engines) else replace(claim, expect=Verdict.CHECKED)

@@ -37,7 +37,7 @@ def _described(file: ClaimFile, rule: Rule, games: Sequence[Json], progress: Pro
     lost = [lost_positions(game) for game in theory.games.values() if not game.many]
     drawable = [tree for tree in lost if text_of(tree) in solved]
     drawable += [_predicate(function) for function in defined if function.parameters]
-    needs_rule = bool(sources(*drawable) - {Source.OTHER_GAME})
+    needs_rule = bool(sources(*drawable) - {Source.GAME})
     return {
         "file": file.label,
         "definitions": [definition_text(function) for function in defined],

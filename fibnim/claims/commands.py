@@ -14,7 +14,7 @@ from fibnim.language.tree import TRUE, Source
 def follows_no_rule(statement: Statement) -> bool:
     """It is about games or a numeration that no factor or cap rule comes into."""
     is_elsewhere = bool(statement.games or statement.numeration)
-    return is_elsewhere and statement.sources <= {Source.OTHER_GAME}
+    return is_elsewhere and statement.sources <= {Source.GAME}
 
 
 def stating(statement: Statement, loading: Sequence[str]) -> tuple[str, ...]:

@@ -1,4 +1,4 @@
-"""The grounds that engines give for a verdict. Words and JSON values are made from these."""
+"""The basis that an engine gives for a verdict. Words and JSON values are made from these."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -6,9 +6,9 @@ from fractions import Fraction
 from typing import ClassVar
 
 from fibnim.claims.commands import follows_no_rule
+from fibnim.claims.verdicts import Basis as Basis
 from fibnim.claims.verdicts import Counterexample, Verdict
 from fibnim.claims.verdicts import Evidence as Evidence
-from fibnim.claims.verdicts import Grounds as Grounds
 from fibnim.integers import brief, counted, decimal
 from fibnim.kernel.replay import Refutation
 from fibnim.kernel.theorem import Scope, Theorem

@@ -45,7 +45,7 @@ class Counterexample:
     command: str
 
 
-class Grounds(Protocol):
+class Basis(Protocol):
     """What an engine found, in its own type. `claims.evidence` has those that engines share."""
 
     @property
@@ -66,13 +66,13 @@ class Evidence:
     scope: Mapping[str, object] = field(default_factory=dict)
     counterexample: Counterexample | None = None
     # Private: the typed finding from which the rest was made.
-    grounds: Grounds | None = field(default=None, compare=False, repr=False, kw_only=True)
+    basis: Basis | None = field(default=None, compare=False, repr=False, kw_only=True)
 
     @classmethod
-    def of(cls, engine: str, grounds: Grounds) -> "Evidence":
-        found = getattr(grounds, "counterexample", None)
-        summary, scope = grounds.summary(), dict(grounds.scope())
-        return cls(engine, grounds.verdict, summary, scope, found, grounds=grounds)
+    def of(cls, engine: str, basis: Basis) -> "Evidence":
+        found = getattr(basis, "counterexample", None)
+        summary, scope = basis.summary(), dict(basis.scope())
+        return cls(engine, basis.verdict, summary, scope, found, basis=basis)
 
     @property
     def found_undefined(self) -> bool:
@@ -191,5 +191,5 @@ def _narrowness(evidence: Evidence) -> int:
     box = evidence.scope.get("ranges")
     if evidence.verdict is Verdict.CHECKED and isinstance(box, dict):
         return -prod(from_decimal(high) - from_decimal(low) + 1 for low, high in box.values())
-    theorem = getattr(evidence.grounds, "theorem", None)
+    theorem = getattr(evidence.basis, "theorem", None)
     return 0 if theorem is None else int(theorem.scope)

@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING, Annotated
 from fibnim.cli.arguments import Parameter
 from fibnim.cli.options import Define, Factors, From, Json, NumerationSpec, RuleText
 from fibnim.cli.runs import (
-    USUAL_EFFORT,
-    Effort,
+    USUAL_FLAGS,
     Junit,
     Listener,
     Out,
+    RunFlags,
     Verbose,
     finish_run,
     read_ranges,
@@ -54,7 +54,7 @@ def check(
         list[str] | None,
         Parameter(metavar="NAME=A..B", help="A variable's range; B may be left off. Repeatable."),
     ] = None,
-    effort: Effort = USUAL_EFFORT,
+    effort: RunFlags = USUAL_FLAGS,
     out: Out = None,
     junit: Junit = None,
     verbose: Verbose = False,

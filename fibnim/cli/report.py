@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 from fibnim.cli.arguments import Parameter
 from fibnim.cli.options import Factors, Json
 from fibnim.cli.output import progress_bar, say, say_json
-from fibnim.cli.runs import USUAL_EFFORT, Effort, Junit, read_ranges
+from fibnim.cli.runs import USUAL_FLAGS, Junit, RunFlags, read_ranges
 from fibnim.errors import Exit
 
 if TYPE_CHECKING:
@@ -35,7 +35,7 @@ def report(
             help="A variable's range, in the files' claims and the named ones. Repeatable.",
         ),
     ] = None,
-    effort: Effort = USUAL_EFFORT,
+    effort: RunFlags = USUAL_FLAGS,
     junit: Junit = None,
     json: Json = False,
 ) -> int:

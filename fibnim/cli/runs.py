@@ -29,7 +29,7 @@ def _number(text: str) -> Parameter:
     return Parameter(metavar="N", help=text)
 
 
-class Effort(NamedTuple):
+class RunFlags(NamedTuple):
     max_heap: Annotated[
         str | None, _number("How far to sweep. It is 10^7 for the catalogue, and 10^6 in check.")
     ] = None
@@ -79,7 +79,7 @@ class Effort(NamedTuple):
         }
 
 
-USUAL_EFFORT = Effort()
+USUAL_FLAGS = RunFlags()
 
 
 def finish_run(

@@ -2,7 +2,7 @@ from typing import Annotated
 
 from fibnim.cli.arguments import Parameter
 from fibnim.cli.options import Factors, Json, RuleText
-from fibnim.cli.runs import USUAL_EFFORT, Effort, Junit, Out, Verbose, finish_run
+from fibnim.cli.runs import USUAL_FLAGS, Junit, Out, RunFlags, Verbose, finish_run
 
 
 def verify(
@@ -12,7 +12,7 @@ def verify(
     claim: Annotated[
         list[str] | None, Parameter(metavar="NAME", help="Only this claim. Repeatable.")
     ] = None,
-    effort: Effort = USUAL_EFFORT,
+    effort: RunFlags = USUAL_FLAGS,
     out: Out = None,
     junit: Junit = None,
     verbose: Verbose = False,

@@ -174,13 +174,13 @@ class _StepTask(Task):
     def evidence(self, findings: Sequence[Finding]) -> Evidence:
         (found,) = findings
         digits = self._digits()
-        grounds = Stepped(len(digits) - 1, digits[-1] - 1, bool(found.met), found.example)
+        basis = Stepped(len(digits) - 1, digits[-1] - 1, bool(found.met), found.example)
         if "stuck" in found.details:
-            return Evidence.of(ENGINE, Stuck(found.details["stuck"], grounds.reach()))
+            return Evidence.of(ENGINE, Stuck(found.details["stuck"], basis.reach()))
         if found.stopped_at is not None:
             model = Model(self.rule, reach=_REPLAY_HEAP)
-            return replay(ENGINE, self.statement, model, found.stopped_at, grounds.reach())
-        return Evidence.of(ENGINE, grounds)
+            return replay(ENGINE, self.statement, model, found.stopped_at, basis.reach())
+        return Evidence.of(ENGINE, basis)
 
 
 class _SolverGaveUp(Exception):

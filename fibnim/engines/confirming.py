@@ -21,7 +21,7 @@ def unconfirmed(earlier: Sequence[Evidence]) -> int | None:
 def confirmation(prover: Engine, question: Question, earlier: Sequence[Evidence]) -> list[Task]:
     place = unconfirmed(earlier)
     assert place is not None
-    suspect = earlier[place].grounds
+    suspect = earlier[place].basis
     assert isinstance(suspect, Unconfirmed)
     closed = Claim(question.claim.name, denial(question.statement, suspect.case))
     tasks = prover.plan(replace(question, claim=closed), ())
@@ -52,7 +52,7 @@ class _Confirmation(Task):
 
     def evidence(self, findings: Sequence[Finding]) -> Evidence | Declined:
         outcome, suspect = self.attempt.evidence(findings), self.suspect
-        if isinstance(outcome, Declined) or not isinstance(outcome.grounds, Proved):
+        if isinstance(outcome, Declined) or not isinstance(outcome.basis, Proved):
             return Declined("")
         return replay(
             self.finder,
@@ -61,5 +61,5 @@ class _Confirmation(Task):
             suspect.case,
             suspect.more,
             smallest=suspect.smallest,
-            proof=outcome.grounds.theorem,
+            proof=outcome.basis.theorem,
         )

@@ -114,5 +114,5 @@ def settled(earlier: Sequence[Evidence]) -> bool:
 
 def example_in(earlier: Sequence[Evidence]) -> Case | None:
     """A case that met the premise."""
-    examples = (getattr(each.grounds, "example", None) for each in earlier)
+    examples = (getattr(each.basis, "example", None) for each in earlier)
     return next((example for example in examples if example is not None), None)

@@ -23,7 +23,7 @@ from fibnim.language.definitions import unfolded
 from fibnim.language.functions import declared
 from fibnim.language.game import Game, GameFunction
 from fibnim.language.kinds import sources
-from fibnim.language.moves import For, Move, Part
+from fibnim.language.moves import For, MoveKind, Part
 from fibnim.language.tree import (
     FALSE,
     TRUE,
@@ -90,14 +90,14 @@ def cap_of(game: Game, rule: Rule) -> int | None:
     return None
 
 
-def _moves_by_cap(game: Game, cap: str) -> tuple[list[Move], list[Move]]:
+def _moves_by_cap(game: Game, cap: str) -> tuple[list[MoveKind], list[MoveKind]]:
     """Those that do not read it, and those that do."""
     moves = [move.changed(unfolded) for move in game.moves]
     free = [move for move in moves if cap not in free_names(*move.trees)]
     return free, [move for move in moves if move not in free]
 
 
-def _capped(move: Move, cap: str) -> _CappedMove | None:
+def _capped(move: MoveKind, cap: str) -> _CappedMove | None:
     """A move with one loop, whose only use of `cap` is to keep that loop within it."""
     loops = [clause for clause in move.clauses if isinstance(clause, For)]
     if len(loops) != 1 or len(move.parts) != 1 or cap in free_names(*move.parts[0]):
@@ -128,7 +128,7 @@ def _spread(truth: Tree) -> list[Tree]:
     return found
 
 
-def _is_good(move: Move, game: Game, place: int, rule: Rule) -> bool:
+def _is_good(move: MoveKind, game: Game, place: int, rule: Rule) -> bool:
     """It must lower the other numbers too, as in a dictionary, for their table to be filled.
 
     Any rule is as good as a factor where the listed replies stand for it.

@@ -31,5 +31,5 @@ def verify(goal: Goal, certificate: Evaluation, lemmas: Sequence[Theorem]) -> Ac
         raise NotProved(goal.name, str(error)) from error
     if value is not True:
         raise NotProved(goal.name, "it does not evaluate to true")
-    scope = Scope.THIS_RULE if statement.sources - {Source.OTHER_GAME} else Scope.ARITHMETIC
+    scope = Scope.THIS_RULE if statement.sources - {Source.GAME} else Scope.ARITHMETIC
     return Accepted(scope, ("the interpreter",))

@@ -17,7 +17,7 @@ from fibnim.kernel.substitution import Equation, equation_of
 from fibnim.kernel.theorem import Accepted, Certificate, Goal, NotProved, Theorem
 from fibnim.language.definitions import descends
 from fibnim.language.game import Game, GameFunction
-from fibnim.language.moves import For, Move, Part
+from fibnim.language.moves import For, MoveKind, Part
 from fibnim.language.statement import Statement, Variable
 from fibnim.language.tree import (
     FALSE,
@@ -93,23 +93,23 @@ class _Play:
         loops = (Name(c.name) for move in self._moves for c in move.clauses if isinstance(c, For))
         self.value = Name(unused_name("value", *self._here, *loops))
 
-    def each(self, holds: Callable[[Move], Tree]) -> Tree:
+    def each(self, holds: Callable[[MoveKind], Tree]) -> Tree:
         return all_of(*(move.over("all", holds(move)) for move in self._moves))
 
-    def some(self, holds: Callable[[Move], Tree]) -> Tree:
+    def some(self, holds: Callable[[MoveKind], Tree]) -> Tree:
         return any_of(*(move.over("any", holds(move)) for move in self._moves))
 
-    def is_lower(self, move: Move) -> Tree:
+    def is_lower(self, move: MoveKind) -> Tree:
         lower = (descends(part, self._here, self._game.descent) for part in move.parts)
         return all_of(*lower, *(self._at(self._equation.domain, part) for part in move.parts))
 
     def winners(self, winning: Sequence[Part]) -> tuple[Tree, Tree]:
         wins, misere = self._equation.formula, self._game.misere
 
-        def won(move: Move) -> Tree:
+        def won(move: MoveKind) -> Tree:
             return self._at(wins, move.parts[0]) if move.parts else TRUE if misere else FALSE
 
-        def is_winning(move: Move) -> Tree:
+        def is_winning(move: MoveKind) -> Tree:
             named = (
                 all_of(*map(partial(apply, "=="), part, target))
                 for part in move.parts
@@ -125,7 +125,7 @@ class _Play:
     def values(self) -> tuple[Tree, Tree]:
         formula, misere = self._equation.formula, self._game.misere
 
-        def value_of(move: Move) -> Tree:
+        def value_of(move: MoveKind) -> Tree:
             values = [self._at(formula, part) for part in move.parts]
             return reduce(partial(apply, "xor"), values) if values else Number(int(misere))
 

@@ -34,7 +34,7 @@ class Scope(IntEnum):
 
 def widest_scope(*trees: Tree) -> Scope:
     """The widest in which every function in `trees` has a meaning."""
-    used = sources(*trees) - {Source.OTHER_GAME}
+    used = sources(*trees) - {Source.GAME}
     return Scope.FACTOR if Source.FACTOR in used else Scope.REGULAR if used else Scope.ARITHMETIC
 
 

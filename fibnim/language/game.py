@@ -13,7 +13,7 @@ import msgspec
 from fibnim.language.definedness import defined
 from fibnim.language.kinds import sources
 from fibnim.language.model import Model
-from fibnim.language.moves import For, Move, Part
+from fibnim.language.moves import For, MoveKind, Part
 from fibnim.language.options import MisereSearch, Options
 from fibnim.language.tree import (
     FALSE,
@@ -63,7 +63,7 @@ class Game:
 
     name: str
     position: tuple[str, ...]
-    moves: tuple[Move, ...]
+    moves: tuple[MoveKind, ...]
     misere: bool
     given: Tree
     measure: tuple[Tree, ...]
@@ -98,7 +98,7 @@ class Game:
     @property
     def needs_rule(self) -> bool:
         """Its moves follow the factor or the cap rule."""
-        return bool(sources(*self.trees) - {Source.OTHER_GAME})
+        return bool(sources(*self.trees) - {Source.GAME})
 
     def with_heaps(self, count: int) -> "Game":
         """Of a game with `many` heaps."""
@@ -113,7 +113,7 @@ class Game:
             copies = (substitute(tree, {heap: each}) for each in heaps)
             return list(copies) if heap in free_names(tree) else [tree]
 
-        def on(acted: Name, move: Move) -> Move:
+        def on(acted: Name, move: MoveKind) -> MoveKind:
             move = move.substituted({heap: acted}, position)
             parts = ((*p[:-1], *(p[-1] if h == acted else h for h in heaps)) for p in move.parts)
             return replace(move, parts=tuple(parts))
@@ -147,7 +147,7 @@ class Game:
         if self.splits:
             return self._function(name, Kind.TRUTH, apply("!=", Call(self.grundy, self._here), 0))
 
-        def lost(move: Move) -> Tree:
+        def lost(move: MoveKind) -> Tree:
             if not move.parts:
                 return FALSE if self.misere else TRUE
             return apply("not", self._recur(name, Kind.TRUTH, move.parts[0]))
@@ -180,7 +180,7 @@ class Game:
         while value in (*self.position, *loops):
             value += "_"
 
-        def unseen(move: Move) -> Tree:
+        def unseen(move: MoveKind) -> Tree:
             values: list[Tree] = [self._recur(name, Kind.INTEGER, part) for part in move.parts]
             total = reduce(partial(apply, "xor"), values) if values else Number(int(self.misere))
             return move.over("all", apply("!=", total, Name(value)))
@@ -212,7 +212,7 @@ class Game:
         body: Tree | None = None,
         value: Callable[..., int] | None = None,
     ) -> "GameFunction":
-        source = Source.RULES if body is None and self.needs_rule else Source.OTHER_GAME
+        source = Source.RULES if body is None and self.needs_rule else Source.GAME
         return GameFunction(name, self.position, kind, body, value, source=source, game=self)
 
     def __getstate__(self) -> dict[str, object]:

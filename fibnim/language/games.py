@@ -20,7 +20,7 @@ from fibnim.errors import InvalidInput, LimitExceeded, located
 from fibnim.language.game import Game, GameEntry, GameFunction
 from fibnim.language.kinds import sources
 from fibnim.language.measures import find_measure
-from fibnim.language.moves import Move
+from fibnim.language.moves import MoveKind
 from fibnim.language.numeral_functions import in_numeration
 from fibnim.language.parser import Reader, Vocabulary, is_name, visible
 from fibnim.language.printing import text_of
@@ -101,8 +101,8 @@ def _read_position(written: tuple[str, ...]) -> tuple[tuple[str, ...], bool]:
 
 def _read_all_moves(
     texts: tuple[str, ...], position: tuple[str, ...], theory: Vocabulary | None
-) -> list[Move]:
-    moves: list[Move] = []
+) -> list[MoveKind]:
+    moves: list[MoveKind] = []
     for text in texts:
         line = " ".join(re.sub("#.*", "", text).split())
         with located(f"the move {quoted(line)}"):
@@ -121,7 +121,7 @@ def _read(
         tree = Reader(line, visible(theory), position).read(syntax, kind)
         if unknown := [name for name in free_names(tree) if name not in position]:
             raise InvalidInput(f"{unknown[0]} is not in the position ({', '.join(position)})")
-        if sources(tree) - {Source.OTHER_GAME}:
+        if sources(tree) - {Source.GAME}:
             raise InvalidInput("only a move may follow the cap rule; use plain arithmetic here")
     return tree
 

@@ -15,7 +15,7 @@ from fibnim.errors import InvalidInput
 from fibnim.games.caps import Factor
 from fibnim.language.interpreter import Case, Evaluator, evaluator
 from fibnim.language.model import Model
-from fibnim.language.moves import For, Move
+from fibnim.language.moves import For, MoveKind
 from fibnim.language.tree import Name, Number, Tree, apply, walk_definitions
 
 _TRIES_PER_MOVE = 400
@@ -25,7 +25,9 @@ _ORDERS = 720
 _SIZES = (3, 8, 30, 200)
 
 
-def find_measure(position: Sequence[str], moves: Sequence[Move], given: Tree) -> tuple[Tree, ...]:
+def find_measure(
+    position: Sequence[str], moves: Sequence[MoveKind], given: Tree
+) -> tuple[Tree, ...]:
     """The first candidate that every sampled move lowers, or else the position itself."""
     names = tuple(map(Name, position))
     if len(names) == 1:
@@ -50,7 +52,7 @@ def _candidates(names: tuple[Tree, ...]) -> Iterator[tuple[Tree, ...]]:
         yield from ((reduce(partial(apply, op), heaps), left_out) for op in ("+", "max"))
 
 
-def _sampled(position: Sequence[str], move: Move, given: Tree) -> list[tuple[Case, Case]]:
+def _sampled(position: Sequence[str], move: MoveKind, given: Tree) -> list[tuple[Case, Case]]:
     """Positions, each with a part of one of its options."""
     random, found = Random(0), list[tuple[Case, Case]]()
     build = partial(evaluator, model=Model(Factor(Fraction(2)), reach=1000), steps=_STEPS_PER_TREE)

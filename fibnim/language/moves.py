@@ -28,7 +28,7 @@ class Test:
 
 
 @dataclass(frozen=True)
-class Move:
+class MoveKind:
     """Each way through the clauses gives one option: the sum of the positions in `parts`."""
 
     clauses: tuple[For | Test, ...]
@@ -52,7 +52,7 @@ class Move:
         for part in self.parts:
             yield from part
 
-    def changed(self, change: Callable[[Tree], Tree]) -> "Move":
+    def changed(self, change: Callable[[Tree], Tree]) -> "MoveKind":
         """With `change` applied to each tree. It must bring in no name that a clause binds."""
         clauses = tuple(
             For(c.name, change(c.low), change(c.high))
@@ -60,9 +60,9 @@ class Move:
             else Test(change(c.holds))
             for c in self.clauses
         )
-        return Move(clauses, tuple(tuple(map(change, part)) for part in self.parts))
+        return MoveKind(clauses, tuple(tuple(map(change, part)) for part in self.parts))
 
-    def substituted(self, values: Mapping[str, Tree], taken: tuple[str, ...]) -> "Move":
+    def substituted(self, values: Mapping[str, Tree], taken: tuple[str, ...]) -> "MoveKind":
         """With `values` for free names, and its loops named apart from those and from `taken`."""
         values, used = dict(values), {*taken, *free_names(*values.values())}
         clauses: list[For | Test] = []
@@ -77,15 +77,17 @@ class Move:
             used.add(name)
             values[clause.name] = Name(name)
         parts = tuple(tuple(substitute(entry, values) for entry in part) for part in self.parts)
-        return Move(tuple(clauses), parts)
+        return MoveKind(tuple(clauses), parts)
 
     def __str__(self) -> str:
         """As a user would write it."""
         parts = [", ".join(map(text_of, part)) for part in self.parts]
-        parts = [f"({text})" if len(self.parts[0]) > 1 or " if " in text else text for text in parts]
+        parts = [
+            f"({text})" if len(self.parts[0]) > 1 or " if " in text else text for text in parts
+        ]
         # A test cannot stand before the first `for`.
         early = [*takewhile(lambda clause: isinstance(clause, Test), self.clauses)]
-        tests = Move(tuple(early), ()).over("any", TRUE)
+        tests = MoveKind(tuple(early), ()).over("any", TRUE)
         later = self.clauses[len(early) :]
         clauses = (
             f"for {c.name} in {range_text(c.low, c.high)}"

@@ -10,7 +10,7 @@ from fibnim import limits
 from fibnim.errors import LimitExceeded, Undefined
 from fibnim.language.interpreter import Case, evaluator
 from fibnim.language.model import Model
-from fibnim.language.moves import For, Move, Test
+from fibnim.language.moves import For, MoveKind, Test
 from fibnim.language.recursion import Judge, position_text
 from fibnim.language.tree import Descent
 
@@ -24,7 +24,7 @@ _Mover: TypeAlias = Callable[[Case], Iterator[Option | None]]
 class Options:
     """`steps` counts the ways through the moves' clauses that have been tried."""
 
-    def __init__(self, moves: Sequence[Move], descent: Descent, model: Model | None) -> None:
+    def __init__(self, moves: Sequence[MoveKind], descent: Descent, model: Model | None) -> None:
         self._descent, self._judge = descent, Judge(descent, partial(evaluator, model=model))
         self._movers = [_mover(move.clauses, move, model) for move in moves]
         self.is_position = self._judge.is_position
@@ -56,7 +56,7 @@ class Options:
         return f"position {position_text(position)} of the game {self._descent.about}"
 
 
-def _mover(clauses: Sequence[For | Test], move: Move, model: Model | None) -> _Mover:
+def _mover(clauses: Sequence[For | Test], move: MoveKind, model: Model | None) -> _Mover:
     """It yields None for a step that gives no option, so that its caller can count every step."""
     if not clauses:
         parts = [[evaluator(entry, model) for entry in part] for part in move.parts]
@@ -135,7 +135,7 @@ class MisereSums:
 class MisereSearch:
     """The meaning of `NAME_wins`, or of `NAME_grundy`, in misère play with moves that split."""
 
-    moves: tuple[Move, ...]
+    moves: tuple[MoveKind, ...]
     descent: Descent
     grundy: bool = False
 

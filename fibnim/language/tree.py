@@ -26,7 +26,7 @@ class Source(Enum):
     RULES = "the rules alone"
     NUMERALS = "the numerals"
     FACTOR = "the factor"
-    OTHER_GAME = "a game's moves"
+    GAME = "a game's moves"
 
 
 @dataclass(frozen=True, eq=False)

@@ -15,7 +15,7 @@ from dataclasses import replace
 from fibnim import limits
 from fibnim.errors import InvalidInput, LimitExceeded
 from fibnim.language.loops import Clause, stepped
-from fibnim.language.moves import For, Move, Part, Test
+from fibnim.language.moves import For, MoveKind, Part, Test
 from fibnim.language.parser import Reader, Vocabulary, visible
 from fibnim.language.syntax import read_syntax
 from fibnim.language.tree import Kind, Name, Number, Tree, apply, free_names
@@ -25,7 +25,7 @@ EXAMPLE = '"(heap - t, t) for t in range(1, heap + 1)"'
 HEAP = "heap"
 
 
-def read_moves(text: str, position: tuple[str, ...], theory: Vocabulary | None) -> list[Move]:
+def read_moves(text: str, position: tuple[str, ...], theory: Vocabulary | None) -> list[MoveKind]:
     """`TARGET`, `TARGET if TEST` or `TARGET for ...`. A `for` over a list gives several moves."""
     line, syntax = _syntax(text)
     reader, clauses = Reader(line, visible(theory), position), []
@@ -41,7 +41,7 @@ def read_moves(text: str, position: tuple[str, ...], theory: Vocabulary | None) 
     return moves
 
 
-def require_few(moves: Sequence[Move]) -> None:
+def require_few(moves: Sequence[MoveKind]) -> None:
     if len(moves) > limits.GAME_MOVES:
         raise LimitExceeded(
             f"a game lists at most {limits.GAME_MOVES} kinds of move; use a range and an if"
@@ -66,7 +66,7 @@ def _syntax(text: str) -> tuple[str, ast.expr]:
             raise error from None
 
 
-def _targets(node: ast.expr, reader: Reader, position: tuple[str, ...]) -> Iterator[Move]:
+def _targets(node: ast.expr, reader: Reader, position: tuple[str, ...]) -> Iterator[MoveKind]:
     match node:
         case ast.Constant(None):
             return
@@ -76,9 +76,9 @@ def _targets(node: ast.expr, reader: Reader, position: tuple[str, ...]) -> Itera
                 for move in _targets(branch, reader, position):
                     yield replace(move, clauses=(Test(needs), *move.clauses))
         case ast.Call(ast.Name("split"), parts, []) if "split" not in reader.functions:
-            yield Move((), tuple(_part(part, reader, position) for part in parts))
+            yield MoveKind((), tuple(_part(part, reader, position) for part in parts))
         case _:
-            yield Move((), (_part(node, reader, position),))
+            yield MoveKind((), (_part(node, reader, position),))
 
 
 def _chooses_moves(node: ast.expr) -> bool:
@@ -102,7 +102,7 @@ def _part(node: ast.expr, reader: Reader, position: tuple[str, ...]) -> Part:
     return tuple(reader.read(number, Kind.INTEGER) for number in numbers)
 
 
-def _under(clause: Clause, moves: list[Move]) -> Iterator[Move]:
+def _under(clause: Clause, moves: list[MoveKind]) -> Iterator[MoveKind]:
     if clause.high is None:
         raise InvalidInput("a position has finitely many moves; loop over range(), not count()")
     tested = [replace(m, clauses=(*map(Test, clause.tests), *m.clauses)) for m in moves]
@@ -119,12 +119,12 @@ def _under(clause: Clause, moves: list[Move]) -> Iterator[Move]:
         yield replace(move, clauses=(loop, *move.clauses))
 
 
-def _free(move: Move) -> tuple[str, ...]:
+def _free(move: MoveKind) -> tuple[str, ...]:
     entries = tuple(entry for part in move.parts for entry in part)
     return tuple(free_names(move.over("any", apply("split", *entries))))
 
 
-def _require_names(move: Move, position: tuple[str, ...]) -> None:
+def _require_names(move: MoveKind, position: tuple[str, ...]) -> None:
     if unknown := [name for name in _free(move) if name not in position]:
         raise InvalidInput(
             f"{unknown[0]} is not in the position ({', '.join(position)}); list it there, or "
@@ -132,7 +132,7 @@ def _require_names(move: Move, position: tuple[str, ...]) -> None:
         )
 
 
-def octal_moves(code: str) -> list[Move]:
+def octal_moves(code: str) -> list[MoveKind]:
     """Bit j of the k-th digit after the point lets a move take k counters and leave j heaps."""
     found = re.fullmatch(r"([048c]?)\.([0-9a-f]*)", code.lower())
     if found is None:
@@ -154,15 +154,15 @@ def octal_moves(code: str) -> list[Move]:
     return moves
 
 
-def leaving(take: int, heaps: int) -> Move:
+def leaving(take: int, heaps: int) -> MoveKind:
     rest: Tree = apply("-", Name(HEAP), take) if take else Name(HEAP)
     if heaps < 2:
         enough = apply(">" if heaps else "==", Name(HEAP), take)
-        return Move((Test(enough),), ((rest,),) * heaps)
+        return MoveKind((Test(enough),), ((rest,),) * heaps)
     # The heaps are listed in rising order, so that each option comes once.
     loops: list[For] = []
     least: Tree = Number(1)
     for name, still_to_fill in zip("ab", range(heaps, 1, -1), strict=False):
         loops.append(For(name, least, apply("+", apply("//", rest, still_to_fill), 1)))
         rest, least = apply("-", rest, Name(name)), Name(name)
-    return Move(tuple(loops), (*((Name(loop.name),) for loop in loops), (rest,)))
+    return MoveKind(tuple(loops), (*((Name(loop.name),) for loop in loops), (rest,)))

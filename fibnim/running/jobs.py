@@ -56,9 +56,9 @@ class Job:
     def theorem(self) -> Theorem | None:
         """Its widest. Lean's serves only if there is no other, since a later claim may not wait."""
         found = (
-            (each.engine == "lean", each.grounds.theorem)
+            (each.engine == "lean", each.basis.theorem)
             for each in self.evidence
-            if isinstance(each.grounds, Proved)
+            if isinstance(each.basis, Proved)
         )
         return min(found, key=lambda each: (each[0], each[1].scope), default=(False, None))[1]
 
@@ -118,18 +118,18 @@ class Job:
         if isinstance(outcome, Declined):
             self.declined.append((self.stages[0], outcome))
             return
-        goal, grounds = self._question().goal, outcome.grounds
+        goal, basis = self._question().goal, outcome.basis
         if outcome.verdict is Verdict.PROVED:
             vouched = (
-                isinstance(grounds, Proved)
-                and replace(grounds.theorem.goal, rule=goal.rule) == goal
-                and grounds.theorem.holds_under(goal.rule)
+                isinstance(basis, Proved)
+                and replace(basis.theorem.goal, rule=goal.rule) == goal
+                and basis.theorem.holds_under(goal.rule)
             )
         elif outcome.verdict is Verdict.REFUTED:
             vouched = (
-                isinstance(grounds, Refuted)
-                and grounds.refutation.statement == goal.statement
-                and (goal.every_factor or grounds.refutation.rule == goal.rule)
+                isinstance(basis, Refuted)
+                and basis.refutation.statement == goal.statement
+                and (goal.every_factor or basis.refutation.rule == goal.rule)
             )
         else:
             vouched = True

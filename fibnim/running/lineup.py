@@ -94,7 +94,9 @@ def _is_wanted(question: Question, earlier: Sequence[Evidence]) -> bool:
 def _wants_deciding(question: Question, earlier: Sequence[Evidence]) -> bool:
     """It is open, or its counterexample may not be the least."""
     found = [each.counterexample for each in earlier if each.counterexample is not None]
-    is_known = any(each.smallest or not each.witness for each in found) if found else settled(earlier)
+    is_known = (
+        any(each.smallest or not each.witness for each in found) if found else settled(earlier)
+    )
     return question.effort.named or not is_known
 
 
@@ -110,7 +112,7 @@ def _wants_induction(question: Question, earlier: Sequence[Evidence]) -> bool:
 
 def _is_within_limits(question: Question, earlier: Sequence[Evidence]) -> bool:
     """A claim that will be refused is not kept waiting for a slow search."""
-    return settled(earlier) or not any(isinstance(each.grounds, PastLimit) for each in earlier)
+    return settled(earlier) or not any(isinstance(each.basis, PastLimit) for each in earlier)
 
 
 def _is_unconfirmed(question: Question, earlier: Sequence[Evidence]) -> bool:

@@ -62,10 +62,10 @@ def _false_at_zero(row: Row) -> dict[str, int] | None:
 
 
 def _refuse_if_too_large(row: Row, evidence: Sequence[Evidence]) -> None:
-    causes = [each.grounds.reason for each in evidence if isinstance(each.grounds, PastLimit)]
+    causes = [each.basis.reason for each in evidence if isinstance(each.basis, PastLimit)]
     if causes and not any(e.verdict is Verdict.CHECKED or e.found_failure for e in evidence):
         where = f" at {row.where}" if isinstance(row.subject, OneRule) else ""
-        others = (e for e in evidence if not isinstance(e.grounds, PastLimit))
+        others = (e for e in evidence if not isinstance(e.basis, PastLimit))
         tried = "".join(f"\n  {each.engine}: {each.summary}" for each in others)
         raise LimitExceeded(f"{row.claim.name} cannot be swept{where}: {causes[0]}{tried}")
 

@@ -60,13 +60,13 @@ class Row:
 
     def _with_own_command(self, evidence: Evidence) -> Evidence:
         """An engine sees only the statement, and not where its games were written."""
-        grounds = evidence.grounds
-        if not (self.claim.stated and isinstance(grounds, Refuted)):
+        basis = evidence.basis
+        if not (self.claim.stated and isinstance(basis, Refuted)):
             return evidence
-        found = grounds.refutation
+        found = basis.refutation
         command = command_for(found.statement, found.rule, found.case, self.claim.stated)
-        shown = replace(grounds.counterexample, command=command)
-        return Evidence.of(evidence.engine, replace(grounds, counterexample=shown))
+        shown = replace(basis.counterexample, command=command)
+        return Evidence.of(evidence.engine, replace(basis, counterexample=shown))
 
 
 def select_rows(

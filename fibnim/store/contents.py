@@ -30,7 +30,7 @@ _SUBJECTS: dict[str, schema.StoredSubject] = {
 
 def theorems_of(result: Result) -> list[Theorem]:
     """The one that is stored comes first: the widest, and of those the best to read."""
-    found = [each.grounds.theorem for each in result.evidence if isinstance(each.grounds, Proved)]
+    found = [each.basis.theorem for each in result.evidence if isinstance(each.basis, Proved)]
     return sorted(found, key=_preference)
 
 
@@ -93,8 +93,8 @@ class Contents:
         entry = schema.StoredResult(
             claim=result.claim, about=result.about, subject=subject, source=source
         )
-        if isinstance(grounds := result.decisive.grounds, Refuted):
-            entry.refutation = self._refutation(grounds.refutation)
+        if isinstance(basis := result.decisive.basis, Refuted):
+            entry.refutation = self._refutation(basis.refutation)
         else:
             entry.theorem = self._theorem(theorems_of(result)[0])
             if (last := theorems_of(result)[-1].certificate).method == "lean":

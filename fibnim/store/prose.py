@@ -70,8 +70,8 @@ class _Referee:
         yield from sections
 
     def _result(self, result: Result) -> Iterator[str]:
-        if isinstance(grounds := result.decisive.grounds, Refuted):
-            yield from self._refutation(result, grounds)
+        if isinstance(basis := result.decisive.basis, Refuted):
+            yield from self._refutation(result, basis)
             return
         theorem, *others = theorems_of(result)
         yield from self._theorem(theorem, "Theorem", result.claim, result.about)
@@ -132,8 +132,8 @@ class _Referee:
         else:
             yield f"It is then a statement of arithmetic, which {checkers} confirmed with no bound."
 
-    def _refutation(self, result: Result, grounds: Refuted) -> Iterator[str]:
-        found, refutation = grounds.counterexample, grounds.refutation
+    def _refutation(self, result: Result, basis: Refuted) -> Iterator[str]:
+        found, refutation = basis.counterexample, basis.refutation
         yield from self._setting(refutation.statement)
         if refutation.proof is not None:
             yield from self._lemmas(refutation.proof)
@@ -175,12 +175,12 @@ def _in_lean(theorem: Theorem) -> str:
 
 
 def _has_rule(statement: Statement) -> bool:
-    return bool(statement.sources - {Source.OTHER_GAME})
+    return bool(statement.sources - {Source.GAME})
 
 
 def _place(result: Result) -> str:
-    grounds = result.decisive.grounds
-    said = grounds.refutation if isinstance(grounds, Refuted) else theorems_of(result)[0].goal
+    basis = result.decisive.basis
+    said = basis.refutation if isinstance(basis, Refuted) else theorems_of(result)[0].goal
     return result.where if _has_rule(said.statement) else ""
 
 

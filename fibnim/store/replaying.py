@@ -93,7 +93,7 @@ class _Replayer:
             raise NotProved(name, "its Lean project is about another claim")
         claim = Claim(name, statement, _name(entry.about))
         subject: Subject = EveryFactor() if entry.subject == "every factor" else OneRule(rule)
-        if entry.subject == "no rule" and statement.sources <= {Source.OTHER_GAME}:
+        if entry.subject == "no rule" and statement.sources <= {Source.GAME}:
             subject = NoRule()
         return Row(claim, subject).result(evidence.verdict, [evidence])
 

@@ -119,9 +119,9 @@ def try_proof_folder(random, folder):
         spoilt(random, text) if random.random() < 0.1 else text, "utf-8", "replace"
     )
     found = recheck(folder)
-    for grounds in (each.decisive.grounds for each in found.results):
-        if isinstance(grounds, Proved):
-            goal = grounds.theorem.goal
+    for basis in (each.decisive.basis for each in found.results):
+        if isinstance(basis, Proved):
+            goal = basis.theorem.goal
             holds_at = judge(goal.statement, Model(goal.rule, reach=_STEPS), _STEPS)
             with suppress(LimitExceeded):
                 assert False not in map(holds_at, small_cases(goal.statement, _SMALL_CASES)), text

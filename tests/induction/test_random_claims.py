@@ -38,7 +38,7 @@ def verdict_of(statement, rule, theory=THEORY):
         for case in small_cases(statement, 100):
             with suppress(LimitExceeded):
                 assert value(case), case
-        theorem = found.grounds.theorem
+        theorem = found.basis.theorem
         document = msgspec.to_builtins(to_document(theorem.certificate))
         again = check(theorem.goal, from_document(document, theory, {"induction": LIBRARY}))
         assert again.details.obligations.keys() == theorem.details.obligations.keys()

@@ -88,7 +88,7 @@ def test_it_is_proved_and_the_stored_proof_is_enough_to_prove_it_again(
 ):
     found = outcome(holds, given, factor)
     assert (found.verdict, found.scope["holds_for"]) == ("proved", holds_for)
-    theorem = found.grounds.theorem
+    theorem = found.basis.theorem
     document = json.loads(msgspec.json.encode(to_document(theorem.certificate)))
     again = check(theorem.goal, from_document(document, THEORY, {"induction": LIBRARY}))
     assert (again.scope, again.figures) == (theorem.scope, theorem.figures)
@@ -143,16 +143,16 @@ def test_a_loop_over_moves_is_not_blamed_for_failing_to_descend(holds):
 
 def test_a_theorem_lists_only_the_lemmas_that_it_uses():
     holds, ranges = "fib(k) < 100", {"k": (0, 11)}
-    small = outcome(holds, ranges=ranges).grounds.theorem
+    small = outcome(holds, ranges=ranges).basis.theorem
     lemmas = [claim("fib(k) == fib(k)"), small, claim("n > 0")]
     found = outcome("fib(k + m) < 101", "k + m <= 11", lemmas=lemmas)
-    assert found.grounds.theorem.lemmas == (small,)
+    assert found.basis.theorem.lemmas == (small,)
     assert outcome("fib(k + m) < 101", "k + m <= 12", lemmas=lemmas).verdict == "refuted"
 
 
 def test_a_named_measure_is_tried():
     holds = "a + b + fib(k) >= k"
-    assert outcome(holds, induct=parse("k")).grounds.theorem.certificate.proof.measure == (
+    assert outcome(holds, induct=parse("k")).basis.theorem.certificate.proof.measure == (
         parse("k"),
     )
 
@@ -171,7 +171,7 @@ def test_a_settled_claim_is_only_widened(monkeypatch):
 
 @pytest.fixture(scope="module")
 def stored():
-    theorem = outcome("G(n) <= n and smallest(n) <= n").grounds.theorem
+    theorem = outcome("G(n) <= n and smallest(n) <= n").basis.theorem
     return theorem.goal, json.dumps(msgspec.to_builtins(to_document(theorem.certificate)))
 
 

@@ -211,4 +211,10 @@ def test_a_written_rule_is_spelt_out_and_zero_is_not_negative():
 
 @pytest.mark.parametrize("text", ["nim_wins(n, 1)", "nim_wins(1, n)", "shared_wins(1, n, 2)"])
 def test_every_heap_of_a_game_is_a_size(text):
-    assert values(defined(parse(text, theory=PRELUDE)), Model(THREE), ["n"], -1) == [False, True, True, True, True]
+    assert values(defined(parse(text, theory=PRELUDE)), Model(THREE), ["n"], -1) == [
+        False,
+        True,
+        True,
+        True,
+        True,
+    ]

@@ -172,7 +172,7 @@ def test_every_engine_takes_each_form_or_declines_it(engine, subject):
             found = task.evidence(findings)
             if isinstance(found, Declined):
                 continue
-            assert (found.engine, found.verdict) == (engine.name, found.grounds.verdict)
+            assert (found.engine, found.verdict) == (engine.name, found.basis.verdict)
             assert replace(found, scope=json.loads(json.dumps(found.scope))) == found
             if found.verdict in SUPPORT:
                 assert SUPPORT.index(found.verdict) <= SUPPORT.index(engine.best)

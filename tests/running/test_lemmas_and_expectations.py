@@ -8,7 +8,6 @@ import pytest
 
 import fibnim
 from fibnim.claims.files import read_claims
-from fibnim.claims.verdicts import Verdict
 from fibnim.engines.evaluation import EvaluationEngine
 from fibnim.games.caps import Factor
 from fibnim.running.executors import Workers

@@ -20,7 +20,7 @@ from fibnim.running.runner import Settings, run_rows
 # Without automata, which would prove most of these whatever the other engines made of them.
 ENGINES = ("exhaustive", "bounded-step", "induction")
 SETTINGS = Settings(max_heap=300, samples=1, engines=ENGINES, workers=Workers(1), named=True)
-CLAIMS = [c for c in catalogue() if c.proof and Source.OTHER_GAME not in c.statement.sources]
+CLAIMS = [c for c in catalogue() if c.proof and Source.GAME not in c.statement.sources]
 
 
 def findings(result):

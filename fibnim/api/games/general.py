@@ -20,7 +20,7 @@ from fibnim.engines.games.solver import GameSolver, SolvedSum, played_with
 from fibnim.errors import InvalidInput, LimitExceeded
 from fibnim.games.caps import Rule
 from fibnim.language.game import Game
-from fibnim.language.moves import Move
+from fibnim.language.moves import MoveKind
 from fibnim.language.options import Option
 from fibnim.language.tree import Tree, all_of, any_of, apply
 
@@ -164,7 +164,7 @@ def _options_among(
 ) -> Iterator[Option]:
     """Those that are these parts in some order, with any number of `filler`."""
 
-    def leaves_them(move: Move) -> Tree:
+    def leaves_them(move: MoveKind) -> Tree:
         filled = parts + ([filler] * (len(move.parts) - len(parts)) if filler else [])
         orders = set(permutations(filled)) if len(filled) == len(move.parts) else ()
         sides = (zip(chain(*move.parts), chain(*order), strict=True) for order in sorted(orders))

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from fibnim.claims.evidence import NoValue, Proved, Stuck, at_case, case_text
-from fibnim.claims.grounds_automata import NeverMet
+from fibnim.claims.vacuity import NeverMet
 from fibnim.claims.verdicts import Evidence
 from fibnim.engines.automata.budget import TooLarge
 from fibnim.engines.automata.prover import Prover

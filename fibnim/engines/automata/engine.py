@@ -13,7 +13,7 @@ from fibnim.language.tree import Source
 @dataclass(frozen=True)
 class AutomataEngine:
     def plan(self, question: Question, earlier: Sequence[Evidence]) -> list[Task] | Declined:
-        if question.every_factor and question.statement.sources - {Source.OTHER_GAME}:
+        if question.every_factor and question.statement.sources - {Source.GAME}:
             return []
         return [Attempt(partial(_decided, question.goal, question.effort.max_states))]
 

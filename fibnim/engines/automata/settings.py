@@ -69,7 +69,7 @@ def lemmas_for(rule: Rule, numeration: Numeration, *trees: Tree) -> tuple[Theore
 
 def _factor_played(numeration: Numeration, *trees: Tree) -> Rule | None:
     """Trees that follow no rule may be decided under any. One of their games may suggest which."""
-    for game in games_of(*trees) if sources(*trees) <= {Source.OTHER_GAME} else ():
+    for game in games_of(*trees) if sources(*trees) <= {Source.GAME} else ():
         with suppress(Undecided, InvalidInput, LimitExceeded):
             if any(likenesses(game)):
                 options = game.options().of((_WHOLE_HEAP, _WHOLE_HEAP))

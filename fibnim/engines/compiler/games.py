@@ -27,7 +27,7 @@ from fibnim.engines.specialise import constant_model, specialise
 from fibnim.games.caps import Rule
 from fibnim.language.definitions import descends
 from fibnim.language.game import GameFunction
-from fibnim.language.moves import For, Move
+from fibnim.language.moves import For, MoveKind
 from fibnim.language.tree import TRUE, Descent, Kind, Name, Number, Tree, any_of, operations
 from fibnim.language.written_rule import reply_tree
 
@@ -44,7 +44,7 @@ class _Rules:
     descent: Descent
     misere: bool
     kind: Kind
-    followed: tuple[tuple[Move, bool], ...]
+    followed: tuple[tuple[MoveKind, bool], ...]
     reversals: tuple[Reversal, ...]
     can_move: Tree
     reply: Tree
@@ -218,7 +218,7 @@ class _Pass:
                     values.append(at_option.own_value(numbers))
                 note(reduce(self.m.code.xor, values) if values else WORD(int(self.rules.misere)))
 
-    def _enter(self, move: Move, writer: TreeWriter, inside: ExitStack) -> TreeWriter:
+    def _enter(self, move: MoveKind, writer: TreeWriter, inside: ExitStack) -> TreeWriter:
         m, before = self.m, None
         for clause in move.clauses:
             if isinstance(clause, For):

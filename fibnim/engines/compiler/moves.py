@@ -26,7 +26,7 @@ from fibnim.engines.compiler.premise import Level, split_premise
 from fibnim.games.caps import Rule
 from fibnim.language.bounds import at_least, least_value
 from fibnim.language.definitions import descends
-from fibnim.language.moves import For, Move, Part, Test
+from fibnim.language.moves import For, MoveKind, Part, Test
 from fibnim.language.tree import (
     Apply,
     Descent,
@@ -57,7 +57,7 @@ class Reversal:
     stays: Tree
 
 
-def conditions(move: Move) -> Iterator[Tree]:
+def conditions(move: MoveKind) -> Iterator[Tree]:
     for clause in move.clauses:
         if isinstance(clause, For):
             yield apply("<=", clause.low, Name(clause.name))
@@ -66,13 +66,13 @@ def conditions(move: Move) -> Iterator[Tree]:
             yield clause.holds
 
 
-def is_good(move: Move, descent: Descent, rule: Rule) -> bool:
+def is_good(move: MoveKind, descent: Descent, rule: Rule) -> bool:
     """From any position, it has a value and leaves only smaller positions."""
     facts = _facts_at_option(move, descent, rule)
     return facts is not None and all(_descends(part, descent, facts, rule) for part in move.parts)
 
 
-def _facts_at_option(move: Move, descent: Descent, rule: Rule) -> list[Linear] | None:
+def _facts_at_option(move: MoveKind, descent: Descent, rule: Rule) -> list[Linear] | None:
     """None unless every tree of the move has a value."""
     facts = facts_of(descent.within)
     for condition in conditions(move):
@@ -88,7 +88,7 @@ def _descends(part: Part, descent: Descent, facts: list[Linear], rule: Rule) -> 
     return is_total(unknown, facts, rule) and follows(unknown, facts)
 
 
-def reversal(move: Move, descent: Descent, rule: Rule) -> Reversal | None:
+def reversal(move: MoveKind, descent: Descent, rule: Rule) -> Reversal | None:
     """For a move that raises no number, and whose loops' values can be read off its option."""
     loops = [clause for clause in move.clauses if isinstance(clause, For)]
     if len(move.parts) != 1 or not loops or not all(map(_has_linear_ends, loops)):
@@ -144,14 +144,14 @@ def _solved(loops: list[For], part: Part, target: Part) -> dict[str, Tree] | Non
     return solved
 
 
-def narrowed(move: Move, descent: Descent, rule: Rule) -> Move:
+def narrowed(move: MoveKind, descent: Descent, rule: Rule) -> MoveKind:
     """The same options, with each loop's ends drawn in to what the tests after it allow."""
     clauses, facts = list(move.clauses), facts_of(descent.within)
     for place, loop in enumerate(move.clauses):
-        facts += facts_of(all_of(*conditions(Move((loop,), ()))))
+        facts += facts_of(all_of(*conditions(MoveKind((loop,), ()))))
         if isinstance(loop, For):
             tests = takewhile(lambda clause: isinstance(clause, Test), move.clauses[place + 1 :])
-            parts = parts_of(all_of(*conditions(Move(tuple(tests), ()))))
+            parts = parts_of(all_of(*conditions(MoveKind(tuple(tests), ()))))
             total = all_of(*takewhile(lambda part: is_total(part, facts, rule), parts))  # noqa: B023
             lows, highs = bounds_on(list(filter(is_plain, facts_of(total))), Name(loop.name))
             low = reduce(partial(apply, "max"), lows, loop.low)

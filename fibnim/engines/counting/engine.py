@@ -82,10 +82,10 @@ class CountingEngine:
             least=_LEAST,
             proof=proof,
         )
-        if proof is None or not isinstance(grounds := evidence.grounds, Refuted):
+        if proof is None or not isinstance(basis := evidence.basis, Refuted):
             return evidence
-        shown = replace(grounds.counterexample, sides=search.sides(statement.holds, outcome.case))
-        return Evidence.of(self.name, replace(grounds, counterexample=shown))
+        shown = replace(basis.counterexample, sides=search.sides(statement.holds, outcome.case))
+        return Evidence.of(self.name, replace(basis, counterexample=shown))
 
 
 def _is_for_counting(question: Question) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from fibnim.claims.grounds_exhaustive import LeftOpen, Swept
+from fibnim.claims.sweeps import LeftOpen, Swept
 from fibnim.claims.verdicts import Evidence
 from fibnim.engines.engine import Question, Task, settled
 from fibnim.engines.exhaustive.pair_rule import is_pair_rule, plan_pair_rule
@@ -35,14 +35,14 @@ class WideningEngine:
     """Sweeps again, and further, a claim that the quick provers have left open."""
 
     def plan(self, question: Question, earlier: Sequence[Evidence]) -> list[Task]:
-        sweeps = (n for n, each in enumerate(earlier) if isinstance(each.grounds, Swept | LeftOpen))
+        sweeps = (n for n, each in enumerate(earlier) if isinstance(each.basis, Swept | LeftOpen))
         place = next(sweeps, None)
         if place is None or settled(earlier) or _first_width(question) is not Width.MODEST:
             return []
         asked = question.statement, question.rule, question.effort.max_heap
         wider, first = plan_sweep(*asked), plan_sweep(*asked, Width.MODEST)
-        grounds = earlier[place].grounds
-        finished = first.widening and isinstance(grounds, Swept) and not grounds.held_back
+        basis = earlier[place].basis
+        finished = first.widening and isinstance(basis, Swept) and not basis.held_back
         return [] if wider == first or finished else [replace(wider, supersedes=place)]
 
 

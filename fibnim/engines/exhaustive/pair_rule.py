@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from fibnim.claims.files import catalogue_claim
-from fibnim.claims.grounds_exhaustive import SweptEveryCap
+from fibnim.claims.sweeps import SweptEveryCap
 from fibnim.claims.verdicts import Evidence
 from fibnim.engines.estimate import listed_top
 from fibnim.engines.exhaustive.planning import Width, plan_sweep
@@ -89,8 +89,8 @@ class _Positions(Task):
             model = ReferenceModel(self.rule)
             return replay(ENGINE, self.statement, model, case, scope, smallest=True)
         first = _position(self.statement, 1, 1)
-        grounds = SweptEveryCap(self.max_heap, finding.cases, first, by_reference=True)
-        return Evidence.of(ENGINE, grounds)
+        basis = SweptEveryCap(self.max_heap, finding.cases, first, by_reference=True)
+        return Evidence.of(ENGINE, basis)
 
 
 @dataclass(frozen=True)

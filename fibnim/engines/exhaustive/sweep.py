@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from fibnim.claims.evidence import Stuck, at_case
-from fibnim.claims.grounds_exhaustive import Covered, LeftOpen, Swept, ranges_text
+from fibnim.claims.sweeps import Covered, LeftOpen, Swept, ranges_text
 from fibnim.claims.verdicts import Evidence
 from fibnim.engines.compiler.boxes import Box
 from fibnim.engines.exhaustive.scanner import HEAD_START, Scanned, Scanner
@@ -156,8 +156,8 @@ class Sweep(Task):
         witness = (
             witnesses(self.statement.holds, self._model(reach), example or {}) if shown else {}
         )
-        grounds = Swept(covered, cases, met, example, held_back, by_theorem, witness)
-        return Evidence.of(ENGINE, grounds)
+        basis = Swept(covered, cases, met, example, held_back, by_theorem, witness)
+        return Evidence.of(ENGINE, basis)
 
     def _bound(self, box: Box) -> int | None:
         """The end of the open heaps' ranges, or else of the indices'."""

@@ -14,7 +14,7 @@ from fibnim.errors import Undecided
 from fibnim.games.caps import Rule
 from fibnim.kernel.theorem import Goal, NotProved
 from fibnim.language.game import GameFunction
-from fibnim.language.moves import Move
+from fibnim.language.moves import MoveKind
 from fibnim.language.options import Option, Position
 from fibnim.language.printing import text_of
 from fibnim.language.statement import Statement, Variable
@@ -33,7 +33,7 @@ class ByFormula(ByExpression):
             self.words = f"the proved formula {text_of(formula)}"
 
     def options(self, position: Position, wanted: int) -> Iterator[Option]:
-        def has_value(move: Move) -> Tree:
+        def has_value(move: MoveKind) -> Tree:
             return leaves_value(move, self.game, self.tree, Number(wanted))
 
         return options_where(self.game, self.rule, position, has_value)

@@ -17,14 +17,14 @@ from fibnim.language.game import Game
 from fibnim.language.interpreter import evaluator
 from fibnim.language.kinds import kind_of
 from fibnim.language.model import Model
-from fibnim.language.moves import For, Move, Part, Test
+from fibnim.language.moves import For, MoveKind, Part, Test
 from fibnim.language.options import Option, Position
 from fibnim.language.tree import TRUE, Kind, Number, Tree, all_of, apply, substitute
 
 _SHORT_RANGE = 8
 
 
-def leaves_value(move: Move, game: Game, value: Tree, wanted: Tree) -> Tree:
+def leaves_value(move: MoveKind, game: Game, value: Tree, wanted: Tree) -> Tree:
     """That the option's value is `wanted`. `value` is a position's, and if a truth it is 0 or 1."""
     number = apply("if", value, 1, 0) if kind_of(value) is Kind.TRUTH else value
     values = [substitute(number, at(game, part)) for part in move.parts]
@@ -40,7 +40,7 @@ def options_where(
     game: Game,
     rule: Rule,
     position: Position,
-    wanted: Callable[[Move], Tree] = lambda _: TRUE,
+    wanted: Callable[[MoveKind], Tree] = lambda _: TRUE,
     steps: int = limits.CASE_STEPS,
     *,
     backwards: bool = False,
@@ -48,13 +48,13 @@ def options_where(
     """Of a position with no bad move. Raises `OutOfSteps` once that many ranges are looked at."""
     model, budget = Model(rule), Budget(steps)
     for move in game.moves:
-        narrower = Move((*move.clauses, Test(wanted(move))), move.parts)
+        narrower = MoveKind((*move.clauses, Test(wanted(move))), move.parts)
         yield from MoveSearch(narrower, game, position, model, budget).options(backwards=backwards)
 
 
 class MoveSearch:
     def __init__(
-        self, move: Move, game: Game, position: Position, model: Model, budget: Budget
+        self, move: MoveKind, game: Game, position: Position, model: Model, budget: Budget
     ) -> None:
         self.move = move.changed(
             lambda tree: specialise(substitute(tree, at(game, position)), model)

@@ -19,7 +19,7 @@ from fibnim.games.caps import Rule
 from fibnim.language.game import GameFunction
 from fibnim.language.interpreter import evaluator
 from fibnim.language.model import Model
-from fibnim.language.moves import For, Move, Test
+from fibnim.language.moves import For, MoveKind, Test
 from fibnim.language.options import Option, Position
 from fibnim.language.tree import Call, Name, Number, Tree, all_of
 
@@ -105,12 +105,12 @@ class ByTable(SolvingMethod):
             return few
         return (o for move in self.game.moves for o in self._listed(move, position, wanted))
 
-    def _listed(self, move: Move, position: Position, wanted: int) -> Iterator[Option]:
+    def _listed(self, move: MoveKind, position: Position, wanted: int) -> Iterator[Option]:
         """Compiled code tries every value of the move's loops."""
         from fibnim.engines.compiler.tabulate import Tabulator
 
         test = Test(leaves_value(move, self.game, self.call, Number(wanted)))
-        narrower = Move((*move.clauses, test), move.parts)
+        narrower = MoveKind((*move.clauses, test), move.parts)
         search = MoveSearch(move, self.game, position, Model(self.rule), Budget(0))
         box = search.box({})
         loops = [clause.name for clause in move.clauses if isinstance(clause, For)]

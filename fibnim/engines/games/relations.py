@@ -20,7 +20,7 @@ from fibnim.language.definedness import defined
 from fibnim.language.game import GameFunction
 from fibnim.language.interpreter import evaluator
 from fibnim.language.model import Model
-from fibnim.language.moves import For, Move
+from fibnim.language.moves import For, MoveKind
 from fibnim.language.options import Option, Position
 from fibnim.language.recursion import position_text
 from fibnim.language.tree import (
@@ -101,7 +101,7 @@ class ByAutomaton(SolvingMethod):
             last = islice(options_where(only, self.rule, with_cap(wins), backwards=True), 1)
             yield from self._among(last, 0)
 
-    def _listed(self, move: Move, position: Position, wanted: int) -> Iterator[Option]:
+    def _listed(self, move: MoveKind, position: Position, wanted: int) -> Iterator[Option]:
         game, move = self.game, _counted_from_zero(move)
         loops = [clause.name for clause in move.clauses if isinstance(clause, For)]
         known = dict(zip(game.position, position, strict=True))
@@ -139,17 +139,17 @@ class ByAutomaton(SolvingMethod):
         return self._known[tree]
 
 
-def _counted_from_zero(move: Move) -> Move:
+def _counted_from_zero(move: MoveKind) -> MoveKind:
     """A track holds no negative number, so a loop that may start below 0 counts from its start."""
     for place, loop in enumerate(move.clauses):
         if isinstance(loop, For) and not (isinstance(loop.low, Number) and loop.low.value >= 0):
             shift = {loop.name: apply("+", loop.low, Name(loop.name))}
-            inside = Move(move.clauses[place + 1 :], move.parts).changed(
+            inside = MoveKind(move.clauses[place + 1 :], move.parts).changed(
                 lambda tree: substitute(tree, shift)  # noqa: B023
             )
             counted = For(loop.name, Number(0), apply("-", loop.high, loop.low))
             before = move.clauses[:place]
-            return _counted_from_zero(Move((*before, counted, *inside.clauses), inside.parts))
+            return _counted_from_zero(MoveKind((*before, counted, *inside.clauses), inside.parts))
     return move
 
 

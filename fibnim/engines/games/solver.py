@@ -17,7 +17,7 @@ from fibnim.integers import brief
 from fibnim.language.game import Game, GameFunction
 from fibnim.language.interpreter import evaluator
 from fibnim.language.model import Model
-from fibnim.language.moves import Move
+from fibnim.language.moves import MoveKind
 from fibnim.language.options import MisereSums, Option, Position
 from fibnim.language.recursion import Judge, position_text
 from fibnim.language.tree import Kind, Name, free_names, substitute
@@ -205,7 +205,8 @@ class _ByMember(SolvingMethod):
         del values[heap]
         fix = partial(substitute, values=values)
         moves = (
-            Move(m.clauses, tuple((p[place],) for p in m.parts)).changed(fix) for m in game.moves
+            MoveKind(m.clauses, tuple((p[place],) for p in m.parts)).changed(fix)
+            for m in game.moves
         )
         member = replace(
             game,

@@ -11,7 +11,7 @@ from fibnim.language.game import Game
 from fibnim.language.games import built_in_game
 from fibnim.language.interpreter import evaluator
 from fibnim.language.model import Model
-from fibnim.language.moves import For, Move, Test
+from fibnim.language.moves import For, MoveKind, Test
 from fibnim.language.options import Position
 from fibnim.language.tree import Name, all_of, apply
 
@@ -55,14 +55,14 @@ class TakeSolver:
         game = played_with(self._game, numbers)
         if self._misere:
             empty = (apply("==", Name(game.position[place]), 0) for place in heap_places(game))
-            game = replace(game, moves=(*game.moves, Move((Test(all_of(*empty)),), ())))
+            game = replace(game, moves=(*game.moves, MoveKind((Test(all_of(*empty)),), ())))
         return GameSolver(game, self._rule, search=False)
 
 
 class TakeMove:
     """`source` has the places of the heaps that it takes from."""
 
-    def __init__(self, move: Move, game: Game, rule: Rule) -> None:
+    def __init__(self, move: MoveKind, game: Game, rule: Rule) -> None:
         (loop,), (part,), model = move.clauses, move.parts, Model(rule)
         assert isinstance(loop, For)
         self._rule, self._names = rule, (*game.position, loop.name)

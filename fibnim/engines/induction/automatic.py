@@ -99,7 +99,7 @@ def search_proof(problem: Problem) -> Found | NotFound:
 def _scopes(problem: Problem) -> Iterator[Scope]:
     """The widest first, so that a proof says as much as it can."""
     statement, rule = problem.statement, problem.rule
-    about_rule = statement.sources - {Source.OTHER_GAME}
+    about_rule = statement.sources - {Source.GAME}
     if not about_rule:
         widest = Scope.ARITHMETIC
     elif any(_fails_under(statement, factor) for factor in _TRIAL_FACTORS if factor != rule):

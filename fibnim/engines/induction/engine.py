@@ -107,7 +107,7 @@ def _is_expected_to_fail(question: Question) -> bool:
 def _narrowest_wanted(question: Question, earlier: Sequence[Evidence]) -> Scope | None:
     """None if no proof by induction could say more than is known."""
     wanted = Scope.FACTOR if question.every_factor else Scope.THIS_RULE
-    known = [each.grounds.theorem.scope for each in earlier if isinstance(each.grounds, Proved)]
+    known = [each.basis.theorem.scope for each in earlier if isinstance(each.basis, Proved)]
     if question.effort.thorough or not known:
         return wanted
     widest = widest_scope(question.statement.given, question.statement.holds)
@@ -116,7 +116,7 @@ def _narrowest_wanted(question: Question, earlier: Sequence[Evidence]) -> Scope 
 
 def _why_not(question: Question, lemmas: Sequence[Theorem]) -> str:
     statement, rule = question.statement, question.rule
-    if statement.sources - {Source.OTHER_GAME} and not rule.regular:
+    if statement.sources - {Source.GAME} and not rule.regular:
         return f"{rule.title} is not proved regular, so the theorems do not apply"
     if question.claim.built_in and statement.games:
         return "it has no written proof, and automata solve such games"

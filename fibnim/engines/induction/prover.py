@@ -272,7 +272,7 @@ class InductionProver:
         return self.recurrence.start + 3 * self.recurrence.lag if self.recurrence else 0
 
     def _may_compute(self, tree: Tree) -> bool:
-        about_rule = sources(tree) - {Source.OTHER_GAME}
+        about_rule = sources(tree) - {Source.GAME}
         return not operations(tree) & NOT_COMPUTED and (
             self.scope is Scope.THIS_RULE or not about_rule
         )

@@ -47,7 +47,7 @@ class LeanEngine:
             return Declined("", NO_THEOREM)
         if found := _in_library(goal, example_in(earlier)):
             return [Attempt(partial(self._from_library, goal, *found), here=True, last=True)]
-        theorems = [each.grounds.theorem for each in earlier if isinstance(each.grounds, Proved)]
+        theorems = [each.basis.theorem for each in earlier if isinstance(each.basis, Proved)]
         try:
             proof = named_apart(lean_proof(goal, theorems, question.effort.max_states), self._names)
         except (TooLargeForLean, LimitExceeded, RecursionError) as error:

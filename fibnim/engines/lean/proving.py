@@ -37,7 +37,7 @@ _CHEAP_BOUND = 100
 def lean_proof(goal: Goal, theorems: Sequence[Theorem], max_states: int | None) -> LeanProof:
     """`theorems` are the goal's, by other methods. It raises `Undecided` with the obstacle."""
     statement = goal.statement
-    ruled = bool(statement.sources - {Source.OTHER_GAME})
+    ruled = bool(statement.sources - {Source.GAME})
     if ruled and (goal.every_factor or goal.rule.factor is None):
         raise NoLeanProof("Lean's checker takes the numerals of one factor at a time")
     words = [goal.name.lower()[:60], f"at {goal.rule.factor}" if ruled else ""]
@@ -67,8 +67,8 @@ def _decided(goal: Goal, max_states: int | None) -> Theorem | Declined:
     outcome = decide(goal, max_states)
     if isinstance(outcome, Declined):
         return outcome
-    if isinstance(outcome.grounds, Proved):
-        return outcome.grounds.theorem
+    if isinstance(outcome.basis, Proved):
+        return outcome.basis.theorem
     return Declined("automata do not prove it")
 
 

@@ -8,7 +8,7 @@ from functools import lru_cache, partial, reduce
 
 from fibnim.kernel.automata.games import stuck
 from fibnim.language.game import Game
-from fibnim.language.moves import For, Move, Part
+from fibnim.language.moves import For, MoveKind, Part
 from fibnim.language.tree import (
     Call,
     Endless,
@@ -64,12 +64,12 @@ def least_cap(game: Game, cap: str, value: int) -> Function:
     return Function("least_cap", names, Kind.INTEGER, least)
 
 
-def _added(move: Move, cap: str) -> Move:
+def _added(move: MoveKind, cap: str) -> MoveKind:
     """Fewer of its options, among them all that a cap one lower does not allow."""
-    capped = [each for each in move.clauses if cap in free_names(*Move((each,), ()).trees)]
+    capped = [each for each in move.clauses if cap in free_names(*MoveKind((each,), ()).trees)]
     if len(capped) != 1 or not isinstance(loop := capped[0], For) or cap in free_names(loop.low):
         return move
     before = substitute(loop.high, {cap: apply("-", Name(cap), 1)})
     low = apply("if", apply("==", Name(cap), 0), loop.low, apply("max", loop.low, before))
     clauses = (replace(loop, low=low) if each is loop else each for each in move.clauses)
-    return Move(tuple(clauses), move.parts)
+    return MoveKind(tuple(clauses), move.parts)

@@ -9,7 +9,7 @@ from typing import ClassVar
 from fibnim import limits
 from fibnim.claims.claim import Claim
 from fibnim.claims.evidence import Proved, Refuted, Stuck
-from fibnim.claims.grounds_automata import NeverMet
+from fibnim.claims.vacuity import NeverMet
 from fibnim.claims.verdicts import Evidence, Verdict
 from fibnim.engines.automata.engine import AutomataEngine
 from fibnim.engines.counting.engine import CountingEngine
@@ -107,7 +107,7 @@ def _by_formulas(question: Question) -> Evidence | Declined:
     for engine in (AutomataEngine(), CountingEngine()):
         tasks = engine.plan(replace(question, claim=claim), ())
         for task in () if isinstance(tasks, Declined) else tasks:
-            match getattr(task.evidence([task.run(0)]), "grounds", None):
+            match getattr(task.evidence([task.run(0)]), "basis", None):
                 case Proved(theorem) if not theorem.lemmas:
                     whole = check(goal, Substitution(theorem.certificate), lemmas)
                     proofs = (each.certificate for each in lemmas)
@@ -190,15 +190,15 @@ def _refuted(goal: Goal, case: Case, max_heap: int, *, swept: bool = False) -> E
     assert isinstance(proof.certificate, Periodicity)
     replayed = partial(replay, ENGINE, statement, case=case, scope={}, smallest=True, proof=proof)
     found = replayed(Model(goal.rule), least=least)
-    if not isinstance(found.grounds, Refuted) or found.grounds.refutation.proof is None:
+    if not isinstance(found.basis, Refuted) or found.basis.refutation.proof is None:
         return found
     # The working is shown with the values that the proof used.
     model = Model(goal.rule)
     for table in proof.certificate.tables:
         model.remembered[table.game.grundy] = _Known(table, int)
         model.remembered[table.game.wins] = _Known(table, bool)
-    shown = replayed(model).counterexample or found.grounds.counterexample
-    return Evidence.of(ENGINE, replace(found.grounds, counterexample=shown))
+    shown = replayed(model).counterexample or found.basis.counterexample
+    return Evidence.of(ENGINE, replace(found.basis, counterexample=shown))
 
 
 class _Known(dict[tuple[int, ...], Value]):

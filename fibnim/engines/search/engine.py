@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from fibnim.claims.grounds_exhaustive import LeftOpen
+from fibnim.claims.sweeps import LeftOpen
 from fibnim.claims.verdicts import Evidence
 from fibnim.engines.engine import Declined, Question, Task
 from fibnim.engines.search.sampling import SearchTask
@@ -14,5 +14,5 @@ class SearchEngine:
         if slow := [game.name for game in statement.games if game.wins.body is None]:
             return Declined(f"the solver for {slow[0]} goes no further than a sweep does")
         rule = None if question.every_factor else question.rule
-        doubted = any(isinstance(each.grounds, LeftOpen) or each.found_failure for each in earlier)
+        doubted = any(isinstance(each.basis, LeftOpen) or each.found_failure for each in earlier)
         return [SearchTask(statement, rule, effort.samples, effort.seed, effort.widen, doubted)]

@@ -107,7 +107,7 @@ class SearchTask(Task):
             rule = self.rule or Factor(Fraction(details["factor"]))
             model = self._replaying(rule, case)
             return replay(ENGINE, self.statement, model, case, scope, name_factor=drew_factor)
-        grounds = Sampled(
+        basis = Sampled(
             self.seed,
             found.cases,
             found.met,
@@ -120,7 +120,7 @@ class SearchTask(Task):
             doubted=self.doubted,
             by_theorem="theorems" in details,
         )
-        return Evidence.of(ENGINE, grounds)
+        return Evidence.of(ENGINE, basis)
 
     def _replaying(self, rule: Rule, case: dict[str, int]) -> Model:
         """The rules alone, if they reach the case."""

@@ -11,7 +11,7 @@ from fibnim.language.definedness import has_value, requirement
 from fibnim.language.game import Game
 from fibnim.language.games import played_function
 from fibnim.language.mex import every_option
-from fibnim.language.moves import For, Move, Part
+from fibnim.language.moves import For, MoveKind, Part
 from fibnim.language.statement import Statement, Variable
 from fibnim.language.tree import (
     FALSE,
@@ -58,7 +58,7 @@ def arguments(unknown: Unknown, lemmas: Sequence[Theorem]) -> Iterator[tuple[str
     here, guess = tuple(map(Name, game.position)), unknown.accepts()
     valued = Call(has_value(function), here)
 
-    def wanted(move: Move) -> Tree:
+    def wanted(move: MoveKind) -> Tree:
         ends = Truth(unknown.number == 0 and not game.misere)
         return has_the_value(unknown, *move.parts) if move.parts else ends
 
@@ -99,7 +99,7 @@ def stuck(game: Game) -> Tree:
 
 
 def _raising(
-    game: Game, cap: str, guess: Tree, valued: Tree, wanted: Callable[[Move], Tree]
+    game: Game, cap: str, guess: Tree, valued: Tree, wanted: Callable[[MoveKind], Tree]
 ) -> Obligations:
     """If a higher cap loses no move, the guess need be checked only against the moves that it adds.
 
@@ -121,7 +121,7 @@ def _raising(
     return [falls, *agreement(guess, meant, valued)]
 
 
-def _some(move: Move, holds: Tree) -> Tree:
+def _some(move: MoveKind, holds: Tree) -> Tree:
     """As `move.over("any", holds)`, with each loop's end inside it, where the cap settles it."""
     for clause in reversed(move.clauses):
         if isinstance(clause, For):
@@ -132,7 +132,7 @@ def _some(move: Move, holds: Tree) -> Tree:
     return holds
 
 
-def _offered(move: Move) -> Tree:
+def _offered(move: MoveKind) -> Tree:
     """That the values of its loops' names make a move."""
     return all_of(
         *(

@@ -22,7 +22,7 @@ from fibnim.language.definedness import defined
 from fibnim.language.definitions import with_calls
 from fibnim.language.game import Game, GameFunction, functions_within
 from fibnim.language.kinds import kind_of
-from fibnim.language.moves import For, Move
+from fibnim.language.moves import For, MoveKind
 from fibnim.language.numeral_functions import Matches, NumeralFunction
 from fibnim.language.printing import text_of
 from fibnim.language.statement import Statement
@@ -293,7 +293,7 @@ class Translation:
         moves, measure = tuple(map(self._move, game.moves)), tuple(map(self.of, game.measure))
         return GameRules(game, parameters, given, moves, measure)
 
-    def _move(self, move: Move) -> Term:
+    def _move(self, move: MoveKind) -> Term:
         whole = term(".to", term("list", *(position(*map(self.of, part)) for part in move.parts)))
         for clause in reversed(move.clauses):
             if isinstance(clause, For):

@@ -15,7 +15,7 @@ from fibnim.kernel.smt.agreement import require_valid
 from fibnim.kernel.theorem import NotProved
 from fibnim.language.definitions import descends
 from fibnim.language.game import Game
-from fibnim.language.moves import For, Move, Test
+from fibnim.language.moves import For, MoveKind, Test
 from fibnim.language.statement import Statement, Variable
 from fibnim.language.tree import (
     TRUE,
@@ -65,7 +65,7 @@ def _require(step: str, condition: Tree, rules: TakeAndBreak) -> tuple[str, ...]
     return require_valid(step, implies(goal.given, goal.holds))
 
 
-def _standard_moves(rules: TakeAndBreak) -> Iterator[Move]:
+def _standard_moves(rules: TakeAndBreak) -> Iterator[MoveKind]:
     for take, parts in rules.takes:
         move = leaving(take, parts)
         if rules.unequal and parts == 2:
@@ -73,15 +73,15 @@ def _standard_moves(rules: TakeAndBreak) -> Iterator[Move]:
         yield move
     if rules.any_take_from is not None:
         end = apply("-", _HEAP, rules.any_take_from - 1)
-        yield Move((For("a", Number(0), end),), ((Name("a"),),))
+        yield MoveKind((For("a", Number(0), end),), ((Name("a"),),))
 
 
-def _same_options(game: Game, standard: Sequence[Move]) -> Iterator[Tree]:
+def _same_options(game: Game, standard: Sequence[MoveKind]) -> Iterator[Tree]:
     here = {game.position[0]: _HEAP}
     own = [move.substituted(here, ("a", "b")) for move in game.moves]
     is_position = substitute(game.descent.within, here)
 
-    def among(move: Move, others: Sequence[Move]) -> Tree:
+    def among(move: MoveKind, others: Sequence[MoveKind]) -> Tree:
         return any_of(*(other.over("any", _same_heaps(move, other)) for other in others))
 
     yield any_of(is_position, apply("==", _HEAP, 0))
@@ -92,7 +92,7 @@ def _same_options(game: Game, standard: Sequence[Move]) -> Iterator[Tree]:
         yield move.over("all", among(move, own))
 
 
-def _same_heaps(one: Move, other: Move) -> Tree:
+def _same_heaps(one: MoveKind, other: MoveKind) -> Tree:
     """In some order. An empty heap has no move, so it is as good as none."""
     count = max(len(one.parts), len(other.parts))
     ours, theirs = ([*_heaps(move), *[Number(0)] * count][:count] for move in (one, other))
@@ -100,5 +100,5 @@ def _same_heaps(one: Move, other: Move) -> Tree:
     return any_of(*(all_of(*map(partial(apply, "=="), ours, order)) for order in orders))
 
 
-def _heaps(move: Move) -> list[Tree]:
+def _heaps(move: MoveKind) -> list[Tree]:
     return [heap for (heap,) in move.parts]

@@ -1,4 +1,4 @@
-"""Grounds that only the automata engine gives."""
+"""A premise that is proved never to hold."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
