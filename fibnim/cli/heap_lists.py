@@ -81,7 +81,7 @@ def _without_numbering(lines: list[str], where: str) -> list[str]:
 
 
 def _require_one_reading(lines: Sequence[str], where: str) -> None:
-    """100 200 is two heaps, unless the list parts its other heaps in another way."""
+    """100 200 is two heaps, unless the list parts other heaps another way; 2 500 may be one."""
     text = "\n".join(lines)
     doubtful = [word for word in text.split() if _THOUSANDS.fullmatch(word.strip(",;"))]
     one_a_line = len(lines) > 1 and all(
@@ -89,10 +89,11 @@ def _require_one_reading(lines: Sequence[str], where: str) -> None:
     )
     parted_otherwise = one_a_line or "," in text or ";" in text
     for line in lines:
+        is_one_number = _SPACED_THOUSANDS.fullmatch(line) and len(line.split()[0]) < 3
         doubtful += [
             groups
             for groups in _SPACED_THOUSANDS.findall(line)
-            if parted_otherwise or " 0" in groups or not groups.isascii()
+            if parted_otherwise or is_one_number or " 0" in groups or not groups.isascii()
         ]
     if doubtful:
         raise InvalidInput(

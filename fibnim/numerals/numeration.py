@@ -22,6 +22,7 @@ from fibnim.reading import did_you_mean, quoted
 
 _PLACES_TRIED = 200
 _PRIME = 2**127 - 1
+_SYNONYMS = {"fibonacci": "zeckendorf"}
 _EXAMPLE = "write base:3, or the first values and then the recurrence, as in 1,3:2,1"
 
 
@@ -97,7 +98,7 @@ def read_numeration(spec: object) -> Numeration:
         raise InvalidInput(f"a numeration is text, not {quoted(spec)}; {_EXAMPLE}")
     text = re.sub(r"\s*([,:])\s*", r"\1", spec.strip().lower())
     names = {name: numeration for numeration, (name, _) in _named().items()}
-    if text in names:
+    if (text := _SYNONYMS.get(text, text)) in names:
         return names[text]
     if base := re.fullmatch(r"base[: ]?([0-9]{1,30})", text):
         if not 2 <= int(base[1]) <= limits.FIGURES:

@@ -303,7 +303,7 @@ def test_an_automaton_that_counts_leading_zeros_or_has_other_tracks_is_no_relati
 def test_a_function_with_no_body_and_a_stray_recursive_call_have_no_form():
     written = declared("written(n)", lambda _, n: n > 0, kind=Kind.TRUTH)
     lowering = Row("2", "").lowering({})
-    with pytest.raises(Irregular, match="only in Python"):
+    with pytest.raises(Irregular, match="no formula that automata can read"):
         lowering.formula(Call(written, (Name("n"),)))
     with pytest.raises(Irregular, match="outside its definition"):
         lowering.formula(THEORY.functions["odd"].body)

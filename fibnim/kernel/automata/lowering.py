@@ -296,7 +296,7 @@ class Lowering:
             rows = list(enumerate(function.entries))
             return then(arithmetic.tracks(*args), lambda at: finite.looked_up(arithmetic, at, rows))
         if function.body is None:
-            raise arithmetic.irregular("is defined only in Python")
+            raise arithmetic.irregular("has no formula that automata can read")
         return self._cases(function.body, _entering(function, args))
 
     def _by_levels(self, tree: Tree, scope: Bindings) -> Cases[Form]:
