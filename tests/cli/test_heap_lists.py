@@ -21,15 +21,18 @@ def test_a_list_of_heaps_is_read_as_it_was_meant(cli, text):
     assert ran.out == cli("solve", "--game", "nim", 3, 4, 1000, "--json").out
 
 
-def test_spaces_alone_part_heaps(cli):
-    ran = cli("solve", "--game", "nim", "-", stdin="100 200 300\n")
-    assert ran.out == cli("solve", "--game", "nim", 100, 200, 300).out
+@pytest.mark.parametrize("text", ["100 200 300", "3 4 500", "2 500 30"])
+def test_spaces_alone_part_heaps(cli, text):
+    ran = cli("solve", "--game", "nim", "-", stdin=f"{text}\n")
+    assert ran.out == cli("solve", "--game", "nim", *text.split()).out
 
 
 @pytest.mark.parametrize(
     ("text", "complaint"),
     [
         ("1 000", "one heap or several"),
+        ("2 500", "one heap or several"),
+        ("12 345 678\n", "one heap or several"),
         ("1\u00a0500", "one heap or several"),
         ("3 4 1\u2009500", "one heap or several"),
         ("1 500\n30\n", "one heap or several"),

@@ -127,7 +127,10 @@ TOO_MUCH = {
         "sum(gcd(t, 77 * t + 5) for t in range(10**12)) > 0",
         "over 2,000,000 steps",
     ),
-    "a heavy loop": ("sum(3**(40000 + t % 2) for t in range(10**6)) > 0", "at most 10^8 steps"),
+    "a heavy loop": (
+        "sum(3**(40000 + t % 7) % (t + 1) for t in range(10**6)) > 0",
+        "at most 10^8 steps",
+    ),
     "many variables": ("a+b+c+d+e+f+g+h+i > 0", "at most 8 variables"),
     "nothing": (" # ", "the expression is empty"),
 }

@@ -43,6 +43,7 @@ def test_numerals_are_greedy_and_in_order(spec, places, largest_figure):
         ("1,2,4:3,-2", "binary"),
         ("1, 2, 3, 5 : 2, 0, -1", "zeckendorf"),
         ("1,2,3:1,1,0", "zeckendorf"),
+        ("Fibonacci", "zeckendorf"),
         ("1,2,3,6:2", "1,2,3:2"),
     ],
 )
