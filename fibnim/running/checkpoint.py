@@ -84,6 +84,7 @@ class Checkpoint:
             "claims": digest(" ".join(map(fingerprint, statements))),
             "factors": digest(", ".join(dict.fromkeys(row.where for row in rows))),
             "bounds": f"heaps to {effort.max_heap}, {effort.samples} samples, seed {effort.seed}",
+            "games": ", ".join(entry.name for each in statements for entry in each.entries),
         }
         return cls(path, run)
 
@@ -118,7 +119,12 @@ class Checkpoint:
             ) from None
         if header.format != FORMAT:
             raise InvalidInput(f"{self._path} is from a later fibnim; upgrade, or name a new file")
-        if differing := [key for key in run if header.run.get(key) != run[key]]:
+        compared = [key for key in run if key != "games"]
+        if run.get("games") and "games" not in header.run:
+            # Such a file knows a game by a recursion that is no longer built. Each unit names its
+            # own claim, so those about games are only swept again.
+            compared = ["bounds"]
+        if differing := [key for key in compared if header.run.get(key) != run[key]]:
             raise InvalidInput(
                 f"{self._path} is from a run with other {' and '.join(differing)}; "
                 "repeat that run's command, or name a new file"

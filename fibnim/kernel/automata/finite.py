@@ -6,7 +6,7 @@ from itertools import product
 from math import prod
 from typing import Any, TypeAlias
 
-from fibnim.kernel.automata.arithmetic import FEW_VALUES, Arithmetic
+from fibnim.kernel.automata.arithmetic import AUTOMATON_CONSTANT_BITS, FEW_VALUES, Arithmetic
 from fibnim.kernel.automata.automaton import Automaton, explore
 from fibnim.kernel.automata.forms import Case, Cases, Form, measured, then
 from fibnim.kernel.automata.formula import Fixed
@@ -44,6 +44,8 @@ def looked_up(arithmetic: Arithmetic, tracks: Sequence[str], rows: Sequence[Row]
     """The last entry of the row that begins with the tracks' values. With none, it has no value."""
     if not rows:
         return []
+    if max(abs(row[-1]) for row in rows).bit_length() > AUTOMATON_CONSTANT_BITS:
+        raise arithmetic.irregular("has too large a value")
     least, name = min(0, *(row[-1] for row in rows)), arithmetic.fresh()
     held = tuple((*row[:-1], row[-1] - least) for row in rows)
     arithmetic.few[name] = lambda: sorted({row[-1] for row in held})
