@@ -5,6 +5,7 @@ from functools import reduce
 from operator import xor
 
 from fibnim.integers import counted
+from fibnim.kernel.periods.cases import narrowed
 from fibnim.kernel.periods.certificate import Periodicity, PeriodicTable
 from fibnim.kernel.theorem import Theorem
 from fibnim.language.options import Option
@@ -118,7 +119,7 @@ def _for_ever(found: PeriodicTable) -> Iterator[str]:
 
 
 def _conclusion(theorem: Theorem, certificate: Periodicity) -> str:
-    spans = {v: certificate.spans[v.name] for v in theorem.goal.statement.variables}
+    spans = {v: certificate.spans[v.name] for v in narrowed(theorem.goal.statement).variables}
     tried = [f"{v.name} from {v.low:,} to {v.low + n - 1:,}" for v, (n, _) in spans.items()]
     steps = [
         f"{step:,} is added to {v.name} >= {v.low + n - step:,}"
