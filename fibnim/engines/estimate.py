@@ -80,6 +80,9 @@ def estimate_work(
 
 def listed_top(numerals: Numerals, heap: int, digit_budget: int) -> int:
     """The index of the largest digit within `heap`, or of the last digit if they end."""
+    listed = heap <= numerals.last_listed and heap.bit_length() <= _LISTED_BITS
+    if listed and (top := numerals.top(heap)) < digit_budget:
+        return top
     index = 0
     with suppress(Undefined):
         while numerals.digit(index) < heap:

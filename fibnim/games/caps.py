@@ -42,6 +42,10 @@ class Factor(Rule):
     def _ratio(self) -> tuple[int, int]:
         return self.value.as_integer_ratio()
 
+    def __hash__(self) -> int:
+        # Rules are the keys of many caches, and a fraction's own hash is slow.
+        return hash(self._ratio)
+
     def reply(self, take: int) -> int:
         numerator, denominator = self._ratio
         return numerator * take // denominator

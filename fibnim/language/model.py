@@ -25,7 +25,9 @@ if TYPE_CHECKING:
 _SMALL_GRUNDY_HEAP = 60
 
 _least_wins = lru_cache(maxsize=4)(LeastWins)
-_take_away_solver = lru_cache(maxsize=4)(take_away_solver)
+# A search draws many factors, and needs only a short table at each.
+_SHORT_REACH = 5_000
+_short_least_wins = lru_cache(maxsize=256)(LeastWins)
 
 
 class Model:
@@ -38,8 +40,8 @@ class Model:
         self.remembered: dict[Function, dict[tuple[int, ...], Value]] = {}
         self._reach = reach
         self._theorems = theorems and rule.regular
-        self._normal = _least_wins(rule, misere=False)
-        self._misere = _least_wins(rule, misere=True)
+        tables = _short_least_wins if reach <= _SHORT_REACH else _least_wins
+        self._normal, self._misere = tables(rule, misere=False), tables(rule, misere=True)
         self._grundy_table: GrundyTable | None = None
         self._small_grundy: Callable[[int, int], int] | None = None
 
@@ -93,10 +95,10 @@ class ReferenceModel(Model):
     """The same meanings, with every winner decided by the reference solver."""
 
     def wins(self, heap: int, cap: int) -> bool:
-        return _take_away_solver(self.rule, misere=False).wins((heap, min(heap, cap)))
+        return take_away_solver(self.rule, misere=False).wins((heap, min(heap, cap)))
 
     def misere_wins(self, heap: int, cap: int) -> bool:
-        return _take_away_solver(self.rule, misere=True).wins((heap, min(heap, cap)))
+        return take_away_solver(self.rule, misere=True).wins((heap, min(heap, cap)))
 
     def least_win(self, heap: int) -> int:
         return next(cap for cap in range(1, heap + 1) if self.wins(heap, cap))

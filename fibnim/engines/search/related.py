@@ -46,13 +46,11 @@ class RelatedCases:
                 continue
             related = self._related(lead, parts, shape)
             for turn in range(len(related)):
-                picks = (
-                    related[(turn + n * shape.place) % len(related)] for n in range(len(others))
-                )
-                rest = {
-                    v.name: self._fitted(v, pick) for v, pick in zip(others, picks, strict=True)
-                }
-                yield {first.name: lead, **rest}
+                case = {first.name: lead}
+                for n, variable in enumerate(others):
+                    pick = related[(turn + n * shape.place) % len(related)]
+                    case[variable.name] = self._fitted(variable, pick)
+                yield case
 
     def _heaps(self, shape: Shape) -> Iterator[tuple[int, list[int]]]:
         yield shape.plain, []

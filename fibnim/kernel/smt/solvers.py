@@ -23,6 +23,8 @@ from fibnim.import_path import safe_import_path
 SOLVERS = ("z3", "cvc5")
 # Resource counts repeat from run to run where seconds do not. Each is a few seconds' work.
 EFFORT = {"z3": 10_000_000, "cvc5": 600_000}
+# Each query has a fresh solver. Otherwise glibc would give its memory back, and ask for it again.
+_KEEP_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(2**25), "MALLOC_TRIM_THRESHOLD_": str(2**27)}
 
 
 @dataclass(frozen=True)
@@ -64,7 +66,7 @@ class _Child:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
-            env={**os.environ, "PYTHONPATH": os.pathsep.join(safe_import_path())},
+            env={**_KEEP_MEMORY, **os.environ, "PYTHONPATH": os.pathsep.join(safe_import_path())},
             # Ctrl-C is for the parent: z3 would swallow it and answer `unknown`.
             start_new_session=True,
             creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
