@@ -162,7 +162,7 @@ class Game:
             for move in self.moves
         )
         can_win = any_of(*(move.over("any", lost(move)) for move in self.moves))
-        body = all_of(*followed, apply("or", self._stuck, can_win) if self.misere else can_win)
+        body = all_of(*followed, apply("or", self.has_no_move, can_win) if self.misere else can_win)
         return self._recursion(name, Kind.TRUTH, body)
 
     @cached_property
@@ -186,7 +186,7 @@ class Game:
             return move.over("all", apply("!=", total, Name(value)))
 
         least = Endless("min", value, Number(0), all_of(*map(unseen, self.moves)))
-        body = apply("if", self._stuck, 1, least) if self.misere else least
+        body = apply("if", self.has_no_move, 1, least) if self.misere else least
         return self._recursion(name, Kind.INTEGER, body)
 
     @property
@@ -194,7 +194,7 @@ class Game:
         return tuple(map(Name, self.position))
 
     @property
-    def _stuck(self) -> Tree:
+    def has_no_move(self) -> Tree:
         return all_of(*(move.over("all", FALSE) for move in self.moves))
 
     def _recur(self, name: str, kind: Kind, part: Part) -> Recur:

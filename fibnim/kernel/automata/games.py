@@ -95,7 +95,7 @@ def played_alike(unknown: Unknown, lemmas: Sequence[Theorem]) -> Tree | None:
 
 def stuck(game: Game) -> Tree:
     """The mover wins for want of a move."""
-    return all_of(*(move.over("all", FALSE) for move in game.moves)) if game.misere else FALSE
+    return game.has_no_move if game.misere else FALSE
 
 
 def _raising(
