@@ -6,6 +6,7 @@ it holds for every heap below the last digit listed.
 """
 
 from abc import abstractmethod
+from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -22,7 +23,7 @@ from fibnim.integers import brief, decimal, from_decimal
 from fibnim.kernel.smt.encoding import script
 from fibnim.kernel.smt.solvers import Query, ask
 from fibnim.language.definedness import defined
-from fibnim.language.interpreter import evaluate
+from fibnim.language.interpreter import evaluate, evaluator
 from fibnim.language.kinds import kind_of
 from fibnim.language.model import Model
 from fibnim.language.normal_form import normal
@@ -33,9 +34,9 @@ from fibnim.language.tree import (
     Apply,
     Kind,
     Name,
-    Number,
     Tree,
     all_of,
+    any_of,
     apply,
     conjuncts,
     free_names,
@@ -52,15 +53,21 @@ _REPLAY_HEAP = 2_000_000
 _RETRIES = 30
 
 # The step for "the mover wins exactly when TERM(heap) <= cap". `rest` is the heap less its largest
-# digit, `stride` is the digit less the one before, and `left` is what the take leaves.
+# digit, `rise` is the digit less the one before, and `left` is what the take leaves.
 _SPLIT = {"smallest": "x if x == base else TERM(x - base)", "largest": "base"}
 _PAIR_FACTS = """
-    rest == heap - digit_ and left == heap - take and 1 <= take <= heap and cap >= 1
-    and stride == digit_ - before and (rest == 0 or 1 <= TERM(rest) <= rest)
-    and (left == 0 or 1 <= TERM(left) <= left)"""
+    digit_ <= heap < following and rest == heap - digit_ and left == heap - take
+    and 1 <= take <= heap and cap >= 1 and rise == digit_ - before
+    and (rest == 0 or 1 <= TERM(rest) <= rest) and (left == 0 or 1 <= TERM(left) <= left)"""
 _PAIR_HYPOTHESIS = """x == 0 or (
     (TERM(x) == x or reply(TERM(x)) < TERM(x - TERM(x)))
     and (take >= TERM(x) or TERM(x - take) <= reply(take)))"""
+# A step needs no more of its digits than this, where `below` is the largest digit that `rest` can
+# reach. If all the digits have it, the solver is spared a case for each.
+_PAIR_DIGITS = """
+    1 <= before <= digit_ < following <= 2 * digit_ and digit_ <= 2 * before
+    and (digit_ == 1 or TERM(rise) == rise and reply(rise) >= before)
+    and (below == 0 or reply(below) < digit_)"""
 _PAIR_FAILURE = """
     (take == TERM(heap) <= cap and left > 0 and TERM(left) <= reply(take))
     or (take <= cap < TERM(heap) and (left == 0 or TERM(left) > reply(take)))"""
@@ -187,9 +194,9 @@ class _SolverGaveUp(Exception):
     pass
 
 
-def _one_of(cases: Iterator[dict[str, int]]) -> Tree:
-    options = [all_of(*(apply("==", Name(n), v) for n, v in case.items())) for case in cases]
-    return apply("and", parse("digit_ <= heap < following"), apply("or", parse("False"), *options))
+def _steps(digits: list[int]) -> Iterator[dict[str, int]]:
+    for before, digit, following in zip([1, *digits], digits, digits[1:], strict=False):
+        yield {"before": before, "digit_": digit, "following": following, "rise": digit - before}
 
 
 @dataclass(frozen=True)
@@ -209,16 +216,19 @@ class PairStep(_StepTask):
     def failing_model(self, digits: list[int]) -> dict[str, int] | None:
         """A heap, take and cap at which one move breaks the rule, confirmed in plain integers."""
         model = Model(self.rule)
-        facts = self._facts(digits, model)
+        facts = self._facts()
+        if self._holds_at_once(digits, facts, model):
+            return None
+        facts += self._each_digit(digits, model)
         for attempt in range(_RETRIES):
-            found = self._earliest(digits, facts, ("heap", "take", "cap", "left", "rest", "stride"))
+            found = self._earliest(digits, facts, ("heap", "take", "cap", "left", "rest", "rise"))
             if found is None or evaluate(self._formula(_PAIR_FAILURE), model, found):
                 return found
             # TERM is uninterpreted, so z3 may have made up its values. Tell it the true ones.
             for heap in {found[name] for name in ("heap", "left", "rest")} - {0}:
                 facts.append(self._true_value(heap, model))
-            if attempt == 0 and found["stride"]:
-                likely = {**found, "take": self._term(found["stride"], model)}
+            if attempt == 0 and found["rise"]:
+                likely = {**found, "take": self._term(found["rise"], model)}
                 likely |= {"left": likely["heap"] - likely["take"], "cap": likely["take"]}
                 if evaluate(self._formula(_PAIR_FAILURE), model, likely):
                     return likely
@@ -230,24 +240,40 @@ class PairStep(_StepTask):
     def _true_value(self, heap: int, model: Model) -> Tree:
         return apply("==", apply(self.term, heap), self._term(heap, model))
 
-    def _facts(self, digits: list[int], model: Model) -> list[Tree]:
-        steps = zip([1, *digits], digits, digits[1:], strict=False)
-        names = ("before", "digit_", "following")
-        heap, left, rest = Name("heap"), Name("left"), Name("rest")
+    def _facts(self) -> list[Tree]:
+        heap, left = Name("heap"), Name("left")
         split = f"not (base <= x < limit) or TERM(x) == ({_SPLIT[self.term]})"
         here = {"base": Name("digit_"), "limit": Name("following")}
-        rest_term = apply(self.term, rest)
         return [
-            _one_of(dict(zip(names, step, strict=True)) for step in steps),
             self._formula(_PAIR_FACTS),
             self._formula(split, x=heap, **here),
             self._formula(split, x=left, **here),
             self._formula(split, x=left, base=Name("before"), limit=Name("digit_")),
-            self._formula(_PAIR_HYPOTHESIS, x=rest),
-            self._formula(_PAIR_HYPOTHESIS, x=Name("stride")),
+            self._formula(_PAIR_HYPOTHESIS, x=Name("rest")),
+            self._formula(_PAIR_HYPOTHESIS, x=Name("rise")),
+            self._formula(_PAIR_FAILURE),
+        ]
+
+    def _holds_at_once(self, digits: list[int], facts: list[Tree], model: Model) -> bool:
+        """No step fails, by what all these digits have in common."""
+        common = self._formula(_PAIR_DIGITS)
+        has_it = evaluator(common, model)
+        for step in _steps(digits):
+            place = bisect_left(digits, step["following"] - step["digit_"])
+            if not has_it({**step, "below": digits[place - 1] if place else 0}):
+                return False
+        within = self._formula("rest == 0 or TERM(rest) <= below")
+        with suppress(_SolverGaveUp):
+            return self._solve([common, within, *facts], ()) is None
+        return False
+
+    def _each_digit(self, digits: list[int], model: Model) -> list[Tree]:
+        rest_term = apply(self.term, Name("rest"))
+        steps = ([apply("==", Name(n), v) for n, v in step.items()] for step in _steps(digits))
+        return [
+            any_of(*(all_of(*step) for step in steps)),
             apply("or", parse("rest == 0"), *(apply("==", rest_term, digit) for digit in digits)),
             *(self._true_value(b - a, model) for a, b in pairwise(digits)),
-            self._formula(_PAIR_FAILURE),
         ]
 
     def _require_every_reply(self, digits: list[int]) -> None:
@@ -286,16 +312,6 @@ class GapStep(_StepTask):
 
     def _check(self, digits: list[int]) -> Finding:
         model = Model(self.rule)
-        places = enumerate(pairwise(digits))
-        rest, below = parse("heap - digit_"), Name("below")
-        facts = [
-            _one_of({"place": k, "digit_": a, "following": b} for k, (a, b) in places),
-            parse("heap > digit_ and below >= 0"),
-            *(
-                apply("==", apply(">=", rest, digit), apply(">=", below, place))
-                for place, digit in enumerate(digits)
-            ),
-        ]
         two_terms = next((a + 1 for a, b in pairwise(digits) if a + 1 < b), None)
         if two_terms is None:
             return Finding(len(digits) - 1)
@@ -304,7 +320,12 @@ class GapStep(_StepTask):
         if not judge(self.statement, model)({name: two_terms}):
             return Finding(stopped_at={name: two_terms})
         least = -(-evaluate(self.least, model, {}) // 1)
-        found = self._solve([*facts, apply("<", parse("place - below"), Number(least))], ("heap",))
+        heap, close = Name("heap"), []
+        for place, (digit, following) in enumerate(pairwise(digits)):
+            # A rest with a term as large as this one is too close to the digit.
+            nearest = digits[min(max(place - least + 1, 0), len(digits) - 1)]
+            close.append(all_of(apply(">=", heap, digit + nearest), apply("<", heap, following)))
+        found = self._solve([any_of(*close)], ("heap",))
         if found is None:
             return Finding(len(digits) - 1, len(digits) - 1, {name: two_terms})
         return Finding(stopped_at={name: found["heap"]})

@@ -58,6 +58,22 @@ def test_a_late_wrong_digit_gives_a_move_that_replays(plant):
     assert "the step fails at heap" in evidence.summary
 
 
+def test_digits_are_asked_about_one_by_one_only_if_they_lack_the_common_facts(monkeypatch):
+    asked, ask = [], bounded_step.ask
+    monkeypatch.setattr(bounded_step, "ask", lambda q, by: asked.append(q.text) or ask(q, by))
+    tenth = f" {Numerals(TWO).digit(10)})"
+    assert stepped(PAIR_RULE).verdict == "checked"
+    assert [tenth in text for text in asked] == [False]
+    asked.clear()
+    with planted(wrong_digit(63)):
+        assert stepped(PAIR_RULE).verdict == "unknown"
+    assert tenth in asked[0]
+
+
+def test_the_common_facts_do_not_pass_a_false_strategy():
+    assert stepped("wins(n, q) == (largest(n) <= q)").verdict == "refuted"
+
+
 def test_a_falling_rule_does_not_pass():
     rule = read_written_rule("1 if t == 3 else 2*t")
     heap, cap = stepped(PAIR_RULE, rule).counterexample.witness.values()
