@@ -188,6 +188,9 @@ class _Builder:
         if len(args) == 1:
             only = args[0]
             return lambda case: act(only(case))
+        if len(args) == 2 and isinstance(fixed := tree.args[1], Number):
+            first, number = args[0], fixed.value
+            return lambda case: act(first(case), number)
         if len(args) == 2:
             left, right = args
             return lambda case: act(left(case), right(case))
@@ -225,7 +228,7 @@ class _Builder:
             return act
         names = [str(place) for place in range(len(call.args))]
         needs = requirement(replace(call, args=tuple(map(Name, names))))
-        allowed, floors = self.build(needs), _floors(needs, names)
+        allowed = self.build(needs)
 
         def guarded(*values: int) -> Any:
             try:
@@ -235,10 +238,13 @@ class _Builder:
                 pass
             raise OutsideDomain(call, requirement(call))
 
-        if floors is None:
-            return guarded
         # Most domains only bound the arguments below, and calls are the interpreter's hot path.
-        return lambda *values: (act if all(map(operator.ge, values, floors)) else guarded)(*values)
+        match _floors(needs, names):
+            case [floor]:
+                return lambda x: act(x) if x >= floor else guarded(x)
+            case [first, second]:
+                return lambda x, y: act(x, y) if x >= first and y >= second else guarded(x, y)
+        return guarded
 
     def _charged(self, act: Callable[..., Any]) -> Callable[..., Any]:
         def charged(*values: int) -> Any:

@@ -5,7 +5,7 @@ it may use the theorems past its reach. It then records that it did.
 """
 
 from collections.abc import Callable
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
 from fibnim import limits
@@ -13,7 +13,7 @@ from fibnim.errors import LimitExceeded, Undefined
 from fibnim.games import rules
 from fibnim.games.caps import Rule
 from fibnim.games.least_win import NO_TAKE, LeastWins
-from fibnim.games.reference import take_away_solver
+from fibnim.games.reference import ReferenceSolver, take_away_solver
 from fibnim.integers import brief
 from fibnim.language.tree import Function, Value
 from fibnim.numerals.recurrence import Recurrence, find_recurrence
@@ -94,11 +94,15 @@ class Model:
 class ReferenceModel(Model):
     """The same meanings, with every winner decided by the reference solver."""
 
+    @cached_property
+    def _solvers(self) -> list[ReferenceSolver[rules.Position]]:
+        return [take_away_solver(self.rule, misere=misere) for misere in (False, True)]
+
     def wins(self, heap: int, cap: int) -> bool:
-        return take_away_solver(self.rule, misere=False).wins((heap, min(heap, cap)))
+        return self._solvers[False].wins((heap, min(heap, cap)))
 
     def misere_wins(self, heap: int, cap: int) -> bool:
-        return take_away_solver(self.rule, misere=True).wins((heap, min(heap, cap)))
+        return self._solvers[True].wins((heap, min(heap, cap)))
 
     def least_win(self, heap: int) -> int:
         return next(cap for cap in range(1, heap + 1) if self.wins(heap, cap))

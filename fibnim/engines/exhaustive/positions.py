@@ -23,9 +23,10 @@ def compare_positions(rule: Rule, numerals: Numerals, max_heap: int) -> Comparis
     solver = take_away_solver(rule, misere=False)
     positions = 0
     for heap in range(1, max_heap + 1):
+        # Every cap allows the first few of these moves, and taking all the counters wins.
+        least = heap - next(solver.winning_moves((heap, heap)))[0]
         for cap in range(1, heap + 1):
             positions += 1
-            reached = next(solver.winning_moves((heap, cap)), None)
-            if numerals.move(heap, cap) != (None if reached is None else heap - reached[0]):
+            if numerals.move(heap, cap) != (least if least <= cap else None):
                 return Comparison(positions, (heap, cap))
     return Comparison(positions, None)

@@ -9,6 +9,7 @@ import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from copy import copy
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
@@ -59,7 +60,7 @@ def simplest(wanted: Callable[[Shape], bool], samples: int, seed: int) -> Shape 
         return wanted(shape)
 
     # A thread of its own is outside any Hypothesis test that the caller is running.
-    with _ONE_AT_A_TIME, _private_home(), ThreadPoolExecutor(1) as apart:
+    with _ONE_AT_A_TIME, _private_home(), _no_local_constants(), ThreadPoolExecutor(1) as apart:
         try:
             return apart.submit(_find, unless_abandoned, samples, seed).result()
         finally:
@@ -114,3 +115,20 @@ def _private_home() -> Iterator[None]:
             yield
         finally:
             configuration.set_hypothesis_home_dir(before)
+
+
+@contextmanager
+def _no_local_constants() -> Iterator[None]:
+    """Hypothesis would parse every module outside site-packages, and draw the numbers in them.
+
+    That is slow, and a seed would then depend on how fibnim is installed. It has no setting.
+    """
+    from hypothesis.internal.conjecture import providers
+
+    before = dict(vars(providers))
+    seen = copy(before.get("_seen_modules"))
+    vars(providers).update(is_local_module_file=lambda _: False, _seen_modules=seen)
+    try:
+        yield
+    finally:
+        vars(providers).update(before)
