@@ -1,7 +1,7 @@
 """What an engine hands the runner: independent units, and a way to sum them up."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
@@ -45,6 +45,10 @@ class Task(ABC):
     def unit(self, unit: int) -> Callable[[], object]:
         """What is sent to a worker."""
         return partial(self.run, unit)
+
+    def sharing_key(self, unit: int) -> Hashable | None:
+        """Units with equal keys have equal findings, whatever their claims; a run does just one."""
+        return None
 
     @property
     def units(self) -> int:

@@ -1,7 +1,7 @@
 """Putting rows through a list of engines, on whatever workers there are."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -128,6 +128,7 @@ class _Schedule:
             self._checkpoint = Checkpoint.of_run(settings.checkpoint, shown, settings.effort)
         self._units_done = self._units_planned = 0
         self._begun: set[Job] = set()
+        self._findings: dict[Hashable, Any] = {}
 
     def run(self, pool: Pool) -> None:
         # One claim starts workers only for a task that they can share.
@@ -148,7 +149,9 @@ class _Schedule:
                 return
             else:
                 unit, work.started = work.started, work.started + 1
-                if work.task.here:
+                if (same := self._findings.get(work.task.sharing_key(unit))) is not None:
+                    self._add(work, unit, same, 0)
+                elif work.task.here:
                     self._add(work, unit, *_timed(partial(work.task.run, unit)))
                 else:
                     yield (work, unit), partial(_timed, work.task.unit(unit))
@@ -194,6 +197,8 @@ class _Schedule:
 
     def _add(self, work: TaskRun, unit: int, finding: Any, seconds: float) -> None:
         work.add(unit, finding)
+        if (key := work.task.sharing_key(unit)) is not None:
+            self._findings[key] = finding
         work.job.seconds += seconds
         self._units_done += 1
         if self._checkpoint is not None and work.task.checkpointed:

@@ -1,5 +1,6 @@
 """The interpreter is what a claim means. Everything else that reads a tree must agree with it."""
 
+from dataclasses import replace
 from fractions import Fraction
 from itertools import product
 from random import Random
@@ -152,6 +153,37 @@ def test_the_compiled_sweep_stops_where_the_interpreter_does(newer):
             assert compiled == plain, (holds, given, rule)
             stops += 1
     assert stops > 200
+
+
+@pytest.mark.parametrize(
+    "holds",
+    [
+        "(smallest(n) + q + s) % 7 > 0",
+        "q < 0 or (gap(n + s) + q) % 5 > 0",
+        "is_digit(n) == wins(s, q + 1) or (terms(n) + q) % 3 > 0",
+        "terms(s) + q != 4 and all(terms(s) + q < 5 + terms(n) for s in range(n))",
+    ],
+)
+def test_a_lookup_that_the_last_variable_leaves_alone_is_remembered_no_further(holds):
+    box = {"n": (-1, 14), "s": (0, 5), "q": (-2, 4)}
+    statement = read_statement(holds)
+    by_box = sorted(statement.variables, key=lambda variable: list(box).index(variable.name))
+    scans = list(both_ways(replace(statement, variables=tuple(by_box)), box=box, stride=2))
+    assert len(scans) > 10
+    assert [compiled for compiled, _ in scans] == [plain for _, plain in scans]
+
+
+@pytest.mark.parametrize(
+    "factor", ["1", "2", "43/11", "1000003/1000", "2147483647/2147483646", "2147483649/7"]
+)
+def test_a_compiled_reply_is_exact_where_it_changes_to_division(factor):
+    rule = Factor(factor := Fraction(factor))
+    tabulator = Tabulator(parse("reply(n)"), ["n"], rule)
+    for middle in (0, 2**32 // factor.denominator, 2**31 // factor, 2**61 // factor.numerator):
+        takes = range(max(middle - 1500, 1), middle + 1500)
+        values, known = tabulator.values({"n": (takes[0], takes[-1])})
+        assert known.all()
+        assert values.tolist() == list(map(rule.reply, takes))
 
 
 def test_a_premise_that_narrows_the_loops_passes_over_nothing():

@@ -141,6 +141,16 @@ def test_a_sweep_is_the_same_however_it_is_split(holds, monkeypatch):
     assert under(UNIT_STEPS=48, CALL_STEPS=48) == whole
 
 
+def test_claims_share_a_sweep_only_where_they_come_to_the_same(monkeypatch):
+    ran, run = [], sweep.Sweep.run
+    monkeypatch.setattr(sweep.Sweep, "run", lambda s, u: ran.append(s.rule.factor) or run(s, u))
+    claims = ["gap-equals-factor", "gap-equals-lag"]
+    found = verify(factor=[2, 3], claims=claims, engines=["exhaustive"], max_heap=900, jobs=1)
+    assert [each.verdict for each in found.results] == ["checked"] * 3 + ["refuted"]
+    assert found.results[2].evidence == found.results[0].evidence
+    assert sorted(ran) == [2, 3, 3]
+
+
 def test_winners_read_from_the_numerals_are_said_to_be():
     result = swept("wins(n, n)", ranges={"n": "10^20.."}, max_heap=10)
     assert (result.verdict, result.decisive.scope["by_theorem"]) == ("checked", True)

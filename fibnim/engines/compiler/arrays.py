@@ -10,7 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fibnim.engines.compiler.assembler import HEAD, Routine, Stop
-from fibnim.engines.compiler.programs import CONSTANTS, compile_least_wins
+from fibnim.engines.compiler.constants import CONSTANTS
+from fibnim.engines.compiler.programs import compile_least_wins
 from fibnim.engines.compiler.writer import VALUES
 from fibnim.engines.estimate import listed_top
 from fibnim.engines.faster_forms import LONGEST_REPLY

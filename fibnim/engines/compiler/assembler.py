@@ -9,6 +9,7 @@ from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from enum import IntEnum
+from itertools import count
 from typing import Any, TypeAlias
 
 from llvmlite import binding, ir
@@ -57,8 +58,10 @@ class Assembler:
         self.escape = self.stops[Stop.ESCAPED]
         self._tables: dict[Hashable, tuple[Code, Code]] = {}
         self._needs: dict[Hashable, int] = {}
-        self._kept: list[Code] = []
-        self.fuel, self._needed, self._needed_value = (self.kept() for _ in range(HEAD))
+        self._words = count()
+        self._kept: list[tuple[Code, Code]] = []
+        self.fuel = self.kept()
+        self._needed, self._needed_value = self.state_word(), self.state_word()
 
     def block(self) -> Code:
         return self._function.append_basic_block()
@@ -68,13 +71,14 @@ class Assembler:
 
     def kept(self) -> Code:
         """A variable that starts as the state's next word, and is written back at every stop."""
-        cell = self._entry.alloca(WORD)
-        self._entry.store(self._entry.load(self._state(len(self._kept))), cell)
-        self._kept.append(cell)
+        cell, word = self._entry.alloca(WORD), self.state_word()
+        self._entry.store(self._entry.load(word), cell)
+        self._kept.append((cell, word))
         return cell
 
-    def _state(self, place: int) -> Code:
-        return self._entry.gep(self._function.args[0], [WORD(place)])
+    def state_word(self) -> Code:
+        """The state's next word itself, for a variable too seldom set to need a register."""
+        return self._entry.gep(self._function.args[0], [WORD(next(self._words))])
 
     def cell(self, initial: Code) -> Code:
         """A variable."""
@@ -223,8 +227,8 @@ class Assembler:
         self.code.branch(self.stops[Stop.FINISHED])
         for stop, block in self.stops.items():
             self.code.position_at_end(block)
-            for place, cell in enumerate(self._kept):
-                self.set(self._state(place), self.get(cell))
+            for cell, word in self._kept:
+                self.set(word, self.get(cell))
             self.code.ret(WORD(int(stop)))
         self._entry.branch(self._body)
         binding.initialize_native_target()

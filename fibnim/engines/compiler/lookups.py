@@ -45,7 +45,7 @@ class Lookups:
 
     def _listed_to(self, table: str, heap: Code) -> Code:
         m = self.m
-        m.need(m.compare("<", heap, m.length(table)), table, heap)
+        m.need(m.code.icmp_unsigned("<", heap, m.length(table)), table, heap)
         return m.read(table, 32, heap)
 
     def wins(self, heap: Code, cap: Code) -> Code:
@@ -61,7 +61,8 @@ class Lookups:
         )
 
     def _within(self, take: Code, cap: Code) -> Code:
-        return self.m.code.and_(self.m.compare(">", take, 0), self.m.compare("<=", take, cap))
+        """0 < take <= cap, in one comparison. Neither is negative, or else the take is 0."""
+        return self.m.code.icmp_unsigned("<", self.m.code.sub(take, WORD(1)), cap)
 
     def grundy(self, heap: Code, cap: Code) -> Code:
         m = self.m
@@ -77,7 +78,7 @@ class Lookups:
 
     def digit(self, index: Code) -> Code:
         m = self.m
-        further = m.code.add(m.read(self._own("reach"), 64, 0), WORD(1))
+        further = self._past_reach()
         m.need(m.compare("<", index, m.length(self._own("digits"))), self._own("numerals"), further)
         return self._listed(index)
 
@@ -94,10 +95,31 @@ class Lookups:
 
     def index(self, heap: Code) -> Code:
         m = self.m
-        small = m.compare("<", heap, m.length(self._own("top")))
+        small = m.code.icmp_unsigned("<", heap, m.length(self._own("top")))
         return m.either(
-            small, lambda: m.read(self._own("top"), 32, heap), lambda: self._search(heap)
+            small, lambda: m.read(self._own("top"), 32, heap), lambda: self._index_of_large(heap)
         )
+
+    def _index_of_large(self, heap: Code) -> Code:
+        """The `span` heaps from `digit` on have the same one, which a sweep finds once."""
+        m, code = self.m, self.m.code
+        digit, span, index = (m.lasting(0) for _ in range(3))
+        outside = code.icmp_unsigned(">=", code.sub(heap, m.get(digit)), m.get(span))
+        with code.if_then(outside, likely=False):
+            found = self._search(heap)
+            start, end = self._listed(found), m.cell(self._past_reach())
+            self._lower_to_digit_above(end, found)
+            for cell, value in (digit, start), (span, code.sub(m.get(end), start)), (index, found):
+                m.set(cell, value)
+        return m.get(index)
+
+    def _past_reach(self) -> Code:
+        return self.m.code.add(self.m.read(self._own("reach"), 64, 0), WORD(1))
+
+    def _lower_to_digit_above(self, end: Code, index: Code) -> None:
+        m, above = self.m, self.m.code.add(index, WORD(1))
+        with m.code.if_then(m.compare("<", above, m.length(self._own("digits")))):
+            m.set(end, m.least(m.get(end), self._listed(above)))
 
     def largest(self, heap: Code) -> Code:
         return self._listed(self.index(heap))
@@ -204,12 +226,11 @@ class Lookups:
             for cell, start in zip((base, span, *cells), (0, 0, 0, _FAR, _FAR, 0), strict=True):
                 m.set(cell, start)
             # The span is set last, since a case may escape from here and the next one come back.
-            room = m.cell(code.add(m.read(self._own("reach"), 64, 0), WORD(1)))
+            room = m.cell(self._past_reach())
             with m.loop(lambda: m.compare(">=", rest(), m.length(self._own("top")))):
                 index = self._search(rest())
                 term, above = self._listed(index), code.add(index, WORD(1))
-                with code.if_then(m.compare("<", above, m.length(self._own("digits")))):
-                    m.set(room, m.least(m.get(room), self._listed(above)))
+                self._lower_to_digit_above(room, index)
                 m.set(room, code.sub(m.get(room), term))
                 m.add(base, term)
                 m.add(count, 1)

@@ -31,6 +31,8 @@ class Level:
     lows: tuple[Tree, ...] = ()
     highs: tuple[Tree, ...] = ()
     guards: tuple[Tree, ...] = ()
+    # It is known not to be negative.
+    natural: bool = False
 
 
 def split_premise(given: Tree, lows: Mapping[str, int], rule: Rule) -> tuple[list[Level], Tree]:
@@ -52,7 +54,7 @@ def split_premise(given: Tree, lows: Mapping[str, int], rule: Rule) -> tuple[lis
             and is_total(part, linear, rule)
         ]
         placed.update(guards)
-        levels.append(Level(name, *bounds_on(here, Name(name)), tuple(guards)))
+        levels.append(Level(name, *bounds_on(here, Name(name)), tuple(guards), lows[name] >= 0))
         linear = without(linear, Name(name))
     return levels[::-1], all_of(*(part for part in movable if part not in placed), *parts)
 

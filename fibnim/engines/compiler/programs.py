@@ -3,13 +3,14 @@
 A tree goes straight to LLVM, so no source text is generated or run.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import lru_cache
 
 from fibnim.engines.compiler.assembler import WORD, Assembler, Code, Routine, Stop
-from fibnim.engines.compiler.premise import Level
+from fibnim.engines.compiler.constants import Constants, read_constants
+from fibnim.engines.compiler.premise import Level, as_implication, split_premise
 from fibnim.engines.compiler.writer import (
     LEAST_VALUE,
     NO_VALUE,
@@ -19,12 +20,16 @@ from fibnim.engines.compiler.writer import (
     Frame,
     TreeWriter,
 )
+from fibnim.engines.estimate import MACHINE_RANGE
 from fibnim.games.caps import Rule
 from fibnim.language.kinds import kind_of
-from fibnim.language.tree import Apply, Kind, Name, Number, Tree, operations, with_children
-from fibnim.language.written_rule import reply_tree
+from fibnim.language.tree import (
+    TRUE,
+    Kind,
+    Name,
+    Tree,
+)
 
-CONSTANTS = "constants"
 # The steps that a case's `count()` loops may take. Each unsettled case leaves the next ones less.
 WINDOW, LEAST_WINDOW = 1_000_000, 32
 
@@ -37,62 +42,38 @@ class Program:
     constants: tuple[int, ...]
 
 
-class _Numbers:
-    def __init__(self) -> None:
-        self._names: dict[int, Name] = {}
-
-    def lifted(self, tree: Tree) -> Tree:
-        match tree:
-            case Number(value) if value not in (0, 1) and abs(value) < 2**63:
-                return self._names.setdefault(value, Name(f"#{len(self._names)}"))
-            case Apply("//" | "%" | "**" as op, (left, Number() as fixed)):
-                # Dividing by a known number is several times faster.
-                return Apply(op, (self.lifted(left), fixed))
-            case Apply("**", (Number() as base, exponent)):
-                return Apply("**", (base, self.lifted(exponent)))
-        return with_children(tree, self.lifted)
-
-    def each(self, trees: Iterable[Tree]) -> tuple[Tree, ...]:
-        return tuple(map(self.lifted, trees))
-
-    def reply(self, rule: Rule, *trees: Tree) -> Tree:
-        used = "reply" in operations(*trees)
-        return self.lifted(reply_tree(rule, Name(TAKE))) if used else Number(0)
-
-    @property
-    def values(self) -> tuple[int, ...]:
-        return tuple(self._names)
-
-
-def _constants(m: Assembler, count: int) -> dict[Tree, Code]:
-    return {Name(f"#{place}"): m.read(CONSTANTS, 64, place) for place in range(count)}
-
-
-def compile_sweep(levels: Sequence[Level], given: Tree, holds: Tree, rule: Rule) -> Program:
+def compile_sweep(given: Tree, holds: Tree, lows: Mapping[str, int], rule: Rule) -> Program:
     """Tries the cases of a box in order, and stops at one that it cannot pass.
 
-    Its own state is the counts of cases that met the premise and of those left unsettled. Then each
-    variable has its value, its value in the first case that met the premise, its low and its high.
+    No range of the box starts below its entry in `lows`, and none passes `MACHINE_RANGE`.
+    Its own state is the counts of cases that met the premise, if there is one, and of those left
+    unsettled. Then each variable has its value, its value in the first case that met the premise,
+    its low and its high.
     """
-    numbers = _Numbers()
-    reply = numbers.reply(rule, given, holds, *(t for level in levels for t in level.guards))
+    numbers, counting = Constants(), given != TRUE
+    given, holds = as_implication(given, holds)
+    levels, given = split_premise(given, lows, rule)
+    reply = numbers.reply_for(rule, given, holds, *(t for level in levels for t in level.guards))
     lifted = tuple(
-        Level(level.name, *map(numbers.each, (level.lows, level.highs, level.guards)))
+        Level(
+            level.name, *map(numbers.each, (level.lows, level.highs, level.guards)), level.natural
+        )
         for level in levels
     )
     given, holds = numbers.each((given, holds))
-    return Program(_sweep(lifted, given, holds, reply, len(numbers.values)), numbers.values)
+    routine = _sweep(lifted, given, holds, reply, len(numbers.values), counting)
+    return Program(routine, numbers.values)
 
 
 @lru_cache(maxsize=64)
 def _sweep(
-    levels: tuple[Level, ...], given: Tree, holds: Tree, reply: Tree, constants: int
+    levels: tuple[Level, ...], given: Tree, holds: Tree, reply: Tree, constants: int, counting: bool
 ) -> Routine:
     m = Assembler()
-    met, unsettled = m.kept(), m.kept()
-    wheels = [[m.kept() for _ in range(4)] for _ in levels]
+    met, unsettled = m.kept(), m.state_word()
+    wheels = [[m.kept(), *(m.state_word() for _ in range(3))] for _ in levels]
     frame = Frame(m, reply, deadline=m.cell(0), unsettled=m.block())
-    writer = TreeWriter(frame, _constants(m, constants))
+    writer = TreeWriter(frame, read_constants(m, constants))
 
     def window() -> Code:
         share = m.code.sdiv(WORD(WINDOW), m.code.add(m.get(unsettled), WORD(1)))
@@ -108,9 +89,13 @@ def _sweep(
         for tree in level.highs:
             last = m.least(last, writer.value(tree))
         m.set(value, first)
+        if 0 < depth == len(levels) - 1:
+            writer = writer.remembering(level.name, given, holds)
         with m.loop(lambda: m.compare("<=", m.get(value), last)):
             m.step()
-            inside = writer.knowing(level.name, m.get(value))
+            # The mask changes nothing, but shows LLVM that most tests of sign and size are idle.
+            mask = WORD(MACHINE_RANGE - 1 if level.natural else -1)
+            inside = writer.knowing(level.name, m.code.and_(m.get(value), mask))
             with ExitStack() as guarded:
                 for guard in level.guards:
                     guarded.enter_context(m.code.if_then(inside.value(guard)))
@@ -124,10 +109,11 @@ def _sweep(
         m.set(frame.deadline, m.code.sub(m.get(m.fuel), m.get(allowed)))
         with m.code.if_then(writer.value(given)):
             m.require(writer.value(holds), m.stops[Stop.FALSE])
-            with m.code.if_then(m.compare("==", m.get(met), 0), likely=False):
-                for value, example, _, _ in wheels:
-                    m.set(example, m.get(value))
-            m.add(met, 1)
+            if counting:
+                with m.code.if_then(m.compare("==", m.get(met), 0), likely=False):
+                    for value, example, _, _ in wheels:
+                        m.set(example, m.get(value))
+                m.add(met, 1)
         following = m.block()
         m.code.branch(following)
         m.code.position_at_end(frame.unsettled)
@@ -148,8 +134,8 @@ def compile_fill(tree: Tree, names: Sequence[str], rule: Rule) -> Program:
 
     Its own state is the next cell, and then each variable's value, low and high.
     """
-    numbers = _Numbers()
-    reply, tree = numbers.reply(rule, tree), numbers.lifted(tree)
+    numbers = Constants()
+    reply, tree = numbers.reply_for(rule, tree), numbers.lifted(tree)
     return Program(_fill(tree, tuple(names), reply, len(numbers.values)), numbers.values)
 
 
@@ -158,7 +144,7 @@ def _fill(tree: Tree, names: tuple[str, ...], reply: Tree, constants: int) -> Ro
     m = Assembler()
     place = m.kept()
     wheels = [[m.kept() for _ in range(3)] for _ in names]
-    known = _constants(m, constants)
+    known = read_constants(m, constants)
     sizes = [m.code.add(m.get(high), WORD(1)) for _, _, high in wheels]
     with m.loop(lambda: m.compare("<", m.get(place), m.length(VALUES))):
         m.step()
@@ -198,8 +184,8 @@ def compile_least_wins(rule: Rule) -> Program:
     Its own state is the next heap, and whether play is misère. This is the stack method of
     `LeastWins`, with the table as its own stack: below target m lies m - least[m].
     """
-    numbers = _Numbers()
-    reply = numbers.lifted(reply_tree(rule, Name(TAKE)))
+    numbers = Constants()
+    reply = numbers.reply(rule)
     return Program(_least_wins(reply, len(numbers.values)), numbers.values)
 
 
@@ -207,25 +193,29 @@ def compile_least_wins(rule: Rule) -> Program:
 def _least_wins(reply: Tree, constants: int) -> Routine:
     m = Assembler()
     heap, misere = m.kept(), m.kept()
-    writer = TreeWriter(Frame(m, reply, m.cell(0), m.escape), _constants(m, constants))
+    writer = TreeWriter(Frame(m, reply, m.cell(0), m.escape), read_constants(m, constants))
+    take = m.cell(1)
+
+    def after_take() -> Code:
+        return m.read(VALUES, 32, m.code.sub(m.get(heap), m.get(take)))
+
+    def is_allowed() -> Code:
+        return m.compare("<=", m.get(answer), writer.knowing(TAKE, m.get(take)).value(reply))
+
+    def is_answered() -> Code:
+        exists = m.compare(">", m.get(answer), 0)
+        return m.either(exists, is_allowed, lambda: exists)
+
+    answer = m.cell(after_take())
     with m.loop(lambda: m.compare("<", m.get(heap), m.length(VALUES))):
         m.step()
-        take = m.cell(1)
-
-        def answer() -> Code:
-            return m.read(VALUES, 32, m.code.sub(m.get(heap), m.get(take)))
-
-        def is_allowed() -> Code:
-            return m.compare("<=", answer(), writer.knowing(TAKE, m.get(take)).value(reply))
-
-        def is_answered() -> Code:
-            exists = m.compare(">", answer(), 0)
-            return m.either(exists, is_allowed, lambda: exists)
-
+        m.set(take, 1)
         with m.loop(is_answered):
-            m.add(take, answer())
+            m.add(take, m.get(answer))
+            m.set(answer, after_take())
         clears = m.compare("==", m.get(take), m.get(heap))
         loses = m.code.and_(clears, m.compare("!=", m.get(misere), 0))
-        m.write(VALUES, 32, m.get(heap), m.pick(loses, 0, m.get(take)))
+        m.set(answer, m.pick(loses, 0, m.get(take)))
+        m.write(VALUES, 32, m.get(heap), m.get(answer))
         m.add(heap, 1)
     return m.finish()

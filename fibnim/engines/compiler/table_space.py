@@ -11,8 +11,9 @@ from fibnim.engines.compiler import arrays
 from fibnim.engines.compiler.arrays import Array, built_in_table, run, source_of
 from fibnim.engines.compiler.assembler import HEAD, REFUSED, Stop
 from fibnim.engines.compiler.boxes import Box, case_at
+from fibnim.engines.compiler.constants import CONSTANTS
 from fibnim.engines.compiler.games import MARKS, ORDER, SEEN, SIZES, compile_game
-from fibnim.engines.compiler.programs import CONSTANTS, Program, compile_fill
+from fibnim.engines.compiler.programs import Program, compile_fill
 from fibnim.engines.compiler.writer import NO_VALUE, PENDING, VALUES, WANTED
 from fibnim.engines.estimate import MACHINE_RANGE
 from fibnim.engines.periods.shapes import rules_of

@@ -1,6 +1,6 @@
 """Writing a specialised tree as code. Whatever has no compiled form escapes to the interpreter."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import reduce
 from itertools import count
@@ -10,7 +10,7 @@ from fibnim.engines.compiler.assembler import BIT, WORD, Assembler, Code
 from fibnim.engines.compiler.lookups import Lookups, Peeled
 from fibnim.engines.faster_forms import LISTED_REPLY
 from fibnim.language.definedness import requirement
-from fibnim.language.kinds import kind_of
+from fibnim.language.kinds import kind_of, sources
 from fibnim.language.numeral_functions import Matches, NumeralFunction
 from fibnim.language.tree import (
     COMPARISONS,
@@ -28,6 +28,7 @@ from fibnim.language.tree import (
     Tree,
     Truth,
     free_names,
+    walk,
 )
 
 # A table of values keeps its lowest words for cells that have none. `PENDING + n` marks a cell
@@ -61,21 +62,46 @@ class Frame:
 
 @dataclass(frozen=True)
 class TreeWriter:
-    """`known` has the trees already computed on every path to here."""
+    """`known` has the trees already computed on every path to here.
+
+    A tree in `remembered` has two variables: whether it has been computed yet, and its value.
+    """
 
     frame: Frame
     known: dict[Tree, Code]
     peeled: dict[Hashable, Peeled] = field(default_factory=dict)
+    remembered: dict[Tree, tuple[Code, Code]] = field(default_factory=dict)
 
     def value(self, tree: Tree) -> Code:
         if tree not in self.known:
-            self.known[tree] = self._write(tree)
+            write = self._recall if tree in self.remembered else self._write
+            self.known[tree] = write(tree)
         return self.known[tree]
+
+    def remembering(self, name: str, *trees: Tree) -> "TreeWriter":
+        """For a loop over `name` that starts here, where the trees' other lookups do not change.
+
+        Each is still made only when a case reaches it, since it may have no value.
+        """
+        m = self.frame.assembler
+        cells = {
+            tree: (m.cell(BIT(0)), m.cell(BIT(0) if kind_of(tree) is Kind.TRUTH else 0))
+            for tree in dict.fromkeys(_lookups_without(name, trees))
+        }
+        return replace(self, remembered=cells)
+
+    def _recall(self, tree: Tree) -> Code:
+        m, (computed, value) = self.frame.assembler, self.remembered[tree]
+        with m.code.if_then(m.code.not_(m.get(computed)), likely=False):
+            m.set(value, self.aside()._write(tree))
+            m.set(computed, BIT(1))
+        return m.get(value)
 
     def knowing(self, name: str, value: Code) -> "TreeWriter":
         """For the inside of a loop over `name`."""
         kept = {tree: code for tree, code in self.known.items() if name not in free_names(tree)}
-        return replace(self.aside(), known={**kept, Name(name): value})
+        same = {t: cells for t, cells in self.remembered.items() if name not in free_names(t)}
+        return replace(self.aside(), known={**kept, Name(name): value}, remembered=same)
 
     def aside(self) -> "TreeWriter":
         """For code that may be skipped, whose results do not outlive it."""
@@ -227,6 +253,16 @@ class TreeWriter:
         elif loop.op != "sum":
             return m.get(found) if loop.op == "any" else m.code.not_(m.get(found))
         return m.get(total)
+
+
+def _lookups_without(name: str, trees: Iterable[Tree]) -> Iterator[Tree]:
+    """The largest parts that read a table and not `name`. A loop's steps count, so it is left."""
+    for tree in (tree for tree in trees if isinstance(tree, Apply | Call)):
+        nodes = list(walk(tree))
+        if name in free_names(tree) or any(isinstance(node, Loop) for node in nodes):
+            yield from _lookups_without(name, tree.args)
+        elif sources(tree) or any(isinstance(node, Call) for node in nodes):
+            yield tree
 
 
 def _ends_by_itself(search: Endless) -> bool:

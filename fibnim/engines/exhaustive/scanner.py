@@ -15,7 +15,6 @@ from fibnim.engines.compiler.boxes import (
     number_of,
     size_of,
 )
-from fibnim.engines.compiler.premise import as_implication, split_premise
 from fibnim.engines.estimate import MACHINE_RANGE
 from fibnim.engines.plan import Reach, specialised
 from fibnim.engines.steps import Budget, OutOfSteps
@@ -172,8 +171,7 @@ class Scanner:
         from fibnim.engines.compiler.programs import compile_sweep
         from fibnim.engines.compiler.table_space import TableSpace
 
-        given, holds = as_implication(*specialised(self._statement, self._rule))
         lows = {variable.name: variable.low for variable in self._statement.variables}
-        program = compile_sweep(*split_premise(given, lows, self._rule), holds, self._rule)
+        program = compile_sweep(*specialised(self._statement, self._rule), lows, self._rule)
         heap, price = self._reach.heap, self._reach.marking_price
         return program, TableSpace(self._rule, heap, self.budget, self._heaps, price)

@@ -4,7 +4,7 @@ It has a unit for each share of the planned box, and perhaps one more that widen
 """
 
 import json
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field, replace
 
 from fibnim.claims.evidence import Stuck, at_case
@@ -13,7 +13,7 @@ from fibnim.claims.verdicts import Evidence
 from fibnim.engines.compiler.boxes import Box
 from fibnim.engines.exhaustive.scanner import HEAD_START, Scanned, Scanner
 from fibnim.engines.exhaustive.widening import widen
-from fibnim.engines.plan import Plan, Reach, may_use_theorems, ranges_to
+from fibnim.engines.plan import Plan, Reach, may_use_theorems, ranges_to, specialised
 from fibnim.engines.replay import replay, witnesses
 from fibnim.engines.steps import Budget
 from fibnim.engines.task import Finding, Task
@@ -101,6 +101,11 @@ class Sweep(Task):
             return f"widening of {domain}: to {self.widening.target} in {self.widening.steps} steps"
         method = "reference" if self.by_reference else "sweep"
         return "{} of {}: from case {}, {} cases".format(method, domain, *self._span(unit))
+
+    def sharing_key(self, unit: int) -> Hashable:
+        """Claims that differ only in constants may be one claim under one rule."""
+        asked = specialised(self.statement, self.rule), self.statement.variables, self.rule
+        return *asked, self.reach, self.widening, self.label(unit)
 
     def run(self, unit: int) -> Finding:
         if (wider := self.widening) is not None and unit == self._planned_units:
