@@ -22,6 +22,11 @@ class Peeled:
     shifted: Code
 
 
+def is_within(m: Assembler, take: Code, cap: Code) -> Code:
+    """0 < take <= cap, in one comparison. The cap may be negative only if the take is 0."""
+    return m.code.icmp_unsigned("<", m.code.sub(take, WORD(1)), cap)
+
+
 class Lookups:
     """One method for each function. The caller has already checked the function's domain.
 
@@ -49,7 +54,7 @@ class Lookups:
         return m.read(table, 32, heap)
 
     def wins(self, heap: Code, cap: Code) -> Code:
-        return self._within(self.least_win(heap), cap)
+        return is_within(self.m, self.least_win(heap), cap)
 
     def opener_wins(self, heap: Code) -> Code:
         return self.wins(heap, self.m.exact("-", heap, 1))
@@ -57,12 +62,8 @@ class Lookups:
     def misere_wins(self, heap: Code, cap: Code) -> Code:
         m = self.m
         return m.code.or_(
-            m.compare("==", heap, 0), self._within(self._listed_to("misere", heap), cap)
+            m.compare("==", heap, 0), is_within(m, self._listed_to("misere", heap), cap)
         )
-
-    def _within(self, take: Code, cap: Code) -> Code:
-        """0 < take <= cap, in one comparison. Neither is negative, or else the take is 0."""
-        return self.m.code.icmp_unsigned("<", self.m.code.sub(take, WORD(1)), cap)
 
     def grundy(self, heap: Code, cap: Code) -> Code:
         m = self.m

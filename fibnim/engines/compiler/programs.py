@@ -10,6 +10,7 @@ from functools import lru_cache
 
 from fibnim.engines.compiler.assembler import WORD, Assembler, Code, Routine, Stop
 from fibnim.engines.compiler.constants import Constants, read_constants
+from fibnim.engines.compiler.lookups import is_within
 from fibnim.engines.compiler.premise import Level, as_implication, split_premise
 from fibnim.engines.compiler.writer import (
     LEAST_VALUE,
@@ -199,20 +200,21 @@ def _least_wins(reply: Tree, constants: int) -> Routine:
     def after_take() -> Code:
         return m.read(VALUES, 32, m.code.sub(m.get(heap), m.get(take)))
 
-    def is_allowed() -> Code:
-        return m.compare("<=", m.get(answer), writer.knowing(TAKE, m.get(take)).value(reply))
+    def cap() -> Code:
+        return writer.knowing(TAKE, m.get(take)).value(reply)
 
-    def is_answered() -> Code:
-        exists = m.compare(">", m.get(answer), 0)
-        return m.either(exists, is_allowed, lambda: exists)
+    def is_answered_within(cap: Code) -> Code:
+        return is_within(m, m.get(answer), cap)
 
-    answer = m.cell(after_take())
+    answer, first_cap = m.cell(after_take()), cap()
     with m.loop(lambda: m.compare("<", m.get(heap), m.length(VALUES))):
         m.step()
         m.set(take, 1)
-        with m.loop(is_answered):
+        answered = m.cell(is_answered_within(first_cap))
+        with m.loop(lambda: m.get(answered)):
             m.add(take, m.get(answer))
             m.set(answer, after_take())
+            m.set(answered, is_answered_within(cap()))
         clears = m.compare("==", m.get(take), m.get(heap))
         loses = m.code.and_(clears, m.compare("!=", m.get(misere), 0))
         m.set(answer, m.pick(loses, 0, m.get(take)))

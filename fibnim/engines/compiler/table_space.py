@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Mapping, Sequence
 from contextlib import suppress
 from math import prod
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -16,8 +17,6 @@ from fibnim.engines.compiler.games import MARKS, ORDER, SEEN, SIZES, compile_gam
 from fibnim.engines.compiler.programs import Program, compile_fill
 from fibnim.engines.compiler.writer import NO_VALUE, PENDING, VALUES, WANTED
 from fibnim.engines.estimate import MACHINE_RANGE
-from fibnim.engines.periods.shapes import rules_of
-from fibnim.engines.periods.sparse import GrowingTable
 from fibnim.engines.plan import rules_reach
 from fibnim.engines.specialise import constant_model, specialise
 from fibnim.engines.steps import Budget, OutOfSteps
@@ -28,6 +27,9 @@ from fibnim.language.game import Game, GameFunction
 from fibnim.language.tree import Function, Kind, Name, Tree
 from fibnim.limits import TABLE_CELLS
 from fibnim.numerals.system import numerals_of
+
+if TYPE_CHECKING:
+    from fibnim.engines.periods.sparse import GrowingTable
 
 # What a return to Python costs, and what putting a cell in order does, in compiled steps.
 _CALL_PRICE, _SORTING_PRICE = 2_000, 30
@@ -215,6 +217,9 @@ class TableSpace:
         game = function.game
         if len(sizes) > 1 or sizes[0] < _SPARSE_FROM or not game.splits:
             return None
+        from fibnim.engines.periods.shapes import rules_of
+        from fibnim.engines.periods.sparse import GrowingTable
+
         if (rules := rules_of(game)) is None:
             return None
         table = self._sparse.setdefault(game, GrowingTable(rules, game.misere))

@@ -36,6 +36,7 @@ HEAD_START = 1_000
 # The steps that a case's `count()` loops may take. Each unsettled case leaves the next ones less.
 _PLAIN_WINDOW, _LEAST_WINDOW = 30_000, 32
 _LONGEST_DETOUR = 4_096
+_GAVE_UP = (Outcome.UNSETTLED, Outcome.PAST_LIMIT)
 
 
 @dataclass
@@ -102,7 +103,7 @@ class Scanner:
         trial = Trial(self._statement, Model(self._rule, reach=min(self._reach.heap, HEAD_START)))
         for case in islice(cases_from(box, first), count):
             outcome = trial.outcome(case, HEAD_START)
-            if outcome in (Outcome.UNSETTLED, Outcome.PAST_LIMIT):
+            if outcome in _GAVE_UP:
                 self.head_start = 0
                 return
             self._record(case, outcome, scanned)
@@ -111,22 +112,27 @@ class Scanner:
         self.head_start -= trial.steps
 
     def _plain(self, box: Box, first: int, end: int, scanned: Scanned) -> None:
-        trial, budget = self._trial, self.budget
+        trial, budget, taken = self._trial, self.budget, self._trial.steps
+        try_case = self._searched if self._searches else trial.outcome
         for case in islice(cases_from(box, first + scanned.cases), end - scanned.cases):
-            budget.require_some()
-            before, steps = trial.steps, min(budget.left // PLAIN_PRICE, limits.CASE_STEPS)
-            window = max(_PLAIN_WINDOW // (1 + self.unsettled), _LEAST_WINDOW)
-            outcome = trial.outcome(case, min(steps, window) if self._searches else steps)
-            if outcome is Outcome.PAST_LIMIT and self._searches:
-                outcome = Outcome.UNSETTLED if self.unsettled else trial.outcome(case, steps)
-            elif outcome is Outcome.UNSETTLED and not self._searches:
-                outcome = Outcome.PAST_LIMIT
-            budget.spend((trial.steps - before) * PLAIN_PRICE)
-            if outcome in (Outcome.UNSETTLED, Outcome.PAST_LIMIT):
+            if (left := budget.left) <= 0:
+                raise OutOfSteps(budget.shortage)
+            outcome = try_case(case, min(left // PLAIN_PRICE, limits.CASE_STEPS))
+            before, taken = taken, trial.steps
+            budget.spend((taken - before) * PLAIN_PRICE)
+            if outcome in _GAVE_UP:
                 budget.require_some()
+                outcome = outcome if self._searches else Outcome.PAST_LIMIT
             self._record(case, outcome, scanned)
             if scanned.stopped_at is not None:
                 return
+
+    def _searched(self, case: dict[str, int], steps: int) -> Outcome:
+        window = max(_PLAIN_WINDOW // (1 + self.unsettled), _LEAST_WINDOW)
+        outcome = self._trial.outcome(case, min(steps, window))
+        if outcome is not Outcome.PAST_LIMIT:
+            return outcome
+        return Outcome.UNSETTLED if self.unsettled else self._trial.outcome(case, steps)
 
     def _record(self, case: dict[str, int], outcome: Outcome, scanned: Scanned) -> None:
         if outcome is Outcome.HOLDS:

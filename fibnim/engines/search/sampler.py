@@ -1,16 +1,17 @@
 """The cases that a search tries under one rule, and what came of them."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property
+from operator import itemgetter
 from random import Random
 
 from fibnim.engines.estimate import WorkEstimate, can_estimate, listed_top
 from fibnim.engines.landmarks import cases_among, landmarks, small_cases
 from fibnim.engines.plan import Plan, Reach, make_plan, ranges_to, rules_reach, specialised
 from fibnim.engines.search.aiming import Aim, aims_at_heaps, aims_at_sides
-from fibnim.engines.search.related import RelatedCases
+from fibnim.engines.search.related import RelatedCases, related_cases, values_of
 from fibnim.engines.search.shapes import CEILING, Shape, simplest
 from fibnim.engines.search.shrinking import lowered
 from fibnim.engines.trial import Outcome, Trial
@@ -50,33 +51,35 @@ class Sampler:
         self._numerals = (
             statement.numeration.numerals if statement.numeration else numerals_of(rule)
         )
-        self._names = statement.names
-        self._seen: dict[tuple[int, ...], Outcome] = {}
+        self._key_of = itemgetter(*statement.names) if statement.names else len
+        self._seen: dict[Hashable, Outcome] = {}
         self.outcomes: Counter[Outcome] = Counter()
         self.example: dict[str, int] | None = None
         self.largest = 0
 
     def outcome(self, case: dict[str, int]) -> Outcome:
-        if (key := tuple(map(case.__getitem__, self._names))) not in self._seen:
-            self._seen[key] = outcome = self.trial.outcome(case, _MOST_CASE_STEPS)
-            self.outcomes[outcome] += 1
-            if outcome is Outcome.HOLDS:
-                self.largest = max([self.largest, *key])
-                self.example = case if self.example is None else self.example
-        return self._seen[key]
+        return self._seen.get(key := self._key_of(case)) or self._tried(key, case)
+
+    def _tried(self, key: Hashable, case: dict[str, int]) -> Outcome:
+        self._seen[key] = outcome = self.trial.outcome(case, _MOST_CASE_STEPS)
+        self.outcomes[outcome] += 1
+        if outcome is Outcome.HOLDS:
+            self.largest = max([self.largest, *case.values()])
+            self.example = case if self.example is None else self.example
+        return outcome
 
     @property
     def discouraged(self) -> bool:
         """Each unsettled case takes all the steps that it may, and gives nothing."""
-        return self.outcomes[Outcome.UNSETTLED] > _MOST_UNSETTLED
+        return self.outcomes.get(Outcome.UNSETTLED, 0) > _MOST_UNSETTLED
 
     def first_failure(self, cases: Iterable[dict[str, int]], steps: int) -> dict[str, int] | None:
-        end = self.trial.steps + steps
+        end, seen, key_of = self.trial.steps + steps, self._seen, self._key_of
         for case in cases:
-            seen = len(self._seen)
-            if self.outcome(case) in FAILURES:
+            known = seen.get(key := key_of(case))
+            if (known or self._tried(key, case)) in FAILURES:
                 return case
-            if len(self._seen) > seen and (self.trial.steps > end or self.discouraged):
+            if not known and (self.trial.steps > end or self.discouraged):
                 break
         return None
 
@@ -128,7 +131,7 @@ class Sampler:
 
     @cached_property
     def _related(self) -> RelatedCases:
-        return RelatedCases(self._statement, self._plan, self._numerals, _DIGITS)
+        return related_cases(self._statement, self._plan, self._numerals, _DIGITS)
 
     @cached_property
     def _heap_aims(self) -> list[Aim]:
@@ -136,7 +139,8 @@ class Sampler:
         return aims_at_heaps(self._statement, trees, self._reach.model(self.rule))
 
     def shaped(self, shape: Shape) -> Iterator[dict[str, int]]:
-        return self._related.of(shape)
+        names = self._statement.names
+        return (dict(zip(names, each, strict=True)) for each in values_of(shape, self._related))
 
     def at_landmarks(self) -> Iterator[dict[str, int]]:
         """Each variable, and then each argument and side, at the claim's own constants."""
