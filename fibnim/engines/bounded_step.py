@@ -10,6 +10,7 @@ from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache, lru_cache
 from itertools import pairwise
 
 from fibnim.claims.evidence import Stuck
@@ -111,7 +112,7 @@ def bounded_step_tasks(statement: Statement, rule: Rule) -> list[Task]:
     if any(v.high is not None or v.low != 1 for v in statement.variables):
         return []
     for term in _SPLIT:
-        shape = read_statement(f"wins(heap, cap) == ({term}(heap) <= cap)")
+        shape = _pair_rule(term)
         if statement.key == shape.key and not has_loop(reply_tree(rule, Name("t"))):
             names = statement.names_from(shape)
             return [PairStep(statement, rule, term, names["heap"], names["cap"])]
@@ -119,6 +120,12 @@ def bounded_step_tasks(statement: Statement, rule: Rule) -> list[Task]:
     return [] if least is None else [GapStep(statement, rule, least)]
 
 
+@cache
+def _pair_rule(term: str) -> Statement:
+    return read_statement(f"wins(heap, cap) == ({term}(heap) <= cap)")
+
+
+@lru_cache(maxsize=32)
 def _least_gap(statement: Statement) -> Tree | None:
     """The constant, if all that varies in the claim is that a heap's gap is at least that."""
     heap = Name(statement.names[0])

@@ -2,10 +2,12 @@
 
 A take t wins from heap n when (n - t, reply(t)) is lost, that is, when heap n - t has no winning
 take within reply(t). While `reply` never falls, a heap that is out of use as a target stays so.
-The live targets then form a stack, and each heap costs constant amortised time.
+If heap m will not do, the next to try is then m's own target, since all between were out of use at
+m already. Each heap costs constant amortised time.
 """
 
 from array import array
+from functools import cache
 from threading import Lock
 
 from fibnim import limits
@@ -26,8 +28,7 @@ class LeastWins:
         self._rule = rule
         self._misere = misere
         self.table = array("i", [NO_TAKE])
-        # In misère play heap 0 is won for the mover, so it is nobody's target.
-        self._targets = [] if misere else [0]
+        self._reply = cache(rule.reply)
         self._last_reply = 0
         self._replies = [0]
         self._falls_at: int | None = None
@@ -49,20 +50,16 @@ class LeastWins:
                 f"the rules alone decide heaps up to {brief(limits.RULES_HEAP)}, "
                 f"not {brief(last)}; use a smaller heap"
             )
-        least, targets, reply = self.table, self._targets, self._rule.reply
-        # Ctrl-C may have stopped an earlier call between the two appends below.
-        if targets and targets[-1] == len(least):
-            targets.pop()
-        watch = not self._rule.regular
+        least, reply, watch = self.table, self._reply, not self._rule.regular
         for heap in range(len(least), last + 1):
             if watch and self._has_fallen(heap, last):
                 least.append(self._try_each_take(heap))
                 continue
-            while targets and NO_TAKE < least[targets[-1]] <= reply(heap - targets[-1]):
-                targets.pop()
-            take = heap - targets[-1] if targets else NO_TAKE
-            targets.append(heap)
-            least.append(take)
+            take = 1
+            while NO_TAKE < (answer := least[heap - take]) <= reply(take):
+                take += answer
+            # In misère play heap 0 is won for the mover, so it is nobody's target.
+            least.append(NO_TAKE if take == heap and self._misere else take)
 
     def _try_each_take(self, heap: int) -> int:
         least, replies = self.table, self._replies

@@ -4,7 +4,6 @@ import operator
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from functools import cache, partial
-from itertools import zip_longest
 from typing import Any, TypeAlias
 
 from fibnim import limits
@@ -240,9 +239,11 @@ class _Builder:
 
         # Most domains only bound the arguments below, and calls are the interpreter's hot path.
         match _floors(needs, names):
-            case [floor]:
+            case [int(floor)]:
                 return lambda x: act(x) if x >= floor else guarded(x)
-            case [first, second]:
+            case [None, int(floor)]:
+                return lambda x, y: act(x, y) if y >= floor else guarded(x, y)
+            case [int(first), int(second)]:
                 return lambda x, y: act(x, y) if x >= first and y >= second else guarded(x, y)
         return guarded
 
@@ -312,16 +313,16 @@ class _Builder:
         return run
 
 
-def _floors(needs: Tree, names: list[str]) -> list[int] | None:
-    """The least value of each name, if `needs` says just that, in order."""
-    floors = []
-    for name, part in zip_longest(names, conjuncts(needs)):
+def _floors(needs: Tree, names: list[str]) -> list[int | None] | None:
+    """The least value of each name that has one, if `needs` says just that."""
+    floors = {}
+    for part in conjuncts(needs):
         match part:
-            case Apply(">=", (Name(bounded), Number(floor))) if bounded == name:
-                floors.append(floor)
+            case Apply(">=", (Name(name), Number(floor))) if name not in floors:
+                floors[name] = floor
             case _:
                 return None
-    return floors
+    return list(map(floors.get, names))
 
 
 def _once(run: Evaluator) -> Evaluator:

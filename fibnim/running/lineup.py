@@ -115,6 +115,11 @@ def _is_within_limits(question: Question, earlier: Sequence[Evidence]) -> bool:
     return settled(earlier) or not any(isinstance(each.basis, PastLimit) for each in earlier)
 
 
+def _may_pass_the_sweep(question: Question, earlier: Sequence[Evidence]) -> bool:
+    """A search of a game's positions is interpreted, so it stays far short of a compiled sweep."""
+    return not question.statement.games or all(e.verdict is not Verdict.CHECKED for e in earlier)
+
+
 def _is_unconfirmed(question: Question, earlier: Sequence[Evidence]) -> bool:
     return not failed(earlier) and not question.every_factor and unconfirmed(earlier) is not None
 
@@ -166,7 +171,7 @@ _STAGES = (
     Stage("induction", _FAMILY, (*_OPEN_GAME, _is_one_case), takes_lemmas=True),
     Stage("exhaustive", _SWEEP, (_wants_sweeping,)),
     # The catalogue's proofs are written, so they are cheaper than any search for one.
-    Stage("search", _SEARCH, _CATALOGUE),
+    Stage("search", _SEARCH, (*_CATALOGUE, _may_pass_the_sweep)),
     Stage("bounded-step", _STEP, _CATALOGUE),
     Stage("induction", _INDUCTION, (*_CATALOGUE, _has_written_proof)),
     Stage("evaluation", _QUICK_EVALUATION, (_is_open,)),

@@ -263,8 +263,7 @@ def test_a_written_rules_compiled_table_is_the_plain_one(monkeypatch, text, mise
     assert arrays._least_wins.__wrapped__(rule, heap, misere).tolist() == list(plain.table)
 
 
-@pytest.mark.parametrize("stopped_in", ["table", "_targets"])
-def test_an_interrupt_leaves_the_table_of_least_wins_sound(stopped_in):
+def test_an_interrupt_leaves_the_table_of_least_wins_sound():
     class Interrupting(list):
         armed = True
 
@@ -275,7 +274,7 @@ def test_an_interrupt_leaves_the_table_of_least_wins_sound(stopped_in):
                 raise KeyboardInterrupt
 
     table, undisturbed = (LeastWins(Factor(Fraction(2))) for _ in range(2))
-    setattr(table, stopped_in, Interrupting(getattr(table, stopped_in)))
+    table.table = Interrupting(table.table)
     with pytest.raises(KeyboardInterrupt):
         table.least(100)
     assert list(map(table.least, range(100))) == list(map(undisturbed.least, range(100)))

@@ -182,8 +182,7 @@ def _advance(m: Assembler, wheels: list[list[Code]]) -> None:
 def compile_least_wins(rule: Rule) -> Program:
     """Fills `VALUES` with each heap's least winning take, or 0, while the rule does not fall.
 
-    Its own state is the next heap, and whether play is misère. This is the stack method of
-    `LeastWins`, with the table as its own stack: below target m lies m - least[m].
+    Its own state is the next heap, and whether play is misère. The method is that of `LeastWins`.
     """
     numbers = Constants()
     reply = numbers.reply(rule)
