@@ -210,3 +210,24 @@ def test_what_is_out_of_reach_is_declined_with_its_cause(claim, spec, reason):
 def test_a_refusal_shows_nothing_that_was_made_on_the_way():
     result = decided("f(n) >= 0", define={"f(n)": "0 if n == 0 else f(n - 1) + digit(n) * n"})
     assert "the definition of f" in result.decisive.summary
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        "sum(10**9 - i for i in range(n)) >= 0",
+        "sum(-1 for i in range(n)) != -3",
+        "sum(n * (2 - i) for i in range(n)) >= 0",
+    ],
+)
+def test_a_long_sum_is_not_taken_to_be_natural(claim):
+    assert decided(claim).verdict == "unknown"
+
+
+def test_a_long_negative_sum_refutes_no_true_claim():
+    far = {"n": "1000000000000.."}
+    assert decided("sum(-1 for i in range(n)) < 0", ranges=far).verdict == "unknown"
+
+
+def test_a_long_sum_of_naturals_is_still_not_negative():
+    assert decided("sum(smallest(i) for i in range(1, n)) >= 0").verdict == "proved"

@@ -114,6 +114,16 @@ class Loops:
         """A long sum of natural numbers reaches a small total just if a few of its steps do."""
         arithmetic = self.arithmetic
 
+        def summands(inner: Bindings) -> Cases[Form]:
+            cases = self._cases(loop.body, inner)
+            if not all(c.value.never_negative and c.value.denominator == 1 for c in cases):
+                raise arithmetic.irregular("is a long sum whose terms may be negative")
+            return cases
+
+        # No measure is negative, and that alone may settle a comparison before any level is read.
+        for step in self._steps(loop, scope, low, high):
+            summands(step.value)
+
         def reaches(total: int, start: Form) -> Formula:
             if total > COUNTED_STEPS:
                 raise arithmetic.irregular(f"is a long sum that may pass {COUNTED_STEPS - 1}")
@@ -122,9 +132,7 @@ class Loops:
         def ways(total: int, start: Form) -> Iterator[Formula]:
             for step in self._steps(loop, scope, start, high):
                 later = step.value.values[loop.name] + 1
-                cases = self._cases(loop.body, step.value)
-                if not all(c.value.never_negative and c.value.denominator == 1 for c in cases):
-                    raise arithmetic.irregular("is a long sum whose terms may be negative")
+                cases = summands(step.value)
                 for part in range(1, total + 1):
                     gives = either(
                         c.holds(arithmetic.test(Form(part) - c.value, "<=")) for c in cases
