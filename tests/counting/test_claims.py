@@ -226,3 +226,9 @@ def test_a_long_sum_with_negative_terms_is_no_count():
 def test_counts_in_any_numeration(holds, spec, witness):
     (result,) = fibnim.check(holds, numeration=spec, engines=["automata"], jobs=1).results
     assert (result.verdict.value, result.witness) == ("refuted" if witness else "proved", witness)
+
+
+def test_a_reply_that_cancels_still_needs_a_value():
+    claim, rule = "sum(1 for i in range(n)) + 0*reply(n) == n", "2*t + 0//(t - 10**9)"
+    (result,) = fibnim.check(claim, rule=rule, engines=["automata"], jobs=1).results
+    assert result.verdict == "unknown"

@@ -41,10 +41,13 @@ from fibnim.kernel.automata.formula import (
 from fibnim.kernel.automata.games import proves
 from fibnim.kernel.automata.loops import Loops
 from fibnim.kernel.automata.relations import named_relation
-from fibnim.kernel.automata.rule_numerals import first_digits_and_lag, rule_numeration
+from fibnim.kernel.automata.rule_numerals import (
+    always_replies,
+    first_digits_and_lag,
+    rule_numeration,
+)
 from fibnim.kernel.automata.unknowns import Unknown
 from fibnim.kernel.theorem import Theorem
-from fibnim.language.definedness import defined
 from fibnim.language.functions import FUNCTIONS
 from fibnim.language.games import played_function
 from fibnim.language.interpreter import evaluate
@@ -224,6 +227,8 @@ class Lowering:
         if op in COMPARISONS:
             return [self._compared(op, *args)]
         source = FUNCTIONS[op].source if op in FUNCTIONS else Source.ARITHMETIC
+        if source is Source.RULES and not always_replies(self.rule):
+            raise arithmetic.irregular(f"may have no value under {self.rule.title}")
         if source is Source.NUMERALS and not scope.base:
             arithmetic.require_numerals(rule_numeration(self.rule))
         if op == "factor" and self.rule.factor is not None:
@@ -236,8 +241,6 @@ class Lowering:
             return self._evaluated(apply(op, *(int(arg.constant) for arg in args)))
         if op == "reply":
             spelling = reply_tree(self.rule, Name("x"))
-            if not self.rule.regular and defined(spelling) != Truth(True):
-                raise arithmetic.irregular(f"may have no value under {self.rule.title}")
         elif op == "fib":
             arithmetic.require_numerals(functions.ZECKENDORF)
             spelling = _parsed(_FIB)

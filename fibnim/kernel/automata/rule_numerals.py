@@ -4,9 +4,10 @@ from functools import lru_cache
 
 from fibnim.games.caps import Rule
 from fibnim.kernel.automata.formula import NotFirstOrder
+from fibnim.language.definedness import defined
 from fibnim.language.interpreter import evaluate
-from fibnim.language.tree import Apply, Name, Number, Tree
-from fibnim.language.written_rule import WrittenRule
+from fibnim.language.tree import TRUE, Apply, Name, Number, Tree
+from fibnim.language.written_rule import WrittenRule, reply_tree
 from fibnim.numerals.numeration import Numeration
 
 NUMERATION_WINDOW = 400
@@ -23,6 +24,11 @@ def rule_numeration(rule: Rule) -> Numeration:
     """
     first, lag = first_digits_and_lag(rule)
     return Numeration(first, tuple((back == 1) + (back == lag) for back in range(1, lag + 1)))
+
+
+def always_replies(rule: Rule) -> bool:
+    """`defined` takes that for granted, of `reply` and of all that is played by it."""
+    return rule.regular or defined(reply_tree(rule, Name("t"))) == TRUE
 
 
 def first_digits_and_lag(rule: Rule) -> tuple[tuple[int, ...], int]:

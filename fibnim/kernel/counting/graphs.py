@@ -12,7 +12,7 @@ from fibnim.games.caps import Rule
 from fibnim.kernel.automata.automaton import Automaton, letter_of
 from fibnim.kernel.automata.forms import OtherNumerals
 from fibnim.kernel.automata.numerals import numeral_system
-from fibnim.kernel.automata.rule_numerals import rule_numeration
+from fibnim.kernel.automata.rule_numerals import always_replies, rule_numeration
 from fibnim.kernel.theorem import NotProved
 from fibnim.language.kinds import sources
 from fibnim.language.model import Model
@@ -111,6 +111,9 @@ class Automata(ABC):
 
     def require_numerals_of(self, *trees: Tree) -> None:
         """They read no other numeration, so they are such trees once they are `inlined`."""
+        if Source.RULES in sources(*trees) and not always_replies(rule := self.model.rule):
+            # A part that cancels is put to no automaton, and still needs a value.
+            raise refusal(f"it may have no value under {rule.title}")
         read = [f.numeration for f in functions_of(*trees) if isinstance(f, NumeralFunction)]
         if Source.NUMERALS in sources(*trees):
             read.append(rule_numeration(self.model.rule))
