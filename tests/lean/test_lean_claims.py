@@ -23,6 +23,7 @@ from fibnim.kernel.check import check
 from fibnim.kernel.theorem import Goal, NotProved
 from fibnim.language.statement import read_statement
 from fibnim.language.theory import PRELUDE
+from fibnim.language.written_rule import read_written_rule
 from fibnim.store.lean import from_document, project_files, to_document
 
 HERE = Path(__file__).parent
@@ -272,3 +273,12 @@ def test_no_text_of_a_users_but_names_reaches_lean():
     about = 'about = "-/ #eval IO.println 1 /-"\n'
     proof = proof_of(game_goal(about + TAKING.format(3), "g_wins(3 * n + 1)"))
     assert not any("#eval" in text for text in project_files([proof]).values())
+
+
+def test_a_theorem_for_regular_rules_says_nothing_of_an_irregular_one(monkeypatch):
+    # At this rule it is spelt as the pair rule is, and it is false at heap 5 and cap 2.
+    statement = read_statement("wins(heap, cap + reply(1) - 4) == (smallest(heap) <= cap)")
+    goal = Goal("it", statement, read_written_rule("4 if t == 1 else t"))
+    monkeypatch.delattr("fibnim.kernel.lean.checker.run_gates")
+    with pytest.raises(NotProved, match="does not cover"):
+        check(goal, library_proof("pair-rule"))

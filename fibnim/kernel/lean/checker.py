@@ -84,12 +84,15 @@ def modules_of(proofs: Sequence[LeanProof]) -> tuple[Generated, ...]:
 
 def verify(goal: Goal, certificate: LeanProof, lemmas: Sequence[Theorem]) -> Accepted:
     try:
-        scope = max(_same_claim(goal, certificate), _scope(goal, certificate.rules))
+        scopes = _same_claim(goal, certificate), _scope(goal, certificate.rules)
+        # The narrowest alone would not do: this rule need be neither regular nor a factor.
+        if not all(each.covers(goal.rule, goal.rule) for each in scopes):
+            raise NotProved(goal.name, f"its Lean proof does not cover {goal.rule.title}")
         _require_case(goal, certificate)
         audit = _audit(goal, certificate)
     except (Unprintable, InvalidInput, LeanRefused) as failure:
         raise NotProved(goal.name, str(failure)) from failure
-    return Accepted(scope, (f"Lean {audit.version}",), details=audit)
+    return Accepted(max(scopes), (f"Lean {audit.version}",), details=audit)
 
 
 def _same_claim(goal: Goal, certificate: LeanProof) -> Scope:
