@@ -7,7 +7,7 @@ from fibnim.errors import InvalidInput
 from fibnim.kernel.smt.encoding import within
 from fibnim.language.definitions import body_at, descends
 from fibnim.language.interpreter import evaluate
-from fibnim.language.kinds import sources
+from fibnim.language.kinds import kind_of, sources
 from fibnim.language.tree import (
     FALSE,
     Apply,
@@ -37,8 +37,9 @@ def inlined(tree: Tree) -> Tree:
     match tree:
         case Call(function, args) if function.body is not None and not function.recursive:
             return inlined(body_at(function, args))
-        case Apply("//" | "%", (_, Number(0))):
-            # Any value may stand for an undefined one, and this keeps the arithmetic linear.
+        case Apply("//" | "%", (top, Number(0))) if kind_of(top) is Kind.INTEGER:
+            # It keeps the arithmetic linear. To a solver this may be anything, and so may be 0; but
+            # a fraction's remainder by 0 is that fraction, and two values would prove anything.
             return Number(0)
         case Apply(_, args) if all(isinstance(arg, Number | Truth) for arg in args):
             with suppress(InvalidInput):
