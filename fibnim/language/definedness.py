@@ -120,8 +120,8 @@ class _Definedness:
                 return all_of(requirement(call), deeper)
             case Call(ConstantTable()):
                 return requirement(call)
-            case Call(function, args) if function.recursive:
-                return Call(has_value(function), args)
+            case Call(function, args) if function.defined_like.recursive:
+                return Call(has_value(function.defined_like), args)
             case Call(function, args) if function.body is not None:
                 needs = defined(function.body, eager=self.eager)
                 return substitute(needs, dict(zip(function.parameters, args, strict=True)))

@@ -89,7 +89,7 @@ _BUILT_IN = (
     _numerals("shift(heap)", lambda m, n: m.numerals.shift(n), _SIZE, least=0),
     _numerals("top(heap)", lambda m, n: m.numerals.top(n), _HEAP, helper=True),
     _numerals("source(k)", lambda m, k: m.numerals.source(k), "k >= 0", helper=True),
-    _factor("factor", lambda m: m.rule.factor, "True", Kind.RATIO, least=1),
+    _factor("factor", lambda m: m.factor(), "True", Kind.RATIO, least=1),
     _factor("lag", lambda m: m.recurrence().lag, least=1),
     _factor("start", lambda m: m.recurrence().start, least=1),
     # `floor`, `min`, `max` and `abs` also take fractions.

@@ -225,6 +225,11 @@ class GameFunction(Function):
 
     game: Game
 
+    @cached_property
+    def defined_like(self) -> Function:
+        """A search of misère sums lists the same moves as normal play does."""
+        return replace(self.game, misere=False).grundy if self.body is None else self
+
 
 def functions_within(*trees: Tree) -> Iterator[Function]:
     """`functions_of`, and with each game the functions that its rules call."""

@@ -5,6 +5,7 @@ it may use the theorems past its reach. It then records that it did.
 """
 
 from collections.abc import Callable
+from fractions import Fraction
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
@@ -74,6 +75,11 @@ class Model:
                 raise LimitExceeded(f"Grundy values are computed here up to heap {brief(reach)}")
             self._grundy_table = grundy.grundy_table(self.rule, min(2 * heap, reach))
         return self._grundy_table.value(heap, cap)
+
+    def factor(self) -> Fraction:
+        if self.rule.factor is None:
+            raise Undefined(f"{self.rule.title} has no factor")
+        return self.rule.factor
 
     def recurrence(self) -> Recurrence:
         if self.rule.factor is None:

@@ -56,6 +56,11 @@ class Function:
         """What a call with that many arguments means. A last parameter `*heap` takes several."""
         return self
 
+    @property
+    def defined_like(self) -> "Function":
+        """One that has a value in just the same cases, and whose body or domain says which."""
+        return self
+
     @cached_property
     def recursive(self) -> bool:
         return self.body is not None and any(isinstance(node, Recur) for node in walk(self.body))

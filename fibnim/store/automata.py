@@ -238,8 +238,8 @@ class AutomataReader:
         named = (BUILT_IN_FUNCTIONS if stored.built_in else self._theory.functions).get(stored.name)
         if named is not None and stored.arity >= len(named.parameters):
             call = in_numeration(Call(named.called_with(stored.arity)), self._theory.numeration)
-            if isinstance(call, Call) and call.function.recursive:
-                return call.function
+            if isinstance(call, Call) and call.function.defined_like.recursive:
+                return call.function.defined_like
         raise InvalidInput(
             f"a guess is for {quoted(stored.name)}, which is no recursive definition"
         )
