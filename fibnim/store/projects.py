@@ -9,9 +9,8 @@ from typing import Any
 import msgspec
 
 from fibnim import limits
-from fibnim.errors import InvalidInput
-from fibnim.games.caps import Rule
-from fibnim.language.statement import Statement
+from fibnim.errors import InvalidInput, Undecided
+from fibnim.kernel.theorem import Goal, Scope
 from fibnim.language.theory import PRELUDE
 from fibnim.reading import printable, read_text
 from fibnim.store.methods import storage_of
@@ -34,10 +33,15 @@ def lean_project(results: Iterable[StoredResult]) -> dict[str, str]:
     return files
 
 
-def is_about(proof: StoredProof, statement: Statement, rule: Rule) -> bool:
-    """Lean may be given the statement in another spelling, or with no upper bounds."""
-    given: Statement = _read(proof).statement
-    return given.key == statement.key or given.key_at(rule) == statement.key_at(rule)
+def is_about(proof: StoredProof, goal: Goal) -> bool:
+    """What Lean is given would prove the goal: in its ranges, and under its rules."""
+    from fibnim.kernel.lean.checker import scope_for
+
+    try:
+        scope = scope_for(goal, _read(proof))
+    except Undecided:
+        return False
+    return not (goal.every_factor and scope is Scope.THIS_RULE)
 
 
 def _read(proof: StoredProof) -> Any:

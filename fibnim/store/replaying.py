@@ -89,7 +89,8 @@ class _Replayer:
             evidence = Evidence.of(theorem.certificate.method, Proved(theorem))
             if entry.subject == "every factor" and not theorem.goal.every_factor:
                 raise NotProved(name, "its theorem is not for every factor")
-        if entry.lean is not None and not is_about(entry.lean, statement, rule):
+        goal = Goal(name, statement, rule, entry.subject == "every factor")
+        if entry.lean is not None and not is_about(entry.lean, goal):
             raise NotProved(name, "its Lean project is about another claim")
         claim = Claim(name, statement, _name(entry.about))
         subject: Subject = EveryFactor() if entry.subject == "every factor" else OneRule(rule)

@@ -84,15 +84,21 @@ def modules_of(proofs: Sequence[LeanProof]) -> tuple[Generated, ...]:
 
 def verify(goal: Goal, certificate: LeanProof, lemmas: Sequence[Theorem]) -> Accepted:
     try:
-        scopes = _same_claim(goal, certificate), _scope(goal, certificate.rules)
-        # The narrowest alone would not do: this rule need be neither regular nor a factor.
-        if not all(each.covers(goal.rule, goal.rule) for each in scopes):
-            raise NotProved(goal.name, f"its Lean proof does not cover {goal.rule.title}")
+        scope = scope_for(goal, certificate)
         _require_case(goal, certificate)
         audit = _audit(goal, certificate)
     except (Unprintable, InvalidInput, LeanRefused) as failure:
         raise NotProved(goal.name, str(failure)) from failure
-    return Accepted(max(scopes), (f"Lean {audit.version}",), details=audit)
+    return Accepted(scope, (f"Lean {audit.version}",), details=audit)
+
+
+def scope_for(goal: Goal, certificate: LeanProof) -> Scope:
+    """Raises `NotProved` unless what the proof states would give the goal."""
+    scopes = _same_claim(goal, certificate), _scope(goal, certificate.rules)
+    # The narrowest alone would not do: this rule need be neither regular nor a factor.
+    if not all(each.covers(goal.rule, goal.rule) for each in scopes):
+        raise NotProved(goal.name, f"its Lean proof does not cover {goal.rule.title}")
+    return max(scopes)
 
 
 def _same_claim(goal: Goal, certificate: LeanProof) -> Scope:
