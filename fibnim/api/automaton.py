@@ -49,9 +49,14 @@ def automaton(
 
 
 def diagram_of(
-    tree: Tree, rule: Rule, max_states: int | None = None, numeration: Numeration | None = None
+    tree: Tree,
+    rule: Rule,
+    max_states: int | None = None,
+    numeration: Numeration | None = None,
+    *,
+    total: bool = False,
 ) -> Diagram:
-    """In `numeration`, or else in one that suits the tree."""
+    """In `numeration`, or else in one that suits the tree. If `total`, it needs every value."""
     from fibnim.engines.automata.predicates import checked_predicate
     from fibnim.engines.automata.settings import ZECKENDORF
 
@@ -61,6 +66,8 @@ def diagram_of(
     found = checked_predicate(
         tree, names, rule, max_states, numeration=numeration, first=ZECKENDORF
     )
+    if total and not found.total:
+        raise Undecided(f"{text_of(tree)} has no value in some cases")
     numeration, (order, transitions) = found.numeration, _numbered(found.automaton)
     notes = ["Where the expression has no value, it rejects."] * (not found.total)
     if found.guessed:

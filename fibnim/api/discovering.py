@@ -194,7 +194,8 @@ def _automaton(search: FormulaSearch) -> Diagram | None:
     if tables.grundy:
         tree = apply("==", tree, Name(unused_name("value", tree)))
     try:
-        diagram = diagram_of(all_of(game.given, tree), tables.rule, _STATES, tables.numeration)
+        meant = all_of(game.given, tree)
+        diagram = diagram_of(meant, tables.rule, _STATES, tables.numeration, total=True)
     except (Undecided, LimitExceeded):
         search.tried["automata"] = None
         return None
@@ -228,21 +229,24 @@ def _discovery(search: FormulaSearch, diagram: Diagram | None) -> Discovery:
         found = replace(
             found,
             verdict=Verdict.PROVED,
-            words=f"an automaton with {size} accepts exactly {what}.",
+            words=f"an automaton with {size} accepts exactly {what}{_where(search.tables)}.",
             automaton=diagram,
             numeration=diagram.numeration,
         )
-    return found if search.period is None else _with_period(found, search.period)
+    return found if search.period is None else _with_period(found, search.period, search.tables)
+
+
+def _where(tables: Tables) -> str:
+    """The positions and the rule that an answer is for."""
+    given = "" if tables.game.given == TRUE else f", for all {text_of(tables.game.given)}"
+    return given + f", at {tables.rule.title}" * tables.game.needs_rule
 
 
 def _with_formula(found: Discovery, search: FormulaSearch, best: FittedFormula) -> Discovery:
     tables, text = search.tables, text_of(best.formula)
     said = in_words(best.candidate.formula, best.candidate.phrases)
     words = f"the Grundy value is {said}" if tables.grundy else f"the mover loses {said}"
-    if tables.game.given != TRUE:
-        words += f", for all {text_of(tables.game.given)}"
-    if tables.game.needs_rule:
-        words += f", at {tables.rule.title}"
+    words += _where(tables)
     if best.result is None:
         words += f". That is true for {found.table}, and not proved"
     elif not best.is_proved:
@@ -258,11 +262,11 @@ def _with_formula(found: Discovery, search: FormulaSearch, best: FittedFormula) 
     )
 
 
-def _with_period(found: Discovery, repeats: EventualPeriod) -> Discovery:
+def _with_period(found: Discovery, repeats: EventualPeriod, tables: Tables) -> Discovery:
     said = f"values have period {repeats.period:,} from heap {repeats.preperiod:,} on"
     found = replace(found, period=repeats.period, preperiod=repeats.preperiod)
     doubt = "" if repeats.result.verdict is Verdict.PROVED else f" That is {reach(repeats.result)}."
     if found.grundy is not None:
         return replace(found, words=f"{found.words} The {said}.{doubt}")
-    words = f"the Grundy {said}, and are too many to write as a formula.{doubt}"
+    words = f"the Grundy {said}{_where(tables)}, and are too many to write as a formula.{doubt}"
     return replace(found, verdict=repeats.result.verdict, words=words)

@@ -140,6 +140,18 @@ def test_an_automaton_is_the_answer_where_no_formula_is(cli, monkeypatch, tmp_pa
     assert (single.verdict, single.lost) == ("proved", 'matches(n, "(11*)?")')
 
 
+def test_an_automaton_answers_for_every_position_and_names_its_rule(monkeypatch):
+    monkeypatch.setattr(search, "FITTERS", ())
+    monkeypatch.setattr(search.enumeration, "suits", lambda table: False)
+    monkeypatch.setattr("fibnim.limits.DISCOVERY_POSITIONS", 0)
+    takes = "n - t for t in (1, 2) if t <= n"
+    assert fibnim.discover(moves=[takes, "n if n == 2**14"]).verdict == "unknown"
+    assert fibnim.discover(moves=[takes, "n if n == -1"]).verdict == "proved"
+    capped = "(heap - t, reply(t)) for t in range(1, min(heap, cap) + 1)"
+    found = fibnim.discover(position="heap,cap", moves=capped)
+    assert (found.verdict, found.words.endswith("P-positions, at factor 2.")) == ("proved", True)
+
+
 def test_ctrl_c_gives_the_best_answer_so_far(cli, monkeypatch):
     def interrupted(*_, **__):
         raise KeyboardInterrupt
