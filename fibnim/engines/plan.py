@@ -1,6 +1,7 @@
 """Choosing how far to go: the largest bound at which a statement's demands can be met."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from math import prod
@@ -98,11 +99,22 @@ def make_plan(
         require_affordable(plan)
         return plan
 
+    def refusal_at(bound: int) -> str:
+        try:
+            at(bound)
+        except LimitExceeded as error:
+            return str(error)
+        return ""
+
     good = at(1)
     try:
         return at(wanted)
     except LimitExceeded as error:
         too_far, cause = wanted, str(error)
+    # Most often it is the winners' table that ends, and then two tries find where.
+    if 1 < reach.heap < wanted - 1 and (past := refusal_at(reach.heap + 1)):
+        with suppress(LimitExceeded):
+            return at(reach.heap, past)
     # Far past any sweep, three significant figures are enough.
     while too_far - good.bound > max(1, good.bound // 1000 if good.bound > 10**9 else 0):
         wide = too_far > 4 * good.bound

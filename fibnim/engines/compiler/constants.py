@@ -6,7 +6,16 @@ from functools import cache
 from fibnim.engines.compiler.assembler import Assembler, Code
 from fibnim.engines.compiler.writer import TAKE
 from fibnim.games.caps import Rule
-from fibnim.language.tree import Apply, Name, Number, Tree, apply, operations, with_children
+from fibnim.language.tree import (
+    COMPARISONS,
+    Apply,
+    Name,
+    Number,
+    Tree,
+    apply,
+    operations,
+    with_children,
+)
 from fibnim.language.written_rule import reply_tree
 
 CONSTANTS = "constants"
@@ -18,12 +27,15 @@ class Constants:
 
     def __init__(self) -> None:
         self.values: tuple[int, ...] = ()
-        self._name_of = cache(self._added)
+        self._name_of = cache(lambda value, beside=None: self._added(value))
 
     def lifted(self, tree: Tree) -> Tree:
         match tree:
             case Number(value) if value not in (0, 1) and abs(value) < 2**63:
                 return self._name_of(value)
+            case Apply(op, (left, Number(value))) if op in COMPARISONS and 0 < value < 2**63:
+                # Such a bound often follows the factor, and may equal any other number at one.
+                return Apply(op, (self.lifted(left), self._name_of(value, left)))
             case Apply("//" | "%" | "**" as op, (left, Number() as fixed)):
                 # Dividing by a known number is several times faster.
                 return Apply(op, (self.lifted(left), fixed))

@@ -5,7 +5,7 @@ A tree goes straight to LLVM, so no source text is generated or run.
 
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from fibnim.engines.compiler.assembler import WORD, Assembler, Code, Routine, Stop
@@ -55,13 +55,12 @@ def compile_sweep(given: Tree, holds: Tree, lows: Mapping[str, int], rule: Rule)
     given, holds = as_implication(given, holds)
     levels, given = split_premise(given, lows, rule)
     reply = numbers.reply_for(rule, given, holds, *(t for level in levels for t in level.guards))
+    each = numbers.each
     lifted = tuple(
-        Level(
-            level.name, *map(numbers.each, (level.lows, level.highs, level.guards)), level.natural
-        )
+        replace(level, lows=each(level.lows), highs=each(level.highs), guards=each(level.guards))
         for level in levels
     )
-    given, holds = numbers.each((given, holds))
+    given, holds = each((given, holds))
     routine = _sweep(lifted, given, holds, reply, len(numbers.values), counting)
     return Program(routine, numbers.values)
 
