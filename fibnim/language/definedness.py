@@ -50,6 +50,7 @@ def requirement(call: Apply | Call | Recur) -> Tree:
     return TRUE
 
 
+@lru_cache(maxsize=1024)
 def _domain_at(function: Function, args: tuple[Tree, ...]) -> Tree:
     domain, names = parse(function.domain), function.parameters
     if isinstance(function, NumeralFunction):

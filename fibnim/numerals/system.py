@@ -107,4 +107,7 @@ def _digits_within(factor: Fraction | None, heap: int) -> int:
 
 
 def _bits_of_digit(factor: Fraction | None, index: int) -> int:
-    return 0 if factor is None else int(2 * index / factor) + int(factor).bit_length()
+    if factor is None:
+        return 0
+    top, bottom = factor.as_integer_ratio()
+    return 2 * index * bottom // top + (top // bottom).bit_length()
