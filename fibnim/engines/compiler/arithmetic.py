@@ -4,7 +4,10 @@ from collections.abc import Callable, Mapping
 from functools import partial
 
 from fibnim.engines.compiler.assembler import BIT, WORD, Assembler, Code
-from fibnim.language.tree import COMPARISONS
+from fibnim.language.tree import COMPARISONS, Tree, apply
+
+_FRACTION_BITS = 32
+LARGEST_SCALE = 2 ** (63 - _FRACTION_BITS) - 1
 
 
 def _power(m: Assembler, base: Code, exponent: Code) -> Code:
@@ -57,6 +60,27 @@ def _shifted_left(m: Assembler, number: Code, places: Code) -> Code:
     return m.exact("*", number, m.code.shl(WORD(1), places))
 
 
+def _scaled(m: Assembler, take: Code, top: Code, bottom: Code, rounded: Code, most: Code) -> Code:
+    return m.either(
+        m.code.icmp_unsigned("<=", take, most),
+        lambda: m.code.lshr(m.code.mul(take, rounded), WORD(_FRACTION_BITS)),
+        lambda: m.divide(m.exact("*", top, take), bottom)[0],
+        likely=True,
+    )
+
+
+def scaled(take: Tree, top: int, bottom: int, name_of: Callable[[int], Tree]) -> Tree:
+    """top * take // bottom, which for all but large takes is one product in fixed point.
+
+    Rounding the factor up adds less than take / one, and that passes no whole number while it is
+    within 1 / bottom.
+    """
+    one = 2**_FRACTION_BITS
+    rounded = -(-top * one // bottom)
+    most = min(one // bottom, (2**63 - 1) // rounded)
+    return apply("scaled", take, *map(name_of, (top, bottom, rounded, most)))
+
+
 def _by_method(method: str, op: str, m: Assembler, left: Code, right: Code) -> Code:
     return getattr(m, method)(op, left, right)
 
@@ -81,4 +105,5 @@ ARITHMETIC: Mapping[str, Callable[..., Code]] = {
     "gcd": _gcd,
     "isqrt": _square_root,
     "floor_phi": _floor_phi,
+    "scaled": _scaled,
 }

@@ -14,6 +14,8 @@ from typing import Any, TypeAlias
 
 from llvmlite import binding, ir
 
+from fibnim.engines.estimate import MACHINE_RANGE
+
 Code: TypeAlias = Any
 """An LLVM value: a 64-bit integer, or one bit for a truth."""
 
@@ -98,6 +100,10 @@ class Assembler:
 
     def set(self, cell: Code, value: Code) -> None:
         self.code.store(self.word(value), cell)
+
+    def natural(self, value: Code) -> Code:
+        """For a value from 0 to below `MACHINE_RANGE`. LLVM then drops tests of sign and size."""
+        return self.code.and_(value, WORD(MACHINE_RANGE - 1))
 
     def compare(self, op: str, left: Code, right: Code) -> Code:
         return self.code.icmp_signed(op, self.word(left), self.word(right))
@@ -185,10 +191,16 @@ class Assembler:
         self.code.branch(after)
         self.code.position_at_end(after)
 
-    def either(self, test: Code, then: Callable[[], Code], otherwise: Callable[[], Code]) -> Code:
+    def either(
+        self,
+        test: Code,
+        then: Callable[[], Code],
+        otherwise: Callable[[], Code],
+        likely: bool | None = None,
+    ) -> Code:
         """The value of one branch. The other is not run."""
         arms = []
-        with self.code.if_else(test) as blocks:
+        with self.code.if_else(test, likely) as blocks:
             for block, arm in zip(blocks, (then, otherwise), strict=True):
                 with block:
                     arms.append((self.word(arm()), self.code.block))

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from functools import cache
 
+from fibnim.engines.compiler.arithmetic import LARGEST_SCALE, scaled
 from fibnim.engines.compiler.assembler import Assembler, Code
 from fibnim.engines.compiler.writer import TAKE
 from fibnim.games.caps import Rule
@@ -19,7 +20,6 @@ from fibnim.language.tree import (
 from fibnim.language.written_rule import reply_tree
 
 CONSTANTS = "constants"
-_FRACTION_BITS = 32
 
 
 class Constants:
@@ -54,22 +54,9 @@ class Constants:
         tree = reply_tree(rule, Name(TAKE))
         match tree if isinstance(tree, Apply) and tree.op == "//" else apply("//", tree, 1):
             case Apply(_, (Apply("*", (Number(top), Name())), Number(bottom))):
-                if bottom <= top < 2 ** (_FRACTION_BITS - 1):
-                    return self._scaled_take(top, bottom)
+                if bottom <= top <= LARGEST_SCALE:
+                    return scaled(Name(TAKE), top, bottom, self._added)
         return self.lifted(tree)
-
-    def _scaled_take(self, top: int, bottom: int) -> Tree:
-        """Only a large take needs a division: others are multiplied by the factor in fixed point.
-
-        Rounding that up adds less than take / one, which cannot pass a whole number while it is
-        within 1 / bottom.
-        """
-        take, one = Name(TAKE), 2**_FRACTION_BITS
-        rounded = -(-top * one // bottom)
-        most = min(one // bottom, (2**63 - 1) // rounded)
-        p, q, factor, limit = map(self._added, (top, bottom, rounded, most))
-        quick = apply(">>", apply("*", factor, take), _FRACTION_BITS)
-        return apply("if", apply(">", take, limit), apply("//", apply("*", p, take), q), quick)
 
     def _added(self, value: int) -> Name:
         self.values += (value,)

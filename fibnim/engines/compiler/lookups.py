@@ -134,8 +134,9 @@ class Lookups:
         m, peeled = self.m, self._peel(heap)
         return m.either(
             m.compare("==", peeled.rest, 0),
-            lambda: self._listed(peeled.last_index),
+            lambda: m.natural(self._listed(peeled.last_index)),
             lambda: m.read(self._own("smallest"), 32, peeled.rest),
+            likely=False,
         )
 
     def terms(self, heap: Code) -> Code:

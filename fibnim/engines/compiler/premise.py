@@ -31,8 +31,8 @@ class Level:
     lows: tuple[Tree, ...] = ()
     highs: tuple[Tree, ...] = ()
     guards: tuple[Tree, ...] = ()
-    # It is known not to be negative.
-    natural: bool = False
+    # The greater of 0 and 1 that it is never below.
+    floor: int | None = None
 
 
 def split_premise(given: Tree, lows: Mapping[str, int], rule: Rule) -> tuple[list[Level], Tree]:
@@ -54,7 +54,8 @@ def split_premise(given: Tree, lows: Mapping[str, int], rule: Rule) -> tuple[lis
             and is_total(part, linear, rule)
         ]
         placed.update(guards)
-        levels.append(Level(name, *bounds_on(here, Name(name)), tuple(guards), lows[name] >= 0))
+        floor = min(lows[name], 1) if lows[name] >= 0 else None
+        levels.append(Level(name, *bounds_on(here, Name(name)), tuple(guards), floor))
         linear = without(linear, Name(name))
     return levels[::-1], all_of(*(part for part in movable if part not in placed), *parts)
 

@@ -8,7 +8,7 @@ from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from fibnim.engines.compiler.assembler import WORD, Assembler, Code, Routine, Stop
+from fibnim.engines.compiler.assembler import BIT, WORD, Assembler, Code, Routine, Stop
 from fibnim.engines.compiler.constants import Constants, read_constants
 from fibnim.engines.compiler.lookups import is_within
 from fibnim.engines.compiler.premise import Level, as_implication, split_premise
@@ -21,7 +21,6 @@ from fibnim.engines.compiler.writer import (
     Frame,
     TreeWriter,
 )
-from fibnim.engines.estimate import MACHINE_RANGE
 from fibnim.games.caps import Rule
 from fibnim.language.kinds import kind_of
 from fibnim.language.tree import (
@@ -29,6 +28,7 @@ from fibnim.language.tree import (
     Kind,
     Name,
     Tree,
+    apply,
 )
 
 # The steps that a case's `count()` loops may take. Each unsettled case leaves the next ones less.
@@ -93,9 +93,10 @@ def _sweep(
             writer = writer.remembering(level.name, given, holds)
         with m.loop(lambda: m.compare("<=", m.get(value), last)):
             m.step()
-            # The mask changes nothing, but shows LLVM that most tests of sign and size are idle.
-            mask = WORD(MACHINE_RANGE - 1 if level.natural else -1)
-            inside = writer.knowing(level.name, m.code.and_(m.get(value), mask))
+            here = m.get(value) if level.floor is None else m.natural(m.get(value))
+            inside = writer.knowing(level.name, here)
+            if level.floor == 1:
+                inside.known[apply(">=", Name(level.name), 1)] = BIT(1)
             with ExitStack() as guarded:
                 for guard in level.guards:
                     guarded.enter_context(m.code.if_then(inside.value(guard)))

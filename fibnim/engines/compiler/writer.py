@@ -3,18 +3,18 @@
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import reduce
-from itertools import count
+from itertools import count, filterfalse
 
 from fibnim.engines.compiler.arithmetic import ARITHMETIC
 from fibnim.engines.compiler.assembler import BIT, WORD, Assembler, Code
 from fibnim.engines.compiler.lookups import Lookups, Peeled
 from fibnim.engines.faster_forms import LISTED_REPLY
 from fibnim.language.definedness import requirement
+from fibnim.language.functions import FUNCTIONS
 from fibnim.language.kinds import kind_of, sources
 from fibnim.language.numeral_functions import Matches, NumeralFunction
 from fibnim.language.tree import (
     COMPARISONS,
-    TRUE,
     Apply,
     Call,
     Endless,
@@ -27,6 +27,7 @@ from fibnim.language.tree import (
     Recur,
     Tree,
     Truth,
+    conjuncts,
     free_names,
     walk,
 )
@@ -129,8 +130,8 @@ class TreeWriter:
                 return self._lopsided(op, left, right)
             case Apply() | Call() | Recur() if kind_of(tree) is not Kind.RATIO:
                 args = [self.value(arg) for arg in tree.args]
-                if (needs := requirement(tree)) != TRUE:
-                    m.require(self.value(needs))
+                for need in filterfalse(_goes_without_saying, conjuncts(requirement(tree))):
+                    m.require(self.value(need))
                 if (result := self._operation(tree, args)) is not None:
                     return result
         m.require(BIT(0))
@@ -253,6 +254,14 @@ class TreeWriter:
         elif loop.op != "sum":
             return m.get(found) if loop.op == "any" else m.code.not_(m.get(found))
         return m.get(total)
+
+
+def _goes_without_saying(need: Tree) -> bool:
+    """It asks no more of an argument than every value of that function has."""
+    match need:
+        case Apply(">=", (Apply(op), Number(floor))) if op in FUNCTIONS:
+            return (least := FUNCTIONS[op].least) is not None and least >= floor
+    return False
 
 
 def _lookups_without(name: str, trees: Iterable[Tree]) -> Iterator[Tree]:

@@ -8,6 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import accumulate
+from typing import TypeAlias
 
 from fibnim.engines.intervals import Interval
 from fibnim.engines.plan import Plan
@@ -15,6 +16,9 @@ from fibnim.engines.search.shapes import SCALE, Shape
 from fibnim.errors import InvalidInput
 from fibnim.language.statement import Statement
 from fibnim.numerals.greedy import GreedyNumerals
+
+Values: TypeAlias = tuple[int, ...]
+"""A case, in the order of the variables."""
 
 
 @dataclass(frozen=True)
@@ -28,7 +32,7 @@ class RelatedCases:
     top: int
     gaps: range
 
-    def of(self, shape: Shape) -> Iterator[tuple[int, ...]]:
+    def of(self, shape: Shape) -> Iterator[Values]:
         """Smaller cases first, so that the witness is as small as the shape allows."""
         if not self.ranges:
             yield ()
@@ -93,7 +97,7 @@ def related_cases(
 
 # The claims under one rule have few kinds of box between them.
 @lru_cache(maxsize=2048)
-def values_of(shape: Shape, cases: RelatedCases) -> tuple[tuple[int, ...], ...]:
+def values_of(shape: Shape, cases: RelatedCases) -> tuple[Values, ...]:
     return tuple(dict.fromkeys(cases.of(shape)))
 
 

@@ -1,17 +1,16 @@
 """The cases that a search tries under one rule, and what came of them."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property
-from operator import itemgetter
 from random import Random
 
 from fibnim.engines.estimate import WorkEstimate, can_estimate, listed_top
 from fibnim.engines.landmarks import cases_among, landmarks, small_cases
 from fibnim.engines.plan import Plan, Reach, make_plan, ranges_to, rules_reach, specialised
 from fibnim.engines.search.aiming import Aim, aims_at_heaps, aims_at_sides
-from fibnim.engines.search.related import RelatedCases, related_cases, values_of
+from fibnim.engines.search.related import RelatedCases, Values, related_cases, values_of
 from fibnim.engines.search.shapes import CEILING, Shape, simplest
 from fibnim.engines.search.shrinking import lowered
 from fibnim.engines.trial import Outcome, Trial
@@ -51,20 +50,27 @@ class Sampler:
         self._numerals = (
             statement.numeration.numerals if statement.numeration else numerals_of(rule)
         )
-        self._key_of = itemgetter(*statement.names) if statement.names else len
-        self._seen: dict[Hashable, Outcome] = {}
+        self._names = statement.names
+        self._seen: dict[Values, Outcome] = {}
         self.outcomes: Counter[Outcome] = Counter()
         self.example: dict[str, int] | None = None
         self.largest = 0
 
     def outcome(self, case: dict[str, int]) -> Outcome:
-        return self._seen.get(key := self._key_of(case)) or self._tried(key, case)
+        return self._seen.get(values := self._values(case)) or self._tried(values)
 
-    def _tried(self, key: Hashable, case: dict[str, int]) -> Outcome:
-        self._seen[key] = outcome = self.trial.outcome(case, _MOST_CASE_STEPS)
+    def _values(self, case: dict[str, int]) -> Values:
+        return tuple(map(case.__getitem__, self._names))
+
+    def _case(self, values: Values) -> dict[str, int]:
+        return dict(zip(self._names, values, strict=True))
+
+    def _tried(self, values: Values) -> Outcome:
+        case = self._case(values)
+        self._seen[values] = outcome = self.trial.outcome(case, _MOST_CASE_STEPS)
         self.outcomes[outcome] += 1
         if outcome is Outcome.HOLDS:
-            self.largest = max([self.largest, *case.values()])
+            self.largest = max((self.largest, *values))
             self.example = case if self.example is None else self.example
         return outcome
 
@@ -74,11 +80,17 @@ class Sampler:
         return self.outcomes.get(Outcome.UNSETTLED, 0) > _MOST_UNSETTLED
 
     def first_failure(self, cases: Iterable[dict[str, int]], steps: int) -> dict[str, int] | None:
-        end, seen, key_of = self.trial.steps + steps, self._seen, self._key_of
-        for case in cases:
-            known = seen.get(key := key_of(case))
-            if (known or self._tried(key, case)) in FAILURES:
-                return case
+        return self._first_failure(map(self._values, cases), steps)
+
+    def failure_shaped(self, shape: Shape, steps: int) -> dict[str, int] | None:
+        return self._first_failure(values_of(shape, self._related), steps)
+
+    def _first_failure(self, cases: Iterable[Values], steps: int) -> dict[str, int] | None:
+        end, seen = self.trial.steps + steps, self._seen
+        for values in cases:
+            known = seen.get(values)
+            if (known or self._tried(values)) in FAILURES:
+                return self._case(values)
             if not known and (self.trial.steps > end or self.discouraged):
                 break
         return None
@@ -100,7 +112,8 @@ class Sampler:
             return is_like
 
         if drawn_from is not None:
-            simplest(lambda shape: any(map(fails, self.shaped(shape))), *drawn_from)
+            related, named = self._related, self._case
+            simplest(lambda shape: any(fails(named(v)) for v in related.of(shape)), *drawn_from)
         return lowered(self._statement, min(met, key=lambda each: sum(each.values())), fails)
 
     @cached_property
@@ -137,10 +150,6 @@ class Sampler:
     def _heap_aims(self) -> list[Aim]:
         trees = specialised(self._statement, self.rule)
         return aims_at_heaps(self._statement, trees, self._reach.model(self.rule))
-
-    def shaped(self, shape: Shape) -> Iterator[dict[str, int]]:
-        names = self._statement.names
-        return (dict(zip(names, each, strict=True)) for each in values_of(shape, self._related))
 
     def at_landmarks(self) -> Iterator[dict[str, int]]:
         """Each variable, and then each argument and side, at the claim's own constants."""

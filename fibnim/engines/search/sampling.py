@@ -89,7 +89,7 @@ class SearchTask(Task):
         for shape in drawn(self.samples, self.seed):
             sampler = under(self.rule or Factor(shape.factor))
             before = sampler.trial.steps
-            if (case := sampler.first_failure(sampler.shaped(shape), steps_left)) is not None:
+            if (case := sampler.failure_shaped(shape, steps_left)) is not None:
                 simple = [sampler] if self.rule else map(under, map(Factor, _SIMPLE_FACTORS))
                 return _simplest(list(simple), sampler, case, (self.samples, self.seed))
             steps_left -= sampler.trial.steps - before
