@@ -22,6 +22,7 @@ from fibnim.numerals.system import numerals_of
 
 if TYPE_CHECKING:
     from fibnim.games.grundy import GrundyTable
+    from fibnim.language.options import MisereSearch, MisereSums
 
 _SMALL_GRUNDY_HEAP = 60
 
@@ -39,6 +40,7 @@ class Model:
         self.steps_taken = 0
         # The interpreter keeps the values of definitions here.
         self.remembered: dict[Function, dict[tuple[int, ...], Value]] = {}
+        self.searches: dict[MisereSearch, MisereSums] = {}
         self._reach = reach
         self._theorems = theorems and rule.regular
         tables = _short_least_wins if reach <= _SHORT_REACH else _least_wins

@@ -9,10 +9,11 @@ from typing import TypeAlias
 from fibnim import limits
 from fibnim.errors import LimitExceeded, Undefined
 from fibnim.language.interpreter import Case, evaluator
+from fibnim.language.kinds import sources
 from fibnim.language.model import Model
 from fibnim.language.moves import For, MoveKind, Test
 from fibnim.language.recursion import Judge, position_text
-from fibnim.language.tree import Descent
+from fibnim.language.tree import Descent, Source
 
 Position: TypeAlias = tuple[int, ...]
 Option: TypeAlias = tuple[Position, ...]
@@ -140,15 +141,21 @@ class MisereSearch:
     grundy: bool = False
 
     def __call__(self, model: Model | None, *position: int) -> int:
-        rule = model and model.rule
-        if rule not in self._sums:
-            self._sums[rule] = MisereSums(Options(self.moves, self.descent, model))
-        value = self._sums[rule].value([position])
+        value = (self._shared or self._own(model)).value([position])
         return value if self.grundy else value != 0
 
     @cached_property
-    def _sums(self) -> dict[object, MisereSums]:
-        return {}
+    def _shared(self) -> MisereSums | None:
+        """For moves that ask a model nothing."""
+        asks = sources(*(tree for move in self.moves for tree in move.trees)) - {Source.GAME}
+        return None if asks else MisereSums(Options(self.moves, self.descent, None))
+
+    def _own(self, model: Model | None) -> MisereSums:
+        """Two models of one rule may differ: an engine gives one the wrong digits on purpose."""
+        assert model is not None
+        if self not in model.searches:
+            model.searches[self] = MisereSums(Options(self.moves, self.descent, model))
+        return model.searches[self]
 
     def __reduce__(self) -> tuple[object, ...]:
         return MisereSearch, (self.moves, self.descent, self.grundy)
