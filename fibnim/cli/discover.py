@@ -121,7 +121,7 @@ def _lines(found: "Discovery") -> Iterator[str]:
         yield from _search(found)
     elif found.first:
         shown = found.values[: 2 * _SHOWN] or [_position(each) for each in found.first[:_SHOWN]]
-        more = ", ..." * (len(found.first) > len(shown))
+        more = ", ..." if len(found.first) > len(shown) else f" (all that have {found.table})"
         yield f"  {found.heading}: {', '.join(map(str, shown))}{more}"
     evidence = [
         each

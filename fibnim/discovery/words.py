@@ -7,6 +7,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from itertools import takewhile
 
 from fibnim.language.kinds import kind_of
 from fibnim.language.numeral_functions import Matches, NumeralFunction, numeration_of
@@ -117,10 +118,9 @@ class _Wording:
 def _without_repeated_subject(clauses: Sequence[str]) -> list[str]:
     subject = clauses[0].partition(" is ")[0]
     plain = re.compile(rf"{re.escape(subject)} (?=(is|ends|has) (?!.* and ))")
-    return [
-        clauses[0],
-        *(plain.sub("", each, 1) if plain.match(each) else each for each in clauses[1:]),
-    ]
+    # After any other clause, a reader would take that one's subject.
+    alike = list(takewhile(plain.match, clauses))[1:]
+    return [clauses[0], *(plain.sub("", each, 1) for each in alike), *clauses[1 + len(alike) :]]
 
 
 def _operands(tree: Tree, op: str) -> list[Tree]:

@@ -96,6 +96,23 @@ def test_a_guess_that_fits_the_table_is_not_trusted(monkeypatch):
     assert found.lost == "n % 2 == 0"
 
 
+def test_a_dropped_subject_is_the_one_that_was_last_named():
+    found = fibnim.discover(moves="(x - 1, y) if x > 1 and y > 0", position="x,y")
+    assert (found.verdict, found.lost) == ("proved", "x == 0 or y == 0 or x % 2 == 1")
+    assert found.words == "the mover loses exactly when x is 0, or y is 0, or x is odd."
+
+
+@pytest.mark.parametrize(
+    ("moves", "ending"),
+    [
+        ("n - t for t in range(1, 2*n // 3 + 1)", "1093, 3280 (all that have n <= 3,999)"),
+        (TAKE_ONE, "16, 18, ..."),
+    ],
+)
+def test_a_list_of_positions_does_not_pass_for_all_of_them(cli, moves, ending):
+    assert f"{ending}\n" in cli("discover", "--moves", moves).out
+
+
 def test_misere_play_and_several_numbers(cli):
     moves = ["--moves", "(x - 1, y) if x > 0", "--moves", "(x, y - 1) if y > 0"]
     normal, misere = (

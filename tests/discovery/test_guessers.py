@@ -104,6 +104,9 @@ def test_an_automaton_becomes_a_pattern_of_the_same_numbers(modulus):
         ("x % 2 != 0 and y % 5 == 0", "x is odd and y is a multiple of 5"),
         ("x > 1 and (y == 0 or x < y)", "x > 1 and (y is 0, or x < y)"),
         ("x == 0 or x % 2 == 1 and y == 1", "x is 0, or x is odd and y is 1"),
+        ("x == 0 or x % 2 == 1 or y == 0", "x is 0, or is odd, or y is 0"),
+        ("x == 0 or y == 0 or x % 2 == 1", "x is 0, or y is 0, or x is odd"),
+        ("x == 0 and y % 2 == 0 or x % 2 == 1", "x is 0 and y is even, or x is odd"),
         ("1 <= x <= y", "1 <= x <= y"),
     ],
 )
