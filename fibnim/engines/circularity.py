@@ -9,7 +9,7 @@ from functools import lru_cache
 
 from fibnim.engines.estimate import WINNER_TABLES
 from fibnim.engines.landmarks import small_cases
-from fibnim.engines.specialise import constant_model, specialise
+from fibnim.engines.specialise import specialised
 from fibnim.errors import InvalidInput
 from fibnim.games.caps import Factor, Rule
 from fibnim.language.game import games_of
@@ -33,8 +33,7 @@ def may_use_theorems(statement: Statement, rule: Rule) -> bool:
         return False
     if not _compares_sides(statement.given, statement.holds):
         return True
-    model = constant_model(rule)
-    given, holds = (specialise(tree, model) for tree in (statement.given, statement.holds))
+    given, holds = specialised(statement, rule)
     parts = (implies(given, part) for part in conjuncts(normal(holds)))
     return not any(
         _holds_for_any_digits(part, statement, rule if _reads_caps(part) else _ANY_RULE)

@@ -10,13 +10,12 @@ from fibnim import limits
 from fibnim.engines.circularity import may_use_theorems as may_use_theorems
 from fibnim.engines.estimate import WorkEstimate, estimate_work, listed_top
 from fibnim.engines.intervals import Interval
-from fibnim.engines.specialise import constant_model, specialise
+from fibnim.engines.specialise import specialised
 from fibnim.errors import LimitExceeded
 from fibnim.games.caps import Rule
 from fibnim.integers import brief
 from fibnim.language.model import Model
 from fibnim.language.statement import Statement
-from fibnim.language.tree import Tree
 from fibnim.numerals.system import Numerals, numerals_of
 
 
@@ -48,13 +47,6 @@ class Plan:
     @property
     def cases(self) -> int:
         return prod(high - low + 1 for low, high in self.ranges.values())
-
-
-@lru_cache(maxsize=8)
-def specialised(statement: Statement, rule: Rule) -> tuple[Tree, Tree]:
-    """The premise and the conclusion."""
-    model = constant_model(rule)
-    return specialise(statement.given, model), specialise(statement.holds, model)
 
 
 @lru_cache(maxsize=16)

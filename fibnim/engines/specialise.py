@@ -14,6 +14,7 @@ from fibnim.language.game import GameFunction
 from fibnim.language.interpreter import evaluate
 from fibnim.language.kinds import kind_of
 from fibnim.language.model import Model
+from fibnim.language.statement import Statement
 from fibnim.language.tree import (
     COMPARISONS,
     Apply,
@@ -46,6 +47,13 @@ def specialise(tree: Tree, model: Model) -> Tree:
         return _specialise(with_faster_forms(unfolded(tree), model.rule), model)
     except _OpaqueFraction:
         return tree
+
+
+@lru_cache(maxsize=8)
+def specialised(statement: Statement, rule: Rule) -> tuple[Tree, Tree]:
+    """The premise and the conclusion."""
+    model = constant_model(rule)
+    return specialise(statement.given, model), specialise(statement.holds, model)
 
 
 @lru_cache(maxsize=64)

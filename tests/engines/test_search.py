@@ -92,6 +92,16 @@ def test_a_seed_repeats_whatever_ran_before():
     assert evidence(6)[0].scope["samples"] != first[0].scope["samples"]
 
 
+def test_a_seed_repeats_whatever_modules_are_loaded(tmp_path):
+    (tmp_path / "mine.py").write_text(f"NUMBERS = {list(range(123_456, 123_999))}")
+    script = "from fibnim.engines.search.shapes import drawn; print(drawn(100, 0))"
+    alone, beside = (
+        subprocess.check_output([sys.executable, "-c", first + script], cwd=tmp_path)
+        for first in ("", "import mine; ")
+    )
+    assert alone == beside
+
+
 def test_no_files_are_left(tmp_path):
     script = (
         "from fibnim.api.checking import check\n"

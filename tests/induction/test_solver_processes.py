@@ -6,7 +6,9 @@ import pytest
 
 from fibnim import limits
 from fibnim.kernel.smt import solvers
+from fibnim.kernel.smt.encoding import script
 from fibnim.kernel.smt.solvers import Query, ask
+from fibnim.language.parser import parse
 
 UNSAT = "(set-logic ALL)(declare-const x Int)(assert (< x x))(check-sat)"
 CUBES = """(set-logic ALL)(declare-const x Int)(declare-const y Int)(declare-const z Int)
@@ -48,6 +50,15 @@ def test_a_solver_imports_nothing_from_the_current_folder(monkeypatch, tmp_path)
     monkeypatch.syspath_prepend(tmp_path)
     solvers.stop_solvers()
     assert [answer.status for answer in ask(Query(UNSAT))] == ["unsat", "unsat"]
+
+
+@pytest.mark.parametrize("share", [1, 0.0001], ids=["in the short try", "after it"])
+def test_one_query_leaves_nothing_for_the_next(share):
+    def asked(*facts):
+        text = script("a test", [("", parse(fact)) for fact in facts])
+        return ask(Query(text, share_of_effort=share), ["z3"])[0].status
+
+    assert [asked("n > 0", "n < 0"), asked("n > 0"), asked("n < 0")] == ["unsat", "sat", "sat"]
 
 
 def test_the_resource_limit_ends_a_hard_query():

@@ -251,10 +251,10 @@ class Assembler:
         # LLVM's own pipeline takes longer than most sweeps do, and makes no faster code of these.
         passes = binding.create_new_module_pass_manager()
         passes.add_sroa_pass()
-        passes.add_simplify_cfg_pass()
         passes.add_instruction_combine_pass()
         passes.add_jump_threading_pass()
         passes.add_simplify_cfg_pass()
+        passes.add_loop_rotate_pass()
         tuning = binding.create_pipeline_tuning_options(1)
         passes.run(module, binding.create_pass_builder(target, tuning))
         engine = binding.create_mcjit_compiler(module, target)

@@ -19,8 +19,8 @@ from fibnim.engines.plan import (
     may_use_theorems,
     ranges_to,
     rules_reach,
-    specialised,
 )
+from fibnim.engines.specialise import specialised
 from fibnim.errors import LimitExceeded
 from fibnim.games.caps import Rule
 from fibnim.integers import brief

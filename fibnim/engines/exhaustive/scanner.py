@@ -16,7 +16,8 @@ from fibnim.engines.compiler.boxes import (
     size_of,
 )
 from fibnim.engines.estimate import MACHINE_RANGE
-from fibnim.engines.plan import Reach, specialised
+from fibnim.engines.plan import Reach
+from fibnim.engines.specialise import specialised
 from fibnim.engines.steps import Budget, OutOfSteps
 from fibnim.engines.trial import Outcome, Trial
 from fibnim.games.caps import Rule

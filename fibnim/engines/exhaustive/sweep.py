@@ -13,8 +13,9 @@ from fibnim.claims.verdicts import Evidence
 from fibnim.engines.compiler.boxes import Box
 from fibnim.engines.exhaustive.scanner import HEAD_START, Scanned, Scanner
 from fibnim.engines.exhaustive.widening import widen
-from fibnim.engines.plan import Plan, Reach, may_use_theorems, ranges_to, specialised
+from fibnim.engines.plan import Plan, Reach, may_use_theorems, ranges_to
 from fibnim.engines.replay import replay, witnesses
+from fibnim.engines.specialise import specialised
 from fibnim.engines.steps import Budget
 from fibnim.engines.task import Finding, Task
 from fibnim.games.caps import Rule

@@ -8,11 +8,12 @@ from random import Random
 
 from fibnim.engines.estimate import WorkEstimate, can_estimate, listed_top
 from fibnim.engines.landmarks import cases_among, landmarks, small_cases
-from fibnim.engines.plan import Plan, Reach, make_plan, ranges_to, rules_reach, specialised
+from fibnim.engines.plan import Plan, Reach, make_plan, ranges_to, rules_reach
 from fibnim.engines.search.aiming import Aim, aims_at_heaps, aims_at_sides
 from fibnim.engines.search.related import RelatedCases, Values, related_cases, values_of
 from fibnim.engines.search.shapes import CEILING, Shape, simplest
 from fibnim.engines.search.shrinking import lowered
+from fibnim.engines.specialise import specialised
 from fibnim.engines.trial import Outcome, Trial
 from fibnim.errors import InvalidInput, LimitExceeded
 from fibnim.games.caps import Rule

@@ -15,6 +15,14 @@ _MEMORY_BYTES = 4 * 2**30
 def ask_z3(query: dict[str, Any]) -> dict[str, Any]:
     import z3
 
+    # A context takes longer to make than most queries do. So a short try in a used one comes first,
+    # where the answer is a bare yes or no and a fresh context would reach it too.
+    is_linear = re.search(r"^\(set-logic QF_(UF)?LIR?A\)$", query["text"], re.MULTILINE)
+    if is_linear and not query["values"] and not query["labels"]:
+        context, short = z3.main_ctx(), query | {"effort": query["effort"] // 100 + 1}
+        answer = _answer_of(z3.SimpleSolver(ctx=context), context, short)
+        if answer["status"] != "unknown":
+            return answer
     # z3's own way with products of integers switches method by the clock, so it comes second.
     if re.search(r"^\(set-logic QF_(UF)?NIA\)$", query["text"], re.MULTILINE):
         context = z3.Context()
