@@ -4,10 +4,10 @@
 it may use the theorems past its reach. It then records that it did.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from fractions import Fraction
 from functools import cached_property, lru_cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from fibnim import limits
 from fibnim.errors import LimitExceeded, Undefined
@@ -22,7 +22,6 @@ from fibnim.numerals.system import numerals_of
 
 if TYPE_CHECKING:
     from fibnim.games.grundy import GrundyTable
-    from fibnim.language.options import MisereSearch, MisereSums
 
 _SMALL_GRUNDY_HEAP = 60
 
@@ -38,9 +37,9 @@ class Model:
         self.numerals = numerals_of(rule)
         self.used_theorems = False
         self.steps_taken = 0
-        # The interpreter keeps the values of definitions here.
+        # The interpreter keeps the values of definitions here, and a misère sum its search.
         self.remembered: dict[Function, dict[tuple[int, ...], Value]] = {}
-        self.searches: dict[MisereSearch, MisereSums] = {}
+        self.searches: dict[Hashable, Any] = {}
         self._reach = reach
         self._theorems = theorems and rule.regular
         tables = _short_least_wins if reach <= _SHORT_REACH else _least_wins

@@ -155,7 +155,8 @@ class MisereSearch:
         assert model is not None
         if self not in model.searches:
             model.searches[self] = MisereSums(Options(self.moves, self.descent, model))
-        return model.searches[self]
+        sums: MisereSums = model.searches[self]
+        return sums
 
     def __reduce__(self) -> tuple[object, ...]:
         return MisereSearch, (self.moves, self.descent, self.grundy)
