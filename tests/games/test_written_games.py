@@ -162,3 +162,19 @@ def test_a_bad_choice_of_game_is_explained(cli, monkeypatch, arguments, words):
 @pytest.mark.parametrize("name", ["near", "half", "larger-heap"])
 def test_the_examples_meet_their_expectations(cli, name):
     assert cli("check", EXAMPLES / f"{name}.toml", "--max-heap", 40, "--jobs", 1).code == 0
+
+
+@pytest.mark.parametrize("shift", [0, 2, 9, 21, 1000])
+def test_a_loop_may_start_below_zero(tmp_path, shift):
+    take = f"(k + {shift})**2"
+    (path := tmp_path / "squares.toml").write_text(
+        'format = 1\n[[game]]\nname = "squares"\nposition = ["n"]\n'
+        f'moves = ["n - {take} for k in range({1 - shift}, n + 1) if {take} <= n"]\n'
+    )
+    found = [solve_game(path, heap) for heap in (4, 5, 11)]
+    assert [(each.mover_wins, each.winning_moves, each.complete) for each in found] == [
+        (True, ((0,),), True),
+        (False, (), True),
+        (True, ((2,), (7,), (10,)), True),
+    ]
+    assert [play(heap, game=path).winner for heap in (0, 4)] == ["opponent", None]

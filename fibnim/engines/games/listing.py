@@ -112,7 +112,7 @@ class MoveSearch:
             case (Test(holds), *_) if fails_from_then_on(holds, loop):
                 end = low
                 while end < high and self._values[holds]({**case, loop.name: end}):
-                    end += 1 + end // 8
+                    end += 1 + (end - low) // 8
                 return low, min(end, high)
         return low, high
 
