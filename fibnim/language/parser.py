@@ -71,6 +71,9 @@ _NO_SUCH_FUNCTION = {
     "factorial": "define it: --define 'factorial(n) = 1 if n == 0 else n * factorial(n - 1)'",
     **dict.fromkeys(("range", "count"), "it stands only after `for NAME in`"),
 }
+_MIXED_CHAIN = (
+    "this chain compares true or false with a number; bracket a comparison, as in p == (a <= b)"
+)
 _FOLDS = ("min", "max", "xor", "gcd")
 
 
@@ -164,7 +167,9 @@ class Reader:
                 for middle in others[:-1]:
                     self._require_brackets(middle)
                 symbols = [self._symbol(node, op) for op in ops]
-                sides = pairwise([self.read(side) for side in (left, *others)])
+                sides = list(pairwise([self.read(side) for side in (left, *others)]))
+                if len(sides) > 1 and any(map(_equates_truth_and_number, symbols, sides)):
+                    raise self._refuse(node, _MIXED_CHAIN)
                 links = [_compare(op, *pair) for op, pair in zip(symbols, sides, strict=True)]
                 return links[0] if len(links) == 1 else apply("and", *links)
             case ast.IfExp(test, then, otherwise):
@@ -380,6 +385,10 @@ def _alike(left: Tree, right: Tree) -> tuple[Tree, Tree]:
     if kind_of(left) is kind_of(right):
         return left, right
     return _as_number(left), _as_number(right)
+
+
+def _equates_truth_and_number(op: str, sides: tuple[Tree, Tree]) -> bool:
+    return op in ("==", "!=") and [kind_of(side) for side in sides].count(Kind.TRUTH) == 1
 
 
 def _compare(op: str, left: Tree, right: Tree) -> Tree:

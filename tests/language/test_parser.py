@@ -169,3 +169,24 @@ def test_substituting_never_captures_a_name():
     tree = substitute(parse("sum(t * n for t in range(n))"), {"n": parse("t + t_")})
     assert free_names(tree) == ["t", "t_"]
     assert evaluate(tree, None, {"t": 1, "t_": 3}) == (0 + 1 + 2 + 3) * 4
+
+
+@pytest.mark.parametrize(
+    ("bare", "meant", "verdict"),
+    [
+        ("wins(n, q) == smallest(n) <= q", "wins(n, q) == (smallest(n) <= q)", "proved"),
+        ("smallest(n) > q != wins(n, q)", "(smallest(n) > q) != wins(n, q)", "proved"),
+        ("is_digit(n) != n + 1 > 0", "is_digit(n) != (n + 1 > 0)", "refuted"),
+    ],
+)
+def test_a_chain_does_not_equate_a_truth_and_a_number(bare, meant, verdict):
+    with pytest.raises(InvalidInput, match="bracket a comparison"):
+        parse(bare)
+    assert fibnim.check(meant, jobs=1).results[0].verdict == verdict
+
+
+@pytest.mark.parametrize(
+    "text", ["0 <= is_digit(n) <= 1", "is_digit(n) == wins(n, 1) == (n > 1)", "is_digit(n) == n"]
+)
+def test_other_comparisons_of_truths_are_read(text):
+    assert parse(text_of(parse(text))) == parse(text)
