@@ -231,13 +231,22 @@ class Reader:
     def _among(self, value: Tree, choices: ast.expr) -> Tree:
         match choices:
             case ast.Tuple(listed) | ast.List(listed) | ast.Set(listed) if listed:
-                return any_of(*(apply("==", value, self.read(each, Kind.RATIO)) for each in listed))
+                options = (self._listed(each, Kind.RATIO) for each in listed)
+                return any_of(*(apply("==", value, option) for option in options))
             case ast.Call(ast.Name("range"), [*low, high], []) if len(low) <= 1:
                 if kind_of(value) is Kind.INTEGER:
                     least = self.read(low[0], Kind.INTEGER) if low else Number(0)
                     below = apply("<", value, self.read(high, Kind.INTEGER))
                     return apply("and", apply("<=", least, value), below)
         raise self._refuse(choices, "list the values, as in n in (1, 2, 5)")
+
+    def _listed(self, node: ast.expr, kind: Kind) -> Tree:
+        """Nobody lists -4 as 1-5."""
+        match tree := self.read(node, kind):
+            case Apply("-", (Number(low), Number(high))) if 0 <= low < high:
+                remedy = "write range(a, b + 1) for all from a to b, or else the one number"
+                raise self._refuse(node, f"this dash may be a range or a minus; {remedy}")
+        return tree
 
     def _entry(self, entries: list[ast.expr], index: ast.expr) -> Tree:
         values = []
@@ -317,7 +326,7 @@ class Reader:
         ends: list[Tree | None]
         match loop.iter:
             case ast.Tuple(values) | ast.List(values) if values:
-                listed = tuple(self.read(value, Kind.INTEGER) for value in values)
+                listed = tuple(self._listed(value, Kind.INTEGER) for value in values)
                 ends = [Number(len(listed))]
             case ast.Call(ast.Name("range"), args, []) if 1 <= len(args) <= 3:
                 ends = [self.read(arg, Kind.INTEGER) for arg in args]

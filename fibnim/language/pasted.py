@@ -164,6 +164,11 @@ def _bracketed(line: str, start: int) -> tuple[list[str], str, int]:
 
 def _power(match: re.Match[str]) -> str:
     exponent = unicodedata.normalize("NFKC", match[0])
+    if re.search(r"[a-z]\w", exponent):
+        raise InvalidInput(
+            f"the exponent {exponent} may be one name or a product; write it plainly, "
+            "as in 2**(m*n)"
+        )
     is_clear = exponent.isalnum() and not re.match(r"[\w.*]", match.string[match.end() :][:1])
     return f"**{exponent}" if is_clear else f"**({exponent})"
 

@@ -106,3 +106,20 @@ def test_a_literal_of_5000_places_is_read_and_printed():
     tree = parse("n < 7" + "0" * 4999)
     assert tree.args[1].value == 7 * 10**4999
     assert parse(text_of(tree)) == tree
+
+
+@pytest.mark.parametrize(
+    ("doubtful", "remedy", "clear", "plain"),
+    [
+        ("n ∈ {1–5}", "a range or a minus", "n ∈ {5–1}", "n == 5 - 1"),
+        ("n in [1-5]", "a range or a minus", "n in [1..5]", "n in range(1, 6)"),
+        ("n ∉ {1–5, 8}", "a range or a minus", "n ∉ {1–k, 8}", "not (n == 1 - k or n == 8)"),
+        ("all(t < 3 for t in [1–5])", "a range or a minus", "all(t < 3 for t in [-4])", "-4 < 3"),
+        ("2ᵐⁿ", "one name or a product", "2ᵐ⁺ⁿ", "2**(m + n)"),
+        ("2ⁿ²", "one name or a product", "2¹²", "2**12"),
+    ],
+)
+def test_a_dash_or_an_exponent_with_two_meanings_is_refused(doubtful, remedy, clear, plain):
+    with pytest.raises(InvalidInput, match=remedy):
+        parse(doubtful)
+    assert parse(clear) == parse(plain)
