@@ -16,6 +16,7 @@ from typing import Protocol
 
 from fibnim import limits
 from fibnim.errors import InvalidInput, LimitExceeded
+from fibnim.language import remedies
 from fibnim.language.constant_tables import constant_table
 from fibnim.language.functions import FUNCTIONS
 from fibnim.language.kinds import KEEP_FRACTIONS, kind_of
@@ -48,32 +49,6 @@ _OPERATORS: dict[type, str] = {
     ast.BitAnd: "&", ast.BitOr: "|", ast.LShift: "<<", ast.RShift: ">>",
 }  # fmt: skip
 _QUANTIFIERS = ("all", "any", "sum")
-_REFUSALS: dict[type, str] = {
-    ast.BitXor: "^ is ambiguous; write a**b for a power, or xor(a, b)",
-    ast.Div: "/ is not in the language; write // to round down, or multiply both sides",
-    ast.In: "`in` cannot be chained; write n in (1, 2, 5) on its own",
-    ast.NotIn: "`not in` cannot be chained; write n not in (1, 2, 5) on its own",
-    ast.Is: "write == to compare, n % 2 == 0 for even and n % 2 == 1 for odd",
-    ast.IsNot: "write != to compare, n % 2 == 0 for even and n % 2 == 1 for odd",
-    ast.Attribute: "attribute access is not in the language; use its functions",
-    ast.Tuple: "a comma stands only between arguments; write a large number as 1_000_000",
-}
-_OTHER = "this is not in the language, which has integers, arithmetic, comparisons and functions"
-_LOGARITHM = "for n <= 2**k compare with the power itself; index(largest(n)) is a numeral's length"
-_NO_SUCH_FUNCTION = {
-    **dict.fromkeys(("log", "log2", "log10", "ln", "lg"), f"numbers are whole, so {_LOGARITHM}"),
-    "sqrt": "isqrt(x) is the square root, rounded down",
-    "ceil": "-(-a // b) rounds a quotient up",
-    "NOT": "write not p",
-    "mod": "write a % b",
-    "pow": "write a**b",
-    "len": "count with sum(1 for i in range(n) if ...)",
-    "factorial": "define it: --define 'factorial(n) = 1 if n == 0 else n * factorial(n - 1)'",
-    **dict.fromkeys(("range", "count"), "it stands only after `for NAME in`"),
-}
-_MIXED_CHAIN = (
-    "this chain compares true or false with a number; bracket a comparison, as in p == (a <= b)"
-)
 _FOLDS = ("min", "max", "xor", "gcd")
 
 
@@ -169,7 +144,7 @@ class Reader:
                 symbols = [self._symbol(node, op) for op in ops]
                 sides = list(pairwise([self.read(side) for side in (left, *others)]))
                 if len(sides) > 1 and any(map(_equates_truth_and_number, symbols, sides)):
-                    raise self._refuse(node, _MIXED_CHAIN)
+                    raise self._refuse(node, remedies.MIXED_CHAIN)
                 links = [_compare(op, *pair) for op, pair in zip(symbols, sides, strict=True)]
                 return links[0] if len(links) == 1 else apply("and", *links)
             case ast.IfExp(test, then, otherwise):
@@ -188,7 +163,7 @@ class Reader:
                 return self._entry(entries, index)
             case ast.Call(ast.Attribute() as attribute):
                 return self._read(attribute)
-        raise self._refuse(node, _REFUSALS.get(type(node), _OTHER))
+        raise self._refuse(node, remedies.BY_SYNTAX.get(type(node), remedies.OTHER_SYNTAX))
 
     def _exponent_form(self, node: ast.expr) -> Tree:
         written = self.line[node.col_offset : node.end_col_offset]
@@ -269,8 +244,8 @@ class Reader:
         return apply("or", apply("not", premise), conclusion)
 
     def _function(self, node: ast.expr, name: str) -> Function:
-        if name in _NO_SUCH_FUNCTION and name not in self.functions:
-            raise self._refuse(node, f"there is no function {name}; {_NO_SUCH_FUNCTION[name]}")
+        if name in remedies.BY_FUNCTION and name not in self.functions:
+            raise self._refuse(node, f"there is no function {name}; {remedies.BY_FUNCTION[name]}")
         if name not in self.functions:
             hint = did_you_mean(name, [*self.functions, *_QUANTIFIERS, "implies", "matches"])
             hint = hint or f"; define it, as in --define '{name[:40]}(n) = ...'"
@@ -361,7 +336,9 @@ class Reader:
             left = getattr(node, "left", node)
             column = min(left.end_col_offset or 0, len(self.line) - 1)
             column += len(self.line[column:]) - len(self.line[column:].lstrip(" )"))
-            raise InvalidInput(pointing(self.line, column, _REFUSALS.get(type(op), _OTHER)))
+            raise InvalidInput(
+                pointing(self.line, column, remedies.BY_SYNTAX.get(type(op), remedies.OTHER_SYNTAX))
+            )
         return _OPERATORS[type(op)]
 
     def _refuse(self, node: ast.expr, problem: str) -> InvalidInput:
