@@ -8,6 +8,7 @@ Steps name automata by their places.
 import re
 import zlib
 from array import array
+from collections.abc import Callable
 from contextlib import suppress
 from itertools import accumulate, pairwise
 from typing import Annotated, Any, Literal
@@ -77,6 +78,7 @@ class _StoredStep(Record):
     result: _Place
     keep: bool = True
     backwards: bool = False
+    enough: _Place | None = None
     atom: _StoredAtom | None = None
 
 
@@ -130,6 +132,7 @@ class AutomataWriter:
             stored.keep = operation.keep
         if isinstance(operation, Project):
             stored.backwards = operation.backwards
+            stored.enough = None if operation.enough is None else self.place(operation.enough)
         if isinstance(operation, Satisfying):
             atom: Any = operation.atom
             terms = [(kind, int(track), decimal(times)) for kind, track, times in atom.terms]
@@ -206,7 +209,7 @@ class AutomataReader:
     def _steps(self, stored: list[_StoredStep]) -> Steps:
         named = self.automaton
         return tuple(
-            Step(_operation(s), (*map(named, s.operands),), named(s.result)) for s in stored
+            Step(_operation(s, named), (*map(named, s.operands),), named(s.result)) for s in stored
         )
 
     def decision(self, document: object) -> Decision:
@@ -245,18 +248,19 @@ class AutomataReader:
         )
 
 
-def _operation(step: _StoredStep) -> Operation:
+def _operation(step: _StoredStep, named: Callable[[int], Automaton]) -> Operation:
     places: Any = tuple(step.places)
     match step.operation, step.atom:
         case "meet", None if step.keep:
             return Meet(places)
         case "project", None if step.keep:
-            return Project(places, step.backwards)
+            enough = None if step.enough is None else named(step.enough)
+            return Project(places, step.backwards, enough)
         case "within", None:
             return Within(places, step.keep)
         case "satisfying", _StoredAtom(terms, op, constant, modulus):
-            named = tuple((kind, str(track), int(times)) for kind, track, times in terms)
-            return Satisfying(Linear(named, op, int(constant), int(modulus)), places, step.keep)
+            parts = tuple((kind, str(track), int(times)) for kind, track, times in terms)
+            return Satisfying(Linear(parts, op, int(constant), int(modulus)), places, step.keep)
     raise InvalidInput(f"a stored step `{step.operation}` is damaged")
 
 

@@ -45,6 +45,7 @@ from fibnim.language.tree import (
 NAME = "automata"
 
 _REPLAY_REACH, _REPLAY_STEPS = 1_000_000, 200_000
+_SHARE_FOR_SMALL_CASES = 10
 
 
 def decide(goal: Goal, max_states: int | None) -> Evidence | Declined:
@@ -71,7 +72,11 @@ def _evidence(goal: Goal, prover: Prover) -> Evidence:
             "rule against the rules"
         )
     try_stated_solution(statement, prover)
-    outcome = examine(statement, prover)
+    try:
+        outcome = examine(statement, prover)
+    except TooLarge as error:
+        if not (error.may_fit and (outcome := _among_small_cases(statement, prover))):
+            raise
     if isinstance(outcome, Suspect):
         return _against(goal, _made_least(statement, outcome, prover), prover)
     if outcome is None:
@@ -88,6 +93,22 @@ def _evidence(goal: Goal, prover: Prover) -> Evidence:
     return Evidence.of(
         NAME, Proved(theorem, "; ".join(notes), how.format_map(theorem.figures), more)
     )
+
+
+def _among_small_cases(statement: Statement, prover: Prover) -> Suspect | None:
+    """The automaton of all cases outgrew the budget. That of a few may hold one that fails."""
+    functions, budget = functions_of(statement.given, statement.holds), prover.operations.budget
+    if not statement.variables or any(each.recursive for each in functions):
+        return None
+    states, count = budget.states // _SHARE_FOR_SMALL_CASES, max(len(statement.variables), 2)
+    with suppress(Undecided), budget.cut_to(2 * states):
+        # The first size leaves room for a bound variable.
+        for size in (int(states ** (1 / tracks)) for tracks in (count + 1, count)):
+            wide = (v for v in statement.variables if v.high is None or v.high > v.low + size)
+            few = statement.with_ranges({v.name: (v.low, v.low + size) for v in wide})
+            if isinstance(found := examine(few, prover), Suspect):
+                return replace(found, least=False)
+    return None
 
 
 def _made_least(statement: Statement, suspect: Suspect, prover: Prover) -> Suspect:

@@ -11,8 +11,8 @@ from fibnim.engines.automata import loops
 from fibnim.engines.automata.budget import AUTOMATON_STATES, StateBudget, TooLarge
 from fibnim.engines.automata.exploring import Exploration
 from fibnim.engines.automata.minimising import arrays_of, finals_of, minimised
+from fibnim.engines.automata.pairing import gather, paired
 from fibnim.engines.automata.projecting import projected
-from fibnim.jit import Int32s
 from fibnim.kernel.automata.automaton import Automaton, Places, explore
 from fibnim.kernel.automata.certificate import Meet, Operation, Project, Satisfying, Step, Within
 from fibnim.kernel.automata.formula import Linear
@@ -22,15 +22,6 @@ from fibnim.kernel.automata.numerals import NumeralSystem
 # Counts are followed in plain Python, and one that has not settled by then seldom will.
 _COUNTING_STATES = 6_000
 _SMALL_MOVES, _SMALL_STEPS = 5_000, 1_000
-_NOTHING = np.empty(0, np.int32)
-
-
-@lru_cache(maxsize=512)
-def _gather(radix: int, width: int, places: Places) -> Int32s:
-    """For each letter, its figures at these places."""
-    letters = np.arange(radix**width, dtype=np.int32)
-    moved = (letters // radix**place % radix * radix**at for at, place in enumerate(places))
-    return sum(moved, letters * 0)
 
 
 @lru_cache(maxsize=8)
@@ -46,7 +37,7 @@ class FastOperations:
         self.system, self.radix = system, system.radix
         self.budget = StateBudget(max_states or AUTOMATON_STATES)
         self._steps: dict[Hashable, Step] = {}
-        self._too_large: dict[Hashable, tuple[Any, ...]] = {}
+        self._too_large: dict[Hashable, tuple[int, tuple[Any, ...]]] = {}
         self._distinct: dict[Automaton, Automaton] = {}
 
     def apply(self, operation: Operation, *operands: Automaton) -> Automaton:
@@ -60,13 +51,13 @@ class FastOperations:
         return step
 
     def _new_step(self, operation: Operation, operands: tuple[Automaton, ...]) -> Step:
-        attempt = operation, operands, self.budget.states
-        if attempt in self._too_large:
-            raise TooLarge(*self._too_large[attempt])
+        outgrown, reasons = self._too_large.get((operation, operands), (0, ()))
+        if self.budget.states <= outgrown:
+            raise TooLarge(*reasons)
         try:
             found, operation = self._built(operation, *operands)
         except TooLarge as error:
-            self._too_large[attempt] = error.args
+            self._too_large[operation, operands] = self.budget.states, error.args
             raise
         self.budget.work += 2 * len(found.letters)
         result = minimised(found, self.budget.is_compiled(loops.refine))
@@ -84,36 +75,14 @@ class FastOperations:
         """The result, not minimised, and the way that it was built."""
         match operation:
             case Meet(places):
-                return self._pairs(table, other[0], places, True), operation
+                return paired(table, other[0], places, True, self.budget), operation
             case Within(places, keep):
-                return self._pairs(table, other[0], places, keep), operation
+                return paired(table, other[0], places, keep, self.budget), operation
             case Satisfying(atom, places, keep):
                 follow = self._sums if atom.is_about_values else self._counts
                 return follow(table, atom, places, keep), operation
             case Project(places):
-                read = _gather(self.radix, table.width, places)
-                found, backwards = projected(table, read, len(places), self.budget)
-                return found, Project(places, backwards)
-
-    def _pairs(
-        self, left: Automaton, right: Automaton, places: tuple[int | None, ...], keep: bool
-    ) -> Automaton:
-        radix = self.radix
-        new = tuple(track for track, place in enumerate(places) if place is None)
-        shared = tuple(track for track in range(right.width) if track not in new)
-        left_key = _gather(radix, left.width, tuple(p for p in places if p is not None))
-        found = Exploration(self.budget, radix, left.width + len(new), 0, _NOTHING)
-        found.run(
-            loops.pairs,
-            0,
-            *(*arrays_of(left), left_key, *arrays_of(right), _gather(radix, right.width, shared)),
-            *(_gather(radix, right.width, new), radix ** len(new)),
-            np.full(radix ** len(shared), -1, np.int32),
-            *(np.empty(radix**right.width, np.int32), int(not keep), found.spread),
-        )
-        pairs = found.hashes[: found.known]
-        passes = np.frombuffer(right.finals + b"\0", np.bool_)[pairs & 0x7FFFFFFF] == keep
-        return found.automaton(finals_of(left)[pairs >> 31] & passes)
+                return projected(table, places, self.budget)
 
     def _sums(self, table: Automaton, atom: Linear, places: Places, keep: bool) -> Automaton:
         radix, growth = self.radix, self.system.growth
@@ -139,7 +108,7 @@ class FastOperations:
         found.run(
             loops.sums,
             found.spread * (size + 1),
-            *(*arrays_of(table), _gather(radix, table.width, places)),
+            *(*arrays_of(table), gather(radix, table.width, places)),
             (figures @ units.astype(np.int64)).ravel(),
             *(large.astype(np.int64), small.astype(np.int64), np.array(lags) * growth.period),
             np.array([growth.coefficients[back - 1] for back in lags]),
@@ -151,7 +120,7 @@ class FastOperations:
         return found.automaton(finals_of(table)[states] & (holds == keep))
 
     def _counts(self, table: Automaton, atom: Linear, places: Places, keep: bool) -> Automaton:
-        machine, read = machine_of(atom, self.system), _gather(self.radix, table.width, places).data
+        machine, read = machine_of(atom, self.system), gather(self.radix, table.width, places).data
         size = table.states + abs(atom.constant) + atom.modulus
         most, done = min(self.budget.states, _COUNTING_STATES + 40 * size), count()
 

@@ -42,10 +42,12 @@ class Project:
     """The words that an automaton accepts at its `places` with some other tracks, however long.
 
     It is the same operation `backwards`, but is built by reading the words from their other end.
+    Some of the automaton's words may be `enough` to give the same result, and far more quickly.
     """
 
     places: Places
     backwards: bool = field(default=False, compare=False)
+    enough: Automaton | None = field(default=None, compare=False)
 
 
 Operation: TypeAlias = Meet | Within | Satisfying | Project

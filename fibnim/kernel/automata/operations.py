@@ -4,7 +4,7 @@ import sys
 from functools import partial
 
 from fibnim.kernel.automata import products
-from fibnim.kernel.automata.automaton import Automaton, minimal, most_tracks
+from fibnim.kernel.automata.automaton import Automaton, empty, minimal, most_tracks
 from fibnim.kernel.automata.certificate import (
     Meet,
     Operation,
@@ -26,6 +26,23 @@ class NoStep(LookupError):
     """The certificate does not have this operation."""
 
 
+def _parts(step: Step) -> list[Step]:
+    """Steps from which it follows.
+
+    Say that some of an automaton's words project to the claimed result. Then all do, if each is
+    within that result: a projection accepts a word whenever it does so with zeros in front.
+    """
+    match step:
+        case Step(Project(places, _, Automaton() as enough), [table], claimed):
+            nothing = empty(table.radix, table.width)
+            return [
+                Step(Within(places, False), (table, claimed), nothing),
+                Step(Within(tuple(range(table.width)), False), (enough, table), nothing),
+                Step(Project(places), (enough,), claimed),
+            ]
+    return [step]
+
+
 class CheckedOperations:
     """`results` has every step that was checked."""
 
@@ -37,7 +54,7 @@ class CheckedOperations:
     def admit(self, steps: Steps) -> None:
         for step in steps:
             if self.results.get(step[:2]) != step.claimed:
-                if not (self._fits(step) and self._is_right(step)):
+                if not all(self._fits(each) and self._is_right(each) for each in _parts(step)):
                     name = type(step.operation).__name__.lower()
                     reason = f"the automaton given for `{name}` is not its result"
                     raise NotProved("a step of the automata", reason)
