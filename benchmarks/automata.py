@@ -140,8 +140,8 @@ def _largest_projection(claim: str) -> tuple[Any, tuple[int, ...], float, int]:
     letters = np.asarray(picked(table.radix, table.width, kept))[table.letters]
     start, budget = np.zeros(1, np.int32), prover.operations.budget
     (subsets := SubsetConstruction(table, letters, len(kept), start, budget)).run()
-    minimised(result := subsets.automaton(), compiled=True)
-    return table, kept, time.process_time() - began, result.states
+    minimised(result := subsets.arrays(), compiled=True)
+    return table, kept, time.process_time() - began, len(result.finals)
 
 
 def _everything(job: tuple[list[list[str]], list[str]]) -> tuple[list[Timed], list[Any]]:

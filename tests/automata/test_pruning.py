@@ -77,7 +77,7 @@ def test_pruning_gives_up_on_an_answer_that_is_not_small():
     """The ninth figure from the end is 1, which takes 512 states."""
     rest = [{0: k + 1, 2: k + 1} for k in range(1, 9)]
     table = from_rows(2, 2, [{0: 0, 2: 0, 3: 1}, *rest, {}], {9})
-    assert projecting.projected(table, (1,), StateBudget(60_000))[0].states == 512
+    assert minimised(projecting.projected(table, (1,), StateBudget(60_000))[0]).states == 512
     with pytest.raises(TooLarge):
         projecting.projected(table, (1,), StateBudget(50_000))
 

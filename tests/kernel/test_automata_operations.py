@@ -10,7 +10,7 @@ import pytest
 
 from fibnim.engines.automata import loops, projecting
 from fibnim.engines.automata.budget import StateBudget
-from fibnim.engines.automata.minimising import minimised
+from fibnim.engines.automata.minimising import arrays_of, minimised
 from fibnim.engines.automata.operations import FastOperations, small_steps
 from fibnim.kernel.automata import automaton as automata
 from fibnim.kernel.automata import frontiers, operations, products
@@ -72,7 +72,8 @@ MEANINGS = [
 def built_three_ways(system, operation, *operands):
     plain = products.built(system, operation, *operands)
     assert frontiers.built(system, operation, *operands) == plain
-    assert FastOperations(system).apply(operation, *operands) == minimal(plain) == minimised(plain)
+    assert FastOperations(system).apply(operation, *operands) == minimal(plain)
+    assert minimised(arrays_of(plain)) == minimal(plain)
     return minimal(plain)
 
 

@@ -5,7 +5,7 @@ from math import inf, prod
 import numpy as np
 
 from fibnim.engines.automata.budget import StateBudget
-from fibnim.engines.automata.minimising import arrays_of, finals_of
+from fibnim.engines.automata.minimising import arrays_of
 from fibnim.jit import Int32s
 from fibnim.kernel.automata.automaton import Automaton, from_rows
 
@@ -23,13 +23,13 @@ class Endings:
     def __init__(
         self, table: Automaton, letters: Int32s, width: int, starts: Int32s, budget: StateBudget
     ) -> None:
-        offsets, _, targets = arrays_of(table)
+        _, _, offsets, _, targets, finals = arrays_of(table)
         self._radix, self._width, self._starts = table.radix, width, starts
         self._shape, self._targets = (table.radix**width, table.states), targets.astype(np.intp)
         # The cell that each move sets. Cell 0 is for the moves that set none.
         sources = np.repeat(np.arange(table.states), np.diff(offsets))
         self._cells = letters.astype(np.intp) * table.states + sources + 1
-        self.sets = [np.packbits(finals_of(table)).tobytes()]
+        self.sets = [np.packbits(finals).tobytes()]
         self._numbers = {self.sets[0]: 0}
         self._rows: list[dict[int, int]] = []
         self._accepting: set[int] = set()

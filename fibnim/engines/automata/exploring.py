@@ -8,13 +8,15 @@ from numpy.typing import NDArray
 
 from fibnim.engines.automata import loops
 from fibnim.engines.automata.budget import StateBudget, TooLarge
-from fibnim.engines.automata.minimising import Flags, from_arrays
+from fibnim.engines.automata.minimising import Arrays, Flags
 from fibnim.jit import Jitted, run_loop
-from fibnim.kernel.automata.automaton import Automaton
 
 # The budget is in states. It also bounds what those states may hold.
 _MOVES_A_STATE, _POOL_BYTES_A_STATE = 10, 160
 _PLAIN_CHUNK, _COMPILED_CHUNK = 50_000, 20_000_000
+# Most steps are small, and never need more room than this.
+_FIRST_STATES, _FIRST_MOVES = 600, 8_192
+_FREE_SLOTS = np.full(2_048, -1, np.int32)
 
 
 def _grown(array: NDArray[Any], size: int, used: int) -> NDArray[Any]:
@@ -32,19 +34,20 @@ class Exploration:
         self, budget: StateBudget, radix: int, width: int, code: int, pool: NDArray[Any]
     ) -> None:
         self.budget, self.radix, self.width, self.spread = budget, radix, width, radix**width
-        self.counts = np.array([0, 1, 0, len(pool)], np.int64)
-        self.hashes, self.pool = np.array([code], np.int64), pool
-        self.begins, self.offsets = np.array([0, len(pool)], np.int64), np.zeros(2, np.int32)
-        self.slots = self.letters = self.targets = np.empty(0, np.int32)
+        self.done, self.known, self.moves, self.used = 0, 1, 0, len(pool)
+        self.counts = np.array((0, 1, 0, len(pool)), np.int64)
+        size = min(_FIRST_STATES, budget.states + 2)
+        self.hashes, self.begins = np.empty(size, np.int64), np.empty(size + 1, np.int64)
+        self.offsets, self.slots, self.pool = np.empty(size + 1, np.int32), _FREE_SLOTS.copy(), pool
+        self.letters = np.empty(_FIRST_MOVES, np.int32)
+        self.targets = np.empty(_FIRST_MOVES, np.int32)
+        self.hashes[0], self.begins[0], self.begins[1], self.offsets[0] = code, 0, len(pool), 0
+        run_loop(loops.rehash, budget.is_compiled(loops.rehash), self.slots, self.hashes, 1)
         self.stopped, self.work = "", 0
 
     @property
-    def known(self) -> int:
-        return int(self.counts[1])
-
-    @property
     def is_complete(self) -> bool:
-        return bool(self.counts[0] == self.counts[1])
+        return self.done == self.known
 
     def run(
         self, loop: Jitted[..., int], margin: int, *operands: object, until: float = inf
@@ -64,12 +67,12 @@ class Exploration:
             if work == loops.OVERFLOW:
                 raise TooLarge("has sums that grow without bound", may_fit=False)
             self.work, self.budget.work = self.work + work, self.budget.work + work
+            self.done, self.known, self.moves, self.used = self.counts.tolist()
             if self.known > self.budget.states:
                 self.stopped = f"grew past {self.budget.states:,} states"
 
     def _make_room(self, margin: int, loop: Jitted[..., int]) -> None:
-        _, known, moves, used = self.counts.tolist()
-        most = self.budget.states
+        known, moves, used, most = self.known, self.moves, self.used, self.budget.states
         most_moves, most_pool = (
             most * _MOVES_A_STATE,
             most * _POOL_BYTES_A_STATE // self.pool.itemsize,
@@ -91,11 +94,12 @@ class Exploration:
         if used + margin > len(self.pool):
             self.pool = _grown(self.pool, min(4 * used + 8192, most_pool + 1) + margin, used)
 
-    def automaton(self, finals: Flags) -> Automaton:
-        done, known, moves, _ = self.counts.tolist()
-        self.offsets[done : known + 1] = moves
+    def arrays(self, finals: Flags) -> Arrays:
+        known, moves = self.known, self.moves
+        if self.done < known:
+            self.offsets[self.done : known + 1] = moves
         arrays = self.offsets[: known + 1], self.letters[:moves], self.targets[:moves], finals
-        found = from_arrays(self.radix, self.width, *arrays)
+        found = Arrays(self.radix, self.width, *arrays)
         if self.stopped:
-            raise TooLarge(self.stopped, partial=found)
+            raise TooLarge(self.stopped, partial=found.automaton())
         return found

@@ -88,7 +88,7 @@ def sums(
     table_offsets: Any, table_letters: Any, table_targets: Any, read: Any,
     columns: Any, large: Any, small: Any, lags: Any, coefficients: Any,
     period: int, must_rise: int, modulus: int, if_small: int,
-    dropped: int, largest: int, spread: int,
+    largest: int, dropped: int, spread: int,
 ) -> int:  # fmt: skip
     """A state is the table's state and a run of sums. Every `period`-th of them is one phase."""
     done, known, moves, mask, work = counts[0], counts[1], counts[2], len(slots) - 1, 0
@@ -228,20 +228,23 @@ def quotient(
     offsets: Any, letters: Any, targets: Any, hashes: Any, slots: Any, chosen: Any,
     new_offsets: Any, new_letters: Any, new_targets: Any,
 ) -> int:  # fmt: skip
-    """Keep one state for each hash but 0, numbered breadth first, and return their number."""
+    """Keep one state for each hash but 0, numbered breadth first, and return their number.
+
+    A slot holds one more than a new state, or 0.
+    """
     mask, done, known, moves = len(slots) - 1, 0, 1, 0
-    slots[hashes[0] >> _SPARE & mask] = 0
+    slots[hashes[0] >> _SPARE & mask] = 1
     while done < known:
         for move in range(offsets[chosen[done]], offsets[chosen[done] + 1]):
             code = hashes[targets[move]]
             if code:
                 slot = code >> _SPARE & mask
-                while slots[slot] >= 0 and hashes[chosen[slots[slot]]] != code:
+                while slots[slot] and hashes[chosen[slots[slot] - 1]] != code:
                     slot = (slot + 1) & mask
-                if slots[slot] < 0:
-                    slots[slot], chosen[known] = known, targets[move]
+                if not slots[slot]:
+                    slots[slot], chosen[known] = known + 1, targets[move]
                     known += 1
-                new_letters[moves], new_targets[moves] = letters[move], slots[slot]
+                new_letters[moves], new_targets[moves] = letters[move], slots[slot] - 1
                 moves += 1
         done += 1
         new_offsets[done] = moves

@@ -2,7 +2,7 @@
 
 from array import array
 from functools import lru_cache
-from typing import Any, TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,26 +17,42 @@ Codes: TypeAlias = NDArray[np.uint64]
 
 # Rounds of refinement times moves, for one automaton.
 _MINIMISING_WORK, _WORK_AT_ONCE = 3_000_000_000, 50_000_000
-_ACCEPTS, _SHIFT = np.uint64(0xD6E8FEB86659FD93), np.uint64(31)
+_ACCEPTS, _SHIFT = np.array([0, 0xD6E8FEB86659FD93], np.uint64), np.uint64(31)
+_INT32, _FLAG = np.dtype(np.int32), np.dtype(np.bool_)
 
 
-def arrays_of(automaton: Automaton) -> tuple[Int32s, Int32s, Int32s]:
-    """Its offsets, letters and targets, not copied."""
-    return viewed(automaton.offsets), viewed(automaton.letters), viewed(automaton.targets)
+class Arrays(NamedTuple):
+    """The parts of an `Automaton`, as the loops read and write them."""
+
+    radix: int
+    width: int
+    offsets: Int32s
+    letters: Int32s
+    targets: Int32s
+    finals: Flags
+
+    def automaton(self) -> Automaton:
+        radix, width, offsets, letters, targets, finals = self
+        return Automaton(
+            radix,
+            width,
+            array("i", offsets.tobytes()),
+            array("i", letters.tobytes()),
+            array("i", targets.tobytes()),
+            finals.tobytes(),
+        )
 
 
-def viewed(numbers: "array[int]") -> Int32s:
-    return np.frombuffer(numbers, np.int32)
-
-
-def finals_of(automaton: Automaton) -> Flags:
-    return np.frombuffer(automaton.finals, np.bool_)
-
-
-def from_arrays(radix: int, width: int, *arrays: NDArray[Any]) -> Automaton:
-    """From offsets, letters and targets of 32 bits, and a flag for each state."""
-    offsets, letters, targets = (array("i", each.tobytes()) for each in arrays[:3])
-    return Automaton(radix, width, offsets, letters, targets, arrays[3].tobytes())
+def arrays_of(automaton: Automaton) -> Arrays:
+    """Nothing is copied."""
+    return Arrays(
+        automaton.radix,
+        automaton.width,
+        np.frombuffer(automaton.offsets, _INT32),
+        np.frombuffer(automaton.letters, _INT32),
+        np.frombuffer(automaton.targets, _INT32),
+        np.frombuffer(automaton.finals, _FLAG),
+    )
 
 
 def scrambled(count: int) -> Codes:
@@ -53,22 +69,20 @@ def _scrambled(bits: int) -> Codes:
     return odd
 
 
-def minimised(automaton: Automaton, compiled: bool = False) -> Automaton:
+def minimised(table: Arrays, compiled: bool = False) -> Automaton:
     """The same as the kernel's `minimal`, and faster."""
-    radix, width = automaton.radix, automaton.width
-    if automaton.is_empty:
-        return empty(radix, width)
-    offsets, letters, targets = old = arrays_of(automaton)
-    weights, finals = scrambled(radix**width).take(letters), finals_of(automaton)
-    hashes, live = _refined(offsets, targets, weights, finals * _ACCEPTS, compiled)
+    radix, width, offsets, letters, targets, finals = table
+    weights = scrambled(radix**width).take(letters)
+    hashes, live = _refined(offsets, targets, weights, _ACCEPTS.take(finals), compiled)
     if not hashes[0]:
         return empty(radix, width)
-    chosen, slots = np.zeros(live, np.int32), np.full(2 << live.bit_length(), -1, np.int32)
-    new = np.zeros(live + 1, np.int32), np.empty_like(letters), np.empty_like(targets)
-    states = run_loop(loops.quotient, compiled, *old, hashes.view(np.int64), slots, chosen, *new)
+    chosen, slots = np.zeros(live, _INT32), np.zeros(2 << live.bit_length(), _INT32)
+    new = np.zeros(live + 1, _INT32), np.empty(len(letters), _INT32), np.empty(len(letters), _INT32)
+    old = offsets, letters, targets, hashes.view(np.int64)
+    states = run_loop(loops.quotient, compiled, *old, slots, chosen, *new)
     moves = new[0][states]
     kept = new[0][: states + 1], new[1][:moves], new[2][:moves], finals.take(chosen[:states])
-    return from_arrays(radix, width, *kept)
+    return Arrays(radix, width, *kept).automaton()
 
 
 def _refined(
@@ -80,7 +94,7 @@ def _refined(
     impossible, and would only make the kernel refuse the step.
     """
     hashes, classes, work, rounds = base.copy(), 0, 0, 3
-    spare, slots = np.empty_like(base), np.empty(2 << len(base).bit_length(), np.uint64)
+    spare, slots = base.copy(), np.empty(2 << len(base).bit_length(), np.uint64)
     while True:
         tables = offsets, targets, weights, base, hashes
         if compiled:

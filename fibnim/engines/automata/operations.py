@@ -10,7 +10,7 @@ import numpy as np
 from fibnim.engines.automata import loops
 from fibnim.engines.automata.budget import AUTOMATON_STATES, StateBudget, TooLarge
 from fibnim.engines.automata.exploring import Exploration
-from fibnim.engines.automata.minimising import arrays_of, finals_of, minimised
+from fibnim.engines.automata.minimising import Arrays, arrays_of, minimised
 from fibnim.engines.automata.pairing import gather, paired
 from fibnim.engines.automata.projecting import projected
 from fibnim.kernel.automata.automaton import Automaton, Places, explore
@@ -28,6 +28,34 @@ _SMALL_MOVES, _SMALL_STEPS = 5_000, 1_000
 def small_steps(system: NumeralSystem) -> dict[Hashable, Step]:
     """Claims share these, such as the adder. They fit the budget, so no verdict depends on it."""
     return {}
+
+
+def _sum_tables(system: NumeralSystem, atom: Linear) -> tuple[int, tuple[object, ...]]:
+    """How many sums a state has; and what `loops.sums` needs to know of the atom."""
+    radix, growth = system.radix, system.growth
+    size = growth.period * growth.length
+    units = {track: [0] * size for track in atom.tracks}
+    # What the columns to come can add or take away: a multiple of the ceiling, and a little.
+    reach, little = {1: [0] * size, -1: [0] * size}, {1: 0, -1: 0}
+    for measure, track, times in atom.terms:
+        weights, sign = system.weights(measure), 1 if times > 0 else -1
+        for m in range(size):
+            term, phase = divmod(m, growth.period)
+            units[track][m] += weights.places[phase][term] * times
+            reach[sign][m] += weights.ceiling[phase][term] * abs(times)
+        little[sign] += abs(times) * (weights.excess - 1)
+    large = [each + max(0, atom.constant + little[-1] + 1) for each in reach[-1]]
+    small = [-each - max(0, (atom.op == "==") - atom.constant + little[1]) for each in reach[1]]
+    largest = loops.SETTLED // (4 * radix * sum(map(abs, growth.coefficients)))
+    if max(*large, -min(small), atom.modulus) > largest // 32:
+        raise TooLarge("has coefficients that are too large", may_fit=False)
+    figures = np.array([gather(radix, len(units), (place,)) for place in range(len(units))])
+    columns = (figures.T @ np.array([*units.values()], np.int64)).ravel()
+    lags = {back * growth.period: n for back, n in enumerate(growth.coefficients, 1) if n}
+    rows = (np.array(each, np.int64) for each in (large, small, [*lags], [*lags.values()]))
+    if_small = -loops.SETTLED if atom.op == "<=" else loops.SETTLED
+    numbers = growth.period, int(growth.must_rise), atom.modulus, if_small, largest
+    return size, (columns, *rows, *numbers)
 
 
 class FastOperations:
@@ -71,7 +99,7 @@ class FastOperations:
 
     def _built(
         self, operation: Operation, table: Automaton, *other: Automaton
-    ) -> tuple[Automaton, Operation]:
+    ) -> tuple[Arrays, Operation]:
         """The result, not minimised, and the way that it was built."""
         match operation:
             case Meet(places):
@@ -84,42 +112,21 @@ class FastOperations:
             case Project(places):
                 return projected(table, places, self.budget)
 
-    def _sums(self, table: Automaton, atom: Linear, places: Places, keep: bool) -> Automaton:
-        radix, growth = self.radix, self.system.growth
-        size, letters = growth.period * growth.length, np.arange(radix ** len(places))
-        units = np.zeros((len(places), size), object)
-        # What the columns to come can add or take away: a multiple of the ceiling, and a little.
-        reach = {sign: np.zeros(size, object) for sign in (1, -1)}
-        little = {1: 0, -1: 0}
-        for measure, track, times in atom.terms:
-            weights, sign = self.system.weights(measure), 1 if times > 0 else -1
-            units[atom.tracks.index(track)] += np.array(weights.places, object).T.ravel() * times
-            reach[sign] += np.array(weights.ceiling, object).T.ravel() * abs(times)
-            little[sign] += abs(times) * (weights.excess - 1)
-        large = reach[-1] + max(0, atom.constant + little[-1] + 1)
-        small = -reach[1] - max(0, (atom.op == "==") - atom.constant + little[1])
-        largest = loops.SETTLED // (4 * radix * sum(map(abs, growth.coefficients)))
-        if max(*large, *-small, atom.modulus) > largest // 32:
-            raise TooLarge("has coefficients that are too large", may_fit=False)
-        figures = letters[:, None] // radix ** np.arange(len(places)) % radix
-        lags = [back for back, times in enumerate(growth.coefficients, 1) if times]
+    def _sums(self, table: Automaton, atom: Linear, places: Places, keep: bool) -> Arrays:
+        radix, (_, _, *moves, finals) = self.radix, arrays_of(table)
+        size, operands = _sum_tables(self.system, atom)
         found = Exploration(self.budget, radix, table.width, 0, np.zeros(size + 1, np.int64))
-        small_verdict = -loops.SETTLED if atom.op == "<=" else loops.SETTLED
         found.run(
             loops.sums,
             found.spread * (size + 1),
-            *(*arrays_of(table), gather(radix, table.width, places)),
-            (figures @ units.astype(np.int64)).ravel(),
-            *(large.astype(np.int64), small.astype(np.int64), np.array(lags) * growth.period),
-            np.array([growth.coefficients[back - 1] for back in lags]),
-            *(growth.period, int(growth.must_rise), atom.modulus, small_verdict),
-            *(loops.SETTLED if keep else -loops.SETTLED, largest, found.spread),
+            *(*moves, gather(radix, table.width, places), *operands),
+            *(loops.SETTLED if keep else -loops.SETTLED, found.spread),
         )
         states, totals = found.pool[: found.known * (size + 1)].reshape(-1, size + 1).T[:2]
         holds = totals <= atom.constant if atom.op == "<=" else totals == atom.constant
-        return found.automaton(finals_of(table)[states] & (holds == keep))
+        return found.arrays(finals.take(states) & (holds == keep))
 
-    def _counts(self, table: Automaton, atom: Linear, places: Places, keep: bool) -> Automaton:
+    def _counts(self, table: Automaton, atom: Linear, places: Places, keep: bool) -> Arrays:
         machine, read = machine_of(atom, self.system), gather(self.radix, table.width, places).data
         size = table.states + abs(atom.constant) + atom.modulus
         most, done = min(self.budget.states, _COUNTING_STATES + 40 * size), count()
@@ -138,4 +145,4 @@ class FastOperations:
         found = explore(self.radix, table.width, (0, machine.start), moves, accepts)
         if found.states > most:
             raise TooLarge(f"compares counts, and grew past {most:,} states", "", False, found)
-        return found
+        return arrays_of(found)

@@ -7,7 +7,7 @@ import numpy as np
 from fibnim.engines.automata import loops
 from fibnim.engines.automata.budget import StateBudget
 from fibnim.engines.automata.exploring import Exploration
-from fibnim.engines.automata.minimising import arrays_of, finals_of
+from fibnim.engines.automata.minimising import Arrays, arrays_of
 from fibnim.jit import Int32s
 from fibnim.kernel.automata.automaton import Automaton, Places
 
@@ -22,27 +22,42 @@ def gather(radix: int, width: int, places: Places) -> Int32s:
     return sum(moved, letters * 0)
 
 
+@lru_cache(maxsize=256)
+def _keys(
+    radix: int, width: int, places: tuple[int | None, ...]
+) -> tuple[Int32s, Int32s, Int32s, Int32s]:
+    """For each letter: the shared figures on the left, those on the right, and the right's own.
+
+    Then a -1 for each column that the shared figures can make.
+    """
+    shared = {track: place for track, place in enumerate(places) if place is not None}
+    own = tuple(track for track in range(len(places)) if track not in shared)
+    return (
+        gather(radix, width, tuple(shared.values())),
+        gather(radix, len(places), tuple(shared)),
+        gather(radix, len(places), own),
+        np.full(radix ** len(shared), -1, np.int32),
+    )
+
+
 def paired(
     left: Automaton,
     right: Automaton,
     places: tuple[int | None, ...],
     keep: bool,
     budget: StateBudget,
-) -> Automaton:
+) -> Arrays:
     """The result of a `Meet` or a `Within`, not minimised."""
-    radix = left.radix
-    new = tuple(track for track, place in enumerate(places) if place is None)
-    shared = tuple(track for track in range(right.width) if track not in new)
-    left_key = gather(radix, left.width, tuple(p for p in places if p is not None))
-    found = Exploration(budget, radix, left.width + len(new), 0, _NOTHING)
+    radix, added = left.radix, places.count(None)
+    left_key, right_key, own, heads = _keys(radix, left.width, places)
+    (_, _, *one, finals), (_, _, *other, _) = arrays_of(left), arrays_of(right)
+    found = Exploration(budget, radix, left.width + added, 0, _NOTHING)
     found.run(
         loops.pairs,
         0,
-        *(*arrays_of(left), left_key, *arrays_of(right), gather(radix, right.width, shared)),
-        *(gather(radix, right.width, new), radix ** len(new)),
-        np.full(radix ** len(shared), -1, np.int32),
-        *(np.empty(radix**right.width, np.int32), int(not keep), found.spread),
+        *(*one, left_key, *other, right_key, own, radix**added, heads.copy()),
+        *(np.empty(len(own), np.int32), int(not keep), found.spread),
     )
     pairs = found.hashes[: found.known]
-    passes = np.frombuffer(right.finals + b"\0", np.bool_)[pairs & 0x7FFFFFFF] == keep
-    return found.automaton(finals_of(left)[pairs >> 31] & passes)
+    passes = np.frombuffer(right.finals + b"\0", np.bool_).take(pairs & 0x7FFFFFFF)
+    return found.arrays(finals.take(pairs >> 31) & (passes if keep else ~passes))

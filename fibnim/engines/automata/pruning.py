@@ -19,7 +19,7 @@ import numpy as np
 
 from fibnim.engines.automata.budget import StateBudget, TooLarge
 from fibnim.engines.automata.endings import Endings
-from fibnim.engines.automata.minimising import arrays_of, finals_of
+from fibnim.engines.automata.minimising import arrays_of
 from fibnim.engines.automata.pairing import gather, paired
 from fibnim.jit import Int32s
 from fibnim.kernel.automata.automaton import (
@@ -169,10 +169,10 @@ class PrunedSubsets:
         """Some shortest words of the projection that the guess rejects, each written backwards."""
         lost = paired(self._table, guess, self._places, False, self._budget)
         self._work += _WORK_A_MOVE * len(lost.letters)
-        (offsets, letters, targets), words = arrays_of(lost), list[list[int]]()
+        (_, _, offsets, letters, targets, finals), words = lost, list[list[int]]()
         # States are numbered breadth first, so the first move into each ends a shortest word.
         entries = np.maximum.accumulate(targets)
-        for state in np.flatnonzero(finals_of(lost))[:_LOST_WORDS].tolist():
+        for state in np.flatnonzero(finals)[:_LOST_WORDS].tolist():
             words.append([])
             while state:
                 move = int(entries.searchsorted(state))
@@ -206,7 +206,7 @@ def _quotient(like: Automaton, rows: dict[_Signature, dict[int, _Signature]]) ->
 
 def _ranks(table: Automaton, places: Places) -> Int32s:
     """A state is simple if a short word reaches it, with few figures on the dropped tracks."""
-    offsets, letters, targets = arrays_of(table)
+    _, _, offsets, letters, targets, _ = arrays_of(table)
     dropped = tuple(track for track in range(table.width) if track not in places)
     steps = 1 + _COST_OF_A_FIGURE * (gather(table.radix, table.width, dropped)[letters] > 0)
     costs, sizes = np.full(table.states, 1 << 30), np.diff(offsets)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from fibnim.engines.automata.budget import TooLarge
-from fibnim.engines.automata.minimising import arrays_of, finals_of, from_arrays, minimised
+from fibnim.engines.automata.minimising import Arrays, arrays_of, minimised
 from fibnim.engines.automata.operations import FastOperations
 from fibnim.kernel.automata.arithmetic import as_written
 from fibnim.kernel.automata.automaton import Automaton
@@ -74,9 +74,9 @@ class Solver(Planner):
 
 def _early_part(partial: Automaton) -> Automaton:
     """The states that were found soon after the first accepting one, which hold short witnesses."""
-    (offsets, letters, targets), finals = arrays_of(partial), finals_of(partial)
+    radix, width, offsets, letters, targets, finals = arrays_of(partial)
     kept = min(2 * int(finals.argmax()) + 2_000, partial.states)
     offsets = np.minimum(offsets, offsets[kept])
     known = max(kept, int(targets[: offsets[-1]].max()) + 1)
     arrays = offsets[: known + 1], letters[: offsets[-1]], targets[: offsets[-1]], finals[:known]
-    return minimised(from_arrays(partial.radix, partial.width, *arrays))
+    return minimised(Arrays(radix, width, *arrays))

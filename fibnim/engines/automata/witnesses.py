@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from fibnim.engines.automata.minimising import viewed
+from fibnim.engines.automata.minimising import arrays_of
 from fibnim.engines.automata.operations import FastOperations
 from fibnim.kernel.automata.automaton import Automaton
 from fibnim.kernel.automata.certificate import Within
@@ -27,7 +27,7 @@ def least(relation: Relation, names: Sequence[str], operations: FastOperations) 
 def _least_word(automaton: Automaton, place: int) -> tuple[int, ...]:
     """Each state is first reached by the least numeral that can reach it, so once is enough."""
     radix, offsets, targets = automaton.radix, automaton.offsets, automaton.targets
-    figures = (viewed(automaton.letters) // radix**place % radix).data
+    figures = (arrays_of(automaton).letters // radix**place % radix).data
     seen = {0}
 
     def after(states: list[int], figure: int) -> list[int]:
