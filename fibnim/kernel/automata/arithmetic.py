@@ -147,7 +147,7 @@ class Arithmetic:
         if not form.terms:
             return Case(TRUE if form.constant == 0 or (op == "<=" and form.constant < 0) else FALSE)
         if (unit := form.unit) != 1:
-            form *= 1 / unit
+            form *= Fraction(1, unit)
         limit, rest = floor(-form.constant), Form(0, form.terms)
         rises, falls = min(form.terms.values()) > 0, max(form.terms.values()) < 0
         if op == "==" and (limit != -form.constant or (falls and limit > 0)):
@@ -156,13 +156,14 @@ class Arithmetic:
             return Case(FALSE)
         if op == "<=" and falls and limit >= 0:
             return Case(TRUE)
-        if form.kinds <= VALUES and abs(limit) > _SMALL_CONSTANT:
+        kinds = form.kinds
+        if kinds <= VALUES and abs(limit) > _SMALL_CONSTANT:
             size, sign = self.track(Form(abs(limit)))[0], 1 if limit > 0 else -1
             atom = self._atom(rest - measured("value", size.value) * sign, op, 0)
             return Case(atom, size.bound, size.needs)
-        if form.kinds <= VALUES or form.kinds <= COUNTS:
+        if kinds <= VALUES or kinds <= COUNTS:
             return Case(self._atom(rest, op, limit))
-        if len(form.terms) == 1 or (form.kinds == {"level"} and (rises or falls)):
+        if len(form.terms) == 1 or (kinds == {"level"} and (rises or falls)):
             return Case(self._against_constant(rest, op, limit))
         return Case(self._index_against_value(rest - limit, op))
 
@@ -181,7 +182,9 @@ class Arithmetic:
         return self._atom(rest, "%", int(-form.constant % modulus), modulus)
 
     def _atom(self, form: Form, op: str, constant: int, modulus: int = 0) -> Formula:
-        if (op, constant, form.kinds, sorted(form.terms.values())) == ("==", 0, {"value"}, [-1, 1]):
+        if (op, constant, sorted(form.terms.values())) == ("==", 0, [-1, 1]) and form.kinds == {
+            "value"
+        }:
             return self.related("equal", *(track for _, track in form.terms))
         terms = tuple((kind, track, int(n)) for (kind, track), n in form.terms.items())
         atom = Linear(terms, op, constant, modulus)

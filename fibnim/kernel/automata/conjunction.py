@@ -112,8 +112,8 @@ class Conjunction:
         return parts
 
     def meet(self, one: Relation, other: Relation) -> Relation:
-        places = tuple(one.tracks.index(t) if t in one.tracks else None for t in other.tracks)
-        tracks = (*(track for track in other.tracks if track not in one.tracks), *one.tracks)
+        places = tuple([one.tracks.index(t) if t in one.tracks else None for t in other.tracks])
+        tracks = (*[track for track in other.tracks if track not in one.tracks], *one.tracks)
         self.relations.remove(other)
         return self._replace(one, tracks, tracks, Meet(places), other.automaton)
 
@@ -149,7 +149,7 @@ class Conjunction:
             self._replace(context, tracks, tracks, Within(places, keep), test)
 
     def _widened(self, relation: Relation | None, tracks: Sequence[str]) -> Relation:
-        self._require_room({*tracks, *(relation.tracks if relation else ())})
+        self._require_room(len({*tracks, *(relation.tracks if relation else ())}))
         for track in reversed(tracks):
             if relation is None or track not in relation.tracks:
                 valid = self._valid(track)
@@ -165,14 +165,14 @@ class Conjunction:
     def _replace(
         self, old: Relation, tracks: Tracks, about: About, operation: Operation, *more: Automaton
     ) -> Relation:
-        self._require_room(tracks)
+        self._require_room(len(tracks))
         self.relations.remove(old)
         result = self.evaluator.result(self, about, operation, old.automaton, *more)
         self.relations.append(Relation(tracks, result))
         return self.relations[-1]
 
-    def _require_room(self, tracks: Iterable[str]) -> None:
-        if len(set(tracks)) > (most := most_tracks(self.system.radix)):
+    def _require_room(self, tracks: int) -> None:
+        if tracks > (most := most_tracks(self.system.radix)):
             raise NotFirstOrder(
                 f"it relates more than {most} numbers at once, which is the limit in "
                 f"{self.system.numeration.title}"

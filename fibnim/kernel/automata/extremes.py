@@ -11,12 +11,12 @@ def without_an_extreme(inequality: Apply) -> Tree | None:
     >>> without_an_extreme(parse("1 - max(a, b) < c")) == parse("1 - a < c or 1 - b < c")
     True
     """
+    # Take it as left - right against 0.
+    found = _as_extreme(Apply("-", inequality.args))
+    if found is None:
+        return None
     ops = [node.op for node in walk(inequality) if isinstance(node, Apply)]
     if sum(map(ops.count, ("max", "min", "abs"))) > _MOST_EXTREMES:
-        return None
-    # Take it as left - right against 0.
-    found = _as_extreme(apply("-", *inequality.args))
-    if found is None:
         return None
     is_max, *differences = found
     parts = (Apply(inequality.op, each.args) for each in differences if isinstance(each, Apply))

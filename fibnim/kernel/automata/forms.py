@@ -1,7 +1,7 @@
 """The values of terms: linear forms over tracks, in cases."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from fractions import Fraction
 from math import gcd, lcm
 from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
@@ -32,9 +32,12 @@ class Form:
         other = Form(other) if isinstance(other, int) else other
         if not other.terms:
             return Form(self.constant + other.constant, self.terms)
-        keys = {**self.terms, **other.terms}
-        sums = {key: self.terms.get(key, 0) + other.terms.get(key, 0) for key in keys}
-        return Form(self.constant + other.constant, {key: n for key, n in sums.items() if n})
+        sums = dict(self.terms)
+        for key, n in other.terms.items():
+            sums[key] = sums.get(key, 0) + n
+            if not sums[key]:
+                del sums[key]
+        return Form(self.constant + other.constant, sums)
 
     def __mul__(self, times: Rational) -> "Form":
         terms = {key: n * times for key, n in self.terms.items() if times}
@@ -57,13 +60,14 @@ class Form:
 
     @property
     def denominator(self) -> int:
-        return lcm(*(n.denominator for n in (self.constant, *self.terms.values())))
+        return lcm(self.constant.denominator, *[n.denominator for n in self.terms.values()])
 
     @property
-    def unit(self) -> Fraction:
+    def unit(self) -> Rational:
         """Divided by this, the coefficients are whole and have no common factor."""
         scale = self.denominator
-        return Fraction(gcd(*(int(n * scale) for n in self.terms.values())), scale)
+        common = gcd(*[int(n * scale) for n in self.terms.values()])
+        return common if scale == 1 else Fraction(common, scale)
 
     def only(self, kind: str) -> str | None:
         """The track, if the form is just this measure of it."""
@@ -89,7 +93,7 @@ class Bindings:
         return f"{self.inside}.{name}" if self.inside else name
 
     def binding(self, name: str, value: Form) -> "Bindings":
-        return replace(self, values={**self.values, name: value})
+        return Bindings({**self.values, name: value}, self.inside, self.base)
 
 
 V = TypeVar("V")
@@ -115,22 +119,39 @@ Cases: TypeAlias = list[Case[V]]
 
 def then(cases: Iterable[Case[V]], follow: Callable[[V], Iterable[Case[W]]]) -> Cases[W]:
     """The cases of what follows from each of these."""
-    found = [
-        Case(later.value, case.bound + later.bound, case.needs + later.needs)
-        for case in cases
-        if FALSE not in case.needs
-        for later in follow(case.value)
-        if FALSE not in later.needs
-    ]
-    if len(found) > AUTOMATON_CASES:
-        raise NotFirstOrder(f"one term has more than {AUTOMATON_CASES} cases")
+    found = []
+    for value, bound, needs in cases:
+        for later in follow(value) if _may_apply(needs) else ():
+            if bound or needs:
+                later = Case(later.value, bound + later.bound, needs + later.needs)
+            if _may_apply(later.needs):
+                found.append(later)
+    return _not_too_many(found)
+
+
+def together(each: Iterable[Cases[V]]) -> Cases[list[V]]:
+    """The cases of several trees at once."""
+    found: Cases[list[V]] = [Case([])]
+    for cases in each:
+        found = [
+            Case([*values, value], bound + more_bound, needs + more_needs)
+            for values, bound, needs in found
+            for value, more_bound, more_needs in cases
+            if not more_needs or _may_apply(more_needs)
+        ]
+        _not_too_many(found)
     return found
 
 
-def combined(
-    ones: Cases[Any], others: Cases[Any], combine: Callable[[Any, Any], Any]
-) -> Cases[Any]:
-    return then(ones, lambda one: then(others, lambda other: [Case(combine(one, other))]))
+def _may_apply(needs: tuple[Formula, ...]) -> bool:
+    # By identity: comparing formulas is slow, and a case that is kept does no harm.
+    return id(FALSE) not in map(id, needs)
+
+
+def _not_too_many(cases: Cases[V]) -> Cases[V]:
+    if len(cases) > AUTOMATON_CASES:
+        raise NotFirstOrder(f"one term has more than {AUTOMATON_CASES} cases")
+    return cases
 
 
 def gathered(cases: Cases[Form]) -> Cases[Form]:

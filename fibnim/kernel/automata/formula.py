@@ -40,7 +40,7 @@ class Linear:
     def shape(self) -> "Linear":
         """The same with its tracks named by their places."""
         terms = tuple((kind, str(self.tracks.index(track)), n) for kind, track, n in self.terms)
-        return replace(self, terms=terms)
+        return Linear(terms, self.op, self.constant, self.modulus)
 
     @property
     def is_about_values(self) -> bool:
@@ -118,19 +118,26 @@ def negation(formula: Formula) -> Formula:
 
 def exists(bound: Iterable[str], parts: Iterable[Formula]) -> Formula:
     """Inner blocks are merged into this one, unless their names would clash."""
-    names, given = list(bound), list(dict.fromkeys(parts))
-    taken = {*names, *(track for part in given for track in part.tracks)}
+    names, given = list(bound), list(parts)
+    if len(given) > 1:
+        given = list(dict.fromkeys(given))
+    taken: set[str] = set()
     flat: list[Formula] = []
     for part in given:
-        if isinstance(part, Block) and not part.whole and taken.isdisjoint(part.bound):
-            names += part.bound
-            taken.update(part.bound)
-            flat += part.parts
-        else:
-            flat.append(part)
-    if FALSE in flat or not flat:
-        return FALSE if flat else TRUE
-    flat = list(dict.fromkeys(flat))
+        if part is FALSE:
+            return FALSE
+        if isinstance(part, Block) and not part.whole:
+            if part.bound and not taken:
+                taken.update(names, *(each.tracks for each in given))
+            if taken.isdisjoint(part.bound):
+                names += part.bound
+                taken.update(part.bound)
+                flat += part.parts
+                continue
+        flat.append(part)
+    if not flat:
+        return TRUE
+    flat = flat if flat == given else list(dict.fromkeys(flat))
     return flat[0] if len(flat) == 1 and not names else Block(tuple(names), tuple(flat))
 
 

@@ -14,10 +14,10 @@ from fibnim.kernel.automata.forms import (
     Case,
     Cases,
     Form,
-    combined,
     gathered,
     measured,
     then,
+    together,
 )
 from fibnim.kernel.automata.formula import (
     FALSE,
@@ -107,7 +107,7 @@ class Loops:
         total = [Case(Form())]
         for at in self._unrolled(low, high):
             summand = self._cases(loop.body, scope.binding(loop.name, at))
-            total = gathered(combined(total, summand, Form.__add__))
+            total = gathered(then(together([total, summand]), lambda two: [Case(two[0] + two[1])]))
         return total
 
     def _count(self, loop: Over, scope: Bindings, low: Form, high: Form) -> Levels:

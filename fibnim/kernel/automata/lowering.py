@@ -22,10 +22,10 @@ from fibnim.kernel.automata.forms import (
     Form,
     Irregular,
     OtherNumerals,
-    combined,
     gathered,
     measured,
     then,
+    together,
 )
 from fibnim.kernel.automata.formula import (
     FALSE,
@@ -113,6 +113,7 @@ class Lowering:
         self.arithmetic = Arithmetic(numeration, self.known, strides or {})
         self._calls = Calls(self.arithmetic, lambda tree, *at: self._cases(tree, _entering(*at)))
         self._loops = Loops(self.arithmetic, self._cases, self._truth)
+        self._has_loop = cache(lambda function: has_loop(function.body))
         self._parts = 0
 
     def formula(self, tree: Tree, lows: Mapping[str, int] | None = None) -> Formula:
@@ -146,6 +147,10 @@ class Lowering:
         self._parts += 1
         if self._parts > AUTOMATON_PARTS:
             raise self.arithmetic.irregular("is in a claim that is too long when written out")
+        if isinstance(tree, Name):
+            return [Case(scope.values[tree.name])]
+        if isinstance(tree, Number):
+            return [Case(Form(tree.value))]
         outer = self.arithmetic.at
         if not scope.base:
             self.arithmetic.at = tree
@@ -155,12 +160,8 @@ class Lowering:
 
     def _cases_by_kind(self, tree: Tree, scope: Bindings) -> Cases[Any]:
         match tree:
-            case Number(value):
-                return [Case(Form(value))]
             case Truth(value):
                 return [Case(TRUE if value else FALSE)]
-            case Name(name):
-                return [Case(scope.values[name])]
             case Apply("not", (inside,)):
                 return then(self._cases(inside, scope), lambda part: [Case(negation(part))])
             case Apply("and" | "or"):
@@ -181,8 +182,8 @@ class Lowering:
             case Apply(op, (one, Number()) | (Number(), one)) if (
                 op in COMPARISONS and goes_by_levels(one)
             ):
-                left, right = (self._by_levels(side, scope) for side in tree.args)
-                return then(combined(left, right, partial(self._compared, op)), lambda c: [c])
+                sides = together([self._by_levels(side, scope) for side in tree.args])
+                return then(sides, lambda at: [self._compared(op, *at)])
             case Apply(op, args):
                 if op == "%" and isinstance(args[1], Number) and args[1].value > 0:
                     args = congruent_to(args[0], args[1].value), args[1]
@@ -198,26 +199,19 @@ class Lowering:
         raise self.arithmetic.irregular("is a recursive call outside its definition")
 
     def _all_of(self, trees: Iterable[Tree], scope: Bindings) -> Cases[list[Any]]:
-        cases: Cases[list[Any]] = [Case([])]
-        for tree in trees:
-            cases = combined(cases, self._cases(tree, scope), lambda some, one: [*some, one])
-        return cases
+        return together([self._cases(tree, scope) for tree in trees])
 
     def _is_built_once(self, function: Function) -> bool:
         """Its loops are over its own parameters, and so are the same automata at every call."""
-        loops = function.body is not None and not function.recursive and has_loop(function.body)
+        loops = function.body is not None and not function.recursive and self._has_loop(function)
         return loops and SUBSTITUTED not in self.arithmetic.strides
 
     def _arguments(
         self, function: Function, args: Iterable[Tree], scope: Bindings
     ) -> Cases[list[Any]]:
-        cases: Cases[list[Any]] = [Case([])]
-        for tree in args:
-            values = self._cases(tree, scope)
-            if self._is_built_once(function):
-                values = then(values, self.arithmetic.held)
-            cases = combined(cases, values, lambda some, one: [*some, one])
-        return cases
+        if not self._is_built_once(function):
+            return self._all_of(args, scope)
+        return together([then(self._cases(tree, scope), self.arithmetic.held) for tree in args])
 
     def _applied(self, op: str, args: list[Any], scope: Bindings) -> Cases[Any]:
         arithmetic = self.arithmetic

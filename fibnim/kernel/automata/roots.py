@@ -18,7 +18,9 @@ class OtherRoot(OtherNumerals):
 
 def as_square(tree: Tree) -> tuple[Tree, Tree] | None:
     """d and n, if the tree is a product d * n * n in some order."""
-    factors = Counter(_factors(tree))
+    if len(listed := _factors(tree)) < 2:
+        return None
+    factors = Counter(listed)
     twice = [each for each, times in factors.items() if times >= 2 and not isinstance(each, Number)]
     if not twice:
         return None
