@@ -56,6 +56,8 @@ SUMS = [
     "n < 1000 or any(lower(a) and lower(n - a) for a in range(1, n))",
     "n < 10000 or any(terms(a) % 3 == 0 and terms(n - a) % 3 == 0 for a in range(1, n))",
 ]
+# Between them, these use every compiled loop.
+WARM_UP = ["recurrent", "least-period", "smallest(20*n) <= 20*n"]
 # Each game's winners are guessed and proved from its moves, in this numeration.
 GAMES = {
     "wythoff_2_wins(x, y) or x >= y or y == shift(x)": "1,3:2,1",
@@ -163,7 +165,7 @@ def figures(quick: bool) -> Iterator[Figure]:
         }
     projected = PROJECTED[: 1 if quick else None] if shutil.which("mona") else []
     job = [list(group) for group in groups.values()], projected
-    ours = measure(_everything, job, warm_up=([["recurrent", "least-period"]], []))
+    ours = measure(_everything, job, warm_up=([WARM_UP], []))
     start_up = f"{ours.start_up:.1f} s CPU, with an empty cache of compiled loops"
     for (title, group), timed in zip(groups.items(), ours.answer[0], strict=True):
         finding, checking = sum(timed.finding), sum(timed.checking)

@@ -55,5 +55,6 @@ class StateBudget:
             self.states = whole
 
     def is_compiled(self, loop: Jitted[..., int]) -> bool:
-        started = loop.compiled is not None or "numba" in sys.modules
-        return loop.compiled is not None or self.work > _PLAIN_WORK // (20 if started else 1)
+        if loop.compiled is not None:
+            return True
+        return self.work > _PLAIN_WORK // (20 if "numba" in sys.modules else 1)

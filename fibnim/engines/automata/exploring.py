@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from fibnim.engines.automata import loops
 from fibnim.engines.automata.budget import StateBudget, TooLarge
-from fibnim.engines.automata.minimising import Arrays, Flags
+from fibnim.engines.automata.minimising import INT32, INT64, Arrays, Flags
 from fibnim.jit import Jitted, run_loop
 
 # The budget is in states. It also bounds what those states may hold.
@@ -16,7 +16,8 @@ _MOVES_A_STATE, _POOL_BYTES_A_STATE = 10, 160
 _PLAIN_CHUNK, _COMPILED_CHUNK = 50_000, 20_000_000
 # Most steps are small, and never need more room than this.
 _FIRST_STATES, _FIRST_MOVES = 600, 8_192
-_FREE_SLOTS = np.full(2_048, -1, np.int32)
+# The start is state 0, and its hash is 0.
+_FIRST_SLOTS = np.array([0] + [-1] * 2_047, np.int32)
 
 
 def _grown(array: NDArray[Any], size: int, used: int) -> NDArray[Any]:
@@ -30,19 +31,14 @@ def _grown(array: NDArray[Any], size: int, used: int) -> NDArray[Any]:
 class Exploration:
     """The states found from one start. `spread` is the most moves that one state can have."""
 
-    def __init__(
-        self, budget: StateBudget, radix: int, width: int, code: int, pool: NDArray[Any]
-    ) -> None:
+    def __init__(self, budget: StateBudget, radix: int, width: int, pool: NDArray[Any]) -> None:
         self.budget, self.radix, self.width, self.spread = budget, radix, width, radix**width
-        self.done, self.known, self.moves, self.used = 0, 1, 0, len(pool)
-        self.counts = np.array((0, 1, 0, len(pool)), np.int64)
+        self.done, self.known, self.moves, self.used = counts = 0, 1, 0, len(pool)
+        self.counts, self.slots, self.pool = np.array(counts, INT64), _FIRST_SLOTS.copy(), pool
         size = min(_FIRST_STATES, budget.states + 2)
-        self.hashes, self.begins = np.empty(size, np.int64), np.empty(size + 1, np.int64)
-        self.offsets, self.slots, self.pool = np.empty(size + 1, np.int32), _FREE_SLOTS.copy(), pool
-        self.letters = np.empty(_FIRST_MOVES, np.int32)
-        self.targets = np.empty(_FIRST_MOVES, np.int32)
-        self.hashes[0], self.begins[0], self.begins[1], self.offsets[0] = code, 0, len(pool), 0
-        run_loop(loops.rehash, budget.is_compiled(loops.rehash), self.slots, self.hashes, 1)
+        self.hashes, self.begins = np.zeros(size, INT64), np.zeros(size + 1, INT64)
+        self.offsets, self.begins[1] = np.zeros(size + 1, INT32), len(pool)
+        self.letters, self.targets = np.empty(_FIRST_MOVES, INT32), np.empty(_FIRST_MOVES, INT32)
         self.stopped, self.work = "", 0
 
     @property
@@ -56,7 +52,7 @@ class Exploration:
 
         It pauses once its work has reached `until`, and may then be run again.
         """
-        while not self.is_complete and not self.stopped and self.work < until:
+        while self.done < self.known and not self.stopped and self.work < until:
             self._make_room(margin, loop)
             if self.stopped:
                 return

@@ -150,9 +150,10 @@ def subsets(
     counts: Any, slots: Any, hashes: Any, begins: Any, pool: Any,
     offsets: Any, letters: Any, targets: Any, limit: int,
     table_offsets: Any, read_letters: Any, table_targets: Any, codes: Any,
-    starts: Any, ends: Any, gathered: Any, marks: Any, spread: int,
+    first_code: int, starts: Any, ends: Any, gathered: Any, marks: Any, spread: int,
 ) -> int:  # fmt: skip
-    """A set is a run of the pool, in no order. Its hash is the exclusive or of its codes.
+    """A set is a run of the pool, in no order. Its hash is the exclusive or of its codes and
+    the first set's.
 
     `gathered` has a stretch for each letter, from its entry in `starts`.
     """
@@ -171,7 +172,7 @@ def subsets(
         for letter in range(spread):
             if ends[letter] == starts[letter]:
                 continue
-            end, code = used, 0
+            end, code = used, first_code
             for place in range(starts[letter], ends[letter]):
                 state = gathered[place]
                 if marks[state] != moves:

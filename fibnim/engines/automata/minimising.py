@@ -18,7 +18,7 @@ Codes: TypeAlias = NDArray[np.uint64]
 # Rounds of refinement times moves, for one automaton.
 _MINIMISING_WORK, _WORK_AT_ONCE = 3_000_000_000, 50_000_000
 _ACCEPTS, _SHIFT = np.array([0, 0xD6E8FEB86659FD93], np.uint64), np.uint64(31)
-_INT32, _FLAG = np.dtype(np.int32), np.dtype(np.bool_)
+INT32, INT64, _FLAG = np.dtype(np.int32), np.dtype(np.int64), np.dtype(np.bool_)
 
 
 class Arrays(NamedTuple):
@@ -48,9 +48,9 @@ def arrays_of(automaton: Automaton) -> Arrays:
     return Arrays(
         automaton.radix,
         automaton.width,
-        np.frombuffer(automaton.offsets, _INT32),
-        np.frombuffer(automaton.letters, _INT32),
-        np.frombuffer(automaton.targets, _INT32),
+        np.frombuffer(automaton.offsets, INT32),
+        np.frombuffer(automaton.letters, INT32),
+        np.frombuffer(automaton.targets, INT32),
         np.frombuffer(automaton.finals, _FLAG),
     )
 
@@ -76,9 +76,9 @@ def minimised(table: Arrays, compiled: bool = False) -> Automaton:
     hashes, live = _refined(offsets, targets, weights, _ACCEPTS.take(finals), compiled)
     if not hashes[0]:
         return empty(radix, width)
-    chosen, slots = np.zeros(live, _INT32), np.zeros(2 << live.bit_length(), _INT32)
-    new = np.zeros(live + 1, _INT32), np.empty(len(letters), _INT32), np.empty(len(letters), _INT32)
-    old = offsets, letters, targets, hashes.view(np.int64)
+    chosen, slots = np.zeros(live, INT32), np.zeros(2 << live.bit_length(), INT32)
+    new = np.zeros(live + 1, INT32), np.empty(len(letters), INT32), np.empty(len(letters), INT32)
+    old = offsets, letters, targets, hashes.view(INT64)
     states = run_loop(loops.quotient, compiled, *old, slots, chosen, *new)
     moves = new[0][states]
     kept = new[0][: states + 1], new[1][:moves], new[2][:moves], finals.take(chosen[:states])
@@ -94,14 +94,14 @@ def _refined(
     impossible, and would only make the kernel refuse the step.
     """
     hashes, classes, work, rounds = base.copy(), 0, 0, 3
-    spare, slots = base.copy(), np.empty(2 << len(base).bit_length(), np.uint64)
+    spare, slots = base.copy(), np.empty(2 << len(base).bit_length(), base.dtype)
     while True:
         tables = offsets, targets, weights, base, hashes
         if compiled:
             found = loops.refine(*tables, spare, slots, rounds, _SHIFT)
         else:
             found = _refine_in_numpy(*tables, rounds)
-        if found == classes:
+        if found in (classes, len(base)):
             return hashes, found
         classes, work = found, work + rounds * len(weights)
         rounds = max(3, min(rounds + rounds // 3, _WORK_AT_ONCE // (len(weights) + 1)))

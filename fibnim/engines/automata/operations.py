@@ -25,7 +25,7 @@ _SMALL_MOVES, _SMALL_STEPS = 5_000, 1_000
 
 
 @lru_cache(maxsize=8)
-def small_steps(system: NumeralSystem) -> dict[Hashable, Step]:
+def small_steps(system: NumeralSystem) -> dict[Hashable, Any]:
     """Claims share these, such as the adder. They fit the budget, so no verdict depends on it."""
     return {}
 
@@ -66,35 +66,45 @@ class FastOperations:
         self.budget = StateBudget(max_states or AUTOMATON_STATES)
         self._steps: dict[Hashable, Step] = {}
         self._too_large: dict[Hashable, tuple[int, tuple[Any, ...]]] = {}
+        self.large: set[int] = set()
         self._distinct: dict[Automaton, Automaton] = {}
+
+    @property
+    def shared(self) -> dict[Hashable, Any]:
+        return small_steps(self.system) if self.budget.states >= _SMALL_MOVES else {}
+
+    def share(self, key: Hashable, found: object) -> None:
+        if len(shared := self.shared) < _SMALL_STEPS:
+            shared[key] = found
 
     def apply(self, operation: Operation, *operands: Automaton) -> Automaton:
         return self.step(operation, *operands).claimed
 
     def step(self, operation: Operation, *operands: Automaton) -> Step:
-        key, shared = (operation, operands), small_steps(self.system)
-        if (step := self._steps.get(key)) is None:
-            step = shared.get(key) if self.budget.states >= _SMALL_MOVES else None
+        if (step := self._steps.get(key := (operation, operands))) is None:
+            step = self.shared.get(key)
             step = self._steps[key] = step or self._new_step(operation, operands)
         return step
 
     def _new_step(self, operation: Operation, operands: tuple[Automaton, ...]) -> Step:
-        outgrown, reasons = self._too_large.get((operation, operands), (0, ()))
+        outgrown, reasons = self._too_large.get(key := (operation, operands), (0, ()))
         if self.budget.states <= outgrown:
             raise TooLarge(*reasons)
         try:
             found, operation = self._built(operation, *operands)
         except TooLarge as error:
-            self._too_large[operation, operands] = self.budget.states, error.args
+            self._too_large[key] = self.budget.states, error.args
             raise
         self.budget.work += 2 * len(found.letters)
         result = minimised(found, self.budget.is_compiled(loops.refine))
-        if result not in self._distinct:
+        if (known := self._distinct.get(result)) is None:
             self.budget.keep(result)
-        step = Step(operation, operands, self._distinct.setdefault(result, result))
-        shared, moves = small_steps(self.system), sum(len(a.letters) for a in (found, *operands))
-        if moves < _SMALL_MOVES and len(shared) < _SMALL_STEPS:
-            shared[operation, operands] = step
+            known = self._distinct[result] = result
+        step = Step(operation, operands, known)
+        if len(found.letters) + sum([len(each.letters) for each in operands]) < _SMALL_MOVES:
+            self.share(key, step)
+        else:
+            self.large.add(id(step))
         return step
 
     def _built(
@@ -115,7 +125,7 @@ class FastOperations:
     def _sums(self, table: Automaton, atom: Linear, places: Places, keep: bool) -> Arrays:
         radix, (_, _, *moves, finals) = self.radix, arrays_of(table)
         size, operands = _sum_tables(self.system, atom)
-        found = Exploration(self.budget, radix, table.width, 0, np.zeros(size + 1, np.int64))
+        found = Exploration(self.budget, radix, table.width, np.zeros(size + 1, np.int64))
         found.run(
             loops.sums,
             found.spread * (size + 1),

@@ -51,7 +51,7 @@ def paired(
     radix, added = left.radix, places.count(None)
     left_key, right_key, own, heads = _keys(radix, left.width, places)
     (_, _, *one, finals), (_, _, *other, _) = arrays_of(left), arrays_of(right)
-    found = Exploration(budget, radix, left.width + added, 0, _NOTHING)
+    found = Exploration(budget, radix, left.width + added, _NOTHING)
     found.run(
         loops.pairs,
         0,

@@ -39,13 +39,13 @@ class SubsetConstruction:
         _, _, offsets, _, targets, self._finals = arrays_of(table)
         codes = _codes(table.states.bit_length())
         code = int(np.bitwise_xor.reduce(codes.take(starts)))
-        self.found = Exploration(budget, table.radix, width, code, starts)
+        self.found = Exploration(budget, table.radix, width, starts)
         begins = np.zeros(self.found.spread + 1, np.int32)
         begins[1:] = np.bincount(letters, minlength=self.found.spread).cumsum()
         marks = np.empty(table.states, np.int32)
         marks.fill(-1)
         spare = begins.copy(), np.empty(len(letters), np.int32), marks
-        self._operands = offsets, letters, targets, codes, begins, *spare
+        self._operands = offsets, letters, targets, codes, code, begins, *spare
 
     def run(self, until: float = inf) -> bool:
         margin = len(self._operands[1])
