@@ -108,10 +108,12 @@ def _decided(claims: list[str]) -> Timed:
     from fibnim.engines.automata.operations import small_steps
     from fibnim.engines.learning.examining import examine
     from fibnim.kernel.automata.certificate import AutomataCertificate
+    from fibnim.kernel.automata.operations import small_checked_steps
     from fibnim.kernel.check import check
     from fibnim.kernel.theorem import Goal
 
     small_steps.cache_clear()
+    small_checked_steps.cache_clear()
     timed = Timed()
     for claim in claims:
         statement, began = _statement(claim), time.process_time()

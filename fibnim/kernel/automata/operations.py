@@ -1,7 +1,7 @@
 """The checker's operations. It builds each step's result, and compares the claimed one."""
 
 import sys
-from functools import partial
+from functools import lru_cache, partial
 
 from fibnim.kernel.automata import products
 from fibnim.kernel.automata.automaton import Automaton, empty, minimal, most_tracks
@@ -20,10 +20,21 @@ from fibnim.kernel.theorem import NotProved
 # Past this many moves, whole frontiers are quicker: if numpy is loaded, and if it is not.
 _PLAIN_MOVES, _MOVES_BEFORE_NUMPY = 800, 40_000
 _SUBSETS_A_MOVE = 5
+_KEPT_MOVES, _KEPT_STEPS = 5_000, 1_000
 
 
 class NoStep(LookupError):
     """The certificate does not have this operation."""
+
+
+@lru_cache(maxsize=8)
+def small_checked_steps(system: NumeralSystem) -> set[Step]:
+    """A step is true by itself, so one such as the adder is checked once for all claims."""
+    return set()
+
+
+def _moves(step: Step) -> int:
+    return sum(len(each.letters) for each in (*step.operands, step.claimed))
 
 
 def _parts(step: Step) -> list[Step]:
@@ -44,21 +55,24 @@ def _parts(step: Step) -> list[Step]:
 
 
 class CheckedOperations:
-    """`results` has every step that was checked."""
+    """`results` has every step that was checked. `earlier` has small ones from other proofs."""
 
-    def __init__(self, system: NumeralSystem) -> None:
+    def __init__(self, system: NumeralSystem, earlier: set[Step] | None = None) -> None:
         self.system, self.unaided = system, UnaidedOperations(self)
+        self._earlier = set() if earlier is None else earlier
         self.results: dict[tuple[Operation, tuple[Automaton, ...]], Automaton] = {}
         self._sound: set[Automaton] = set()
 
     def admit(self, steps: Steps) -> None:
         for step in steps:
-            if self.results.get(step[:2]) != step.claimed:
+            if self.results.get(step[:2]) != step.claimed and step not in self._earlier:
                 if not all(self._fits(each) and self._is_right(each) for each in _parts(step)):
                     name = type(step.operation).__name__.lower()
                     reason = f"the automaton given for `{name}` is not its result"
                     raise NotProved("a step of the automata", reason)
-                self.results[step[:2]] = step.claimed
+                if _moves(step) < _KEPT_MOVES and len(self._earlier) < _KEPT_STEPS:
+                    self._earlier.add(step)
+            self.results[step[:2]] = step.claimed
 
     def apply(self, operation: Operation, *operands: Automaton) -> Automaton:
         if (operation, operands) not in self.results:
@@ -92,8 +106,7 @@ class CheckedOperations:
     def _is_right(self, step: Step) -> bool:
         operation, operands, claimed = step
         plainly = partial(products.built, self.system, operation, *operands)
-        moves = sum(len(each.letters) for each in (*operands, claimed))
-        moves *= _SUBSETS_A_MOVE if isinstance(operation, Project) else 1
+        moves = _moves(step) * (_SUBSETS_A_MOVE if isinstance(operation, Project) else 1)
         if moves <= (_PLAIN_MOVES if "numpy" in sys.modules else _MOVES_BEFORE_NUMPY):
             return products.is_image(plainly(), claimed)
         from fibnim.kernel.automata import frontiers

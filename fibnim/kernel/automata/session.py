@@ -17,7 +17,7 @@ from fibnim.kernel.automata.formula import (
 )
 from fibnim.kernel.automata.lowering import Lowering
 from fibnim.kernel.automata.numerals import numeral_system
-from fibnim.kernel.automata.operations import CheckedOperations, NoStep
+from fibnim.kernel.automata.operations import CheckedOperations, NoStep, small_checked_steps
 from fibnim.kernel.automata.planning import Planner
 from fibnim.kernel.automata.unknowns import Unknown
 from fibnim.kernel.theorem import NotProved, Theorem
@@ -35,7 +35,7 @@ class Session:
         self.rule, self.lemmas, self.numeration = rule, lemmas, setting.numeration
         self.system = numeral_system(self.numeration)
         self.known: dict[Unknown, Automaton] = {}
-        self.operations = CheckedOperations(self.system)
+        self.operations = CheckedOperations(self.system, small_checked_steps(self.system))
         self.trace = self.operations.results
         for guess in setting.guesses:
             self._admit(guess)
