@@ -2,6 +2,7 @@
 
 import pickle
 from array import array
+from contextlib import suppress
 from dataclasses import replace
 from itertools import product
 from random import Random
@@ -15,6 +16,7 @@ from fibnim.engines.automata.operations import FastOperations, small_steps
 from fibnim.kernel.automata import automaton as automata
 from fibnim.kernel.automata import frontiers, operations, products
 from fibnim.kernel.automata.automaton import (
+    Automaton,
     TooManyStates,
     columns,
     empty,
@@ -25,7 +27,7 @@ from fibnim.kernel.automata.automaton import (
     minimal,
     reordered,
 )
-from fibnim.kernel.automata.certificate import Meet, Project, Satisfying, Step, Within
+from fibnim.kernel.automata.certificate import PAIR, Meet, Project, Satisfying, Step, Within
 from fibnim.kernel.automata.formula import Linear
 from fibnim.kernel.automata.numerals import numeral_system
 from fibnim.kernel.automata.operations import CheckedOperations, NoStep
@@ -115,6 +117,50 @@ def test_the_two_starts_go_together(is_image):
     found = from_rows(3, 1, [{0: 0}], {0})
     assert is_image(found, found)
     assert not is_image(found, from_rows(3, 1, [{0: 1}, {0: 1}], {1}))
+
+
+def test_no_list_of_states_makes_a_false_step_pass(monkeypatch):
+    monkeypatch.setattr(operations, "_PLAIN_MOVES", 0)
+    random, accepted = Random(0), 0
+    for _ in range(100):
+        left, right = operands = drawn(random, 2), drawn(random, 2)
+        result = minimal(products.built(TERNARY, Meet((1, 0)), *operands))
+        pairs = [a * PAIR + b for a in range(left.states) for b in range(right.states)]
+        reached = array("q", random.sample(pairs, random.randint(1, len(pairs)))).tobytes()
+        for claimed in (result, *altered(result, random)):
+            with suppress(NotProved):
+                step = Step(Meet((1, 0), reached=reached), operands, claimed)
+                CheckedOperations(TERNARY).admit([step])
+                assert claimed == result
+                accepted += 1
+    assert accepted > 20
+
+
+@pytest.mark.parametrize("spec", ["base:3", "zeckendorf", "1,3:3,-1", "1,3,4,11:0,4,0,-1"])
+def test_the_engine_lists_just_the_states_that_the_kernel_meets(monkeypatch, spec):
+    monkeypatch.setattr("fibnim.engines.automata.operations._FEWEST_LISTED", 0)
+    small_steps.cache_clear()
+    system = numeral_system(read_numeration(spec))
+    step, terms = FastOperations(system).step, (("value", "0", 3), ("shift", "1", -2))
+    steps = [step(Meet((None,)), system.valid, system.valid)]
+    for op, keep in product(("==", "%", "<="), (True, False)):
+        atom = Linear(terms, op, 2, 5 * (op == "%"))
+        steps.append(step(Satisfying(atom, (0, 1), keep), steps[0].claimed))
+    steps.append(step(Within((1, 0), False), steps[-1].claimed, steps[1].claimed))
+    for operation, operands, _ in steps:
+        assert operation.reached
+        assert frontiers.built(system, operation, *operands) == products.built(
+            system, operation, *operands
+        )
+
+
+def test_only_a_step_that_was_right_is_kept_for_later_proofs():
+    earlier, true = set(), Step(Project((0,)), (ODD,), ODD)
+    CheckedOperations(TERNARY, earlier).admit([true])
+    for _ in range(2):
+        with pytest.raises(NotProved):
+            CheckedOperations(TERNARY, earlier).admit([true._replace(claimed=empty(3, 1))])
+    assert earlier == {true}
 
 
 def test_the_engine_reads_backwards_when_that_finishes_first(monkeypatch):
@@ -246,10 +292,11 @@ def test_a_result_is_known_only_from_a_step_or_from_building_it():
     ],
     ids=str,
 )
-def test_a_malformed_automaton_is_seen(change):
+@pytest.mark.parametrize("is_well_formed", [Automaton.is_well_formed, frontiers.is_well_formed])
+def test_a_malformed_automaton_is_seen(change, is_well_formed):
     fields = {key: array("i", to) if isinstance(to, list) else to for key, to in change.items()}
-    assert ODD.is_well_formed(3, 1)
-    assert not replace(ODD, **fields).is_well_formed(3, 1)
+    assert is_well_formed(ODD, 3, 1)
+    assert not is_well_formed(replace(ODD, **fields), 3, 1)
 
 
 def test_what_would_fill_the_memory_is_refused(monkeypatch):

@@ -9,13 +9,12 @@ from typing import Any
 import numpy as np
 
 from fibnim.jit import Jitted
+from fibnim.kernel.automata.certificate import SETTLED
 
 # A loop returns the work that it did, or this.
 OVERFLOW = -1
 
 _MIX, _BITS, _SPARE = 0x1E3779B97F4A7C15, (1 << 62) - 1, 30
-# A phase of a sum that is settled holds this if the atom is false, and its negative if true.
-SETTLED = 3**38
 
 
 @Jitted

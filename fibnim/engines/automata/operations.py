@@ -1,6 +1,7 @@
 """The fast operations on automata. Each is done once, however the tracks are named."""
 
 from collections.abc import Hashable, Iterator
+from dataclasses import replace
 from functools import lru_cache
 from itertools import count
 from typing import Any
@@ -13,8 +14,17 @@ from fibnim.engines.automata.exploring import Exploration
 from fibnim.engines.automata.minimising import Arrays, arrays_of, minimised
 from fibnim.engines.automata.pairing import gather, paired
 from fibnim.engines.automata.projecting import projected
+from fibnim.jit import Int64s
 from fibnim.kernel.automata.automaton import Automaton, Places, explore
-from fibnim.kernel.automata.certificate import Meet, Operation, Project, Satisfying, Step, Within
+from fibnim.kernel.automata.certificate import (
+    SETTLED,
+    Meet,
+    Operation,
+    Project,
+    Satisfying,
+    Step,
+    Within,
+)
 from fibnim.kernel.automata.formula import Linear
 from fibnim.kernel.automata.machines import machine_of
 from fibnim.kernel.automata.numerals import NumeralSystem
@@ -22,6 +32,8 @@ from fibnim.kernel.automata.numerals import NumeralSystem
 # Counts are followed in plain Python, and one that has not settled by then seldom will.
 _COUNTING_STATES = 6_000
 _SMALL_MOVES, _SMALL_STEPS = 5_000, 1_000
+# The kernel is told the states of a middling step, whose frontiers are too narrow for numpy.
+_FEWEST_LISTED, _MOST_LISTED, _LISTED_IN_ALL = 60, 50_000, 2_000_000
 
 
 @lru_cache(maxsize=8)
@@ -46,14 +58,14 @@ def _sum_tables(system: NumeralSystem, atom: Linear) -> tuple[int, tuple[object,
         little[sign] += abs(times) * (weights.excess - 1)
     large = [each + max(0, atom.constant + little[-1] + 1) for each in reach[-1]]
     small = [-each - max(0, (atom.op == "==") - atom.constant + little[1]) for each in reach[1]]
-    largest = loops.SETTLED // (4 * radix * sum(map(abs, growth.coefficients)))
+    largest = SETTLED // (4 * radix * sum(map(abs, growth.coefficients)))
     if max(*large, -min(small), atom.modulus) > largest // 32:
         raise TooLarge("has coefficients that are too large", may_fit=False)
     figures = np.array([gather(radix, len(units), (place,)) for place in range(len(units))])
     columns = (figures.T @ np.array([*units.values()], np.int64)).ravel()
     lags = {back * growth.period: n for back, n in enumerate(growth.coefficients, 1) if n}
     rows = (np.array(each, np.int64) for each in (large, small, [*lags], [*lags.values()]))
-    if_small = -loops.SETTLED if atom.op == "<=" else loops.SETTLED
+    if_small = -SETTLED if atom.op == "<=" else SETTLED
     numbers = growth.period, int(growth.must_rise), atom.modulus, if_small, largest
     return size, (columns, *rows, *numbers)
 
@@ -66,6 +78,7 @@ class FastOperations:
         self.budget = StateBudget(max_states or AUTOMATON_STATES)
         self._steps: dict[Hashable, Step] = {}
         self._too_large: dict[Hashable, tuple[int, tuple[Any, ...]]] = {}
+        self._room_to_list = _LISTED_IN_ALL
         self.large: set[int] = set()
         self._distinct: dict[Automaton, Automaton] = {}
 
@@ -113,16 +126,23 @@ class FastOperations:
         """The result, not minimised, and the way that it was built."""
         match operation:
             case Meet(places):
-                return paired(table, other[0], places, True, self.budget), operation
+                found, reached = paired(table, other[0], places, True, self.budget)
             case Within(places, keep):
-                return paired(table, other[0], places, keep, self.budget), operation
+                found, reached = paired(table, other[0], places, keep, self.budget)
+            case Satisfying(atom, places, keep) if atom.is_about_values:
+                found, reached = self._sums(table, atom, places, keep)
             case Satisfying(atom, places, keep):
-                follow = self._sums if atom.is_about_values else self._counts
-                return follow(table, atom, places, keep), operation
+                return self._counts(table, atom, places, keep), operation
             case Project(places):
                 return projected(table, places, self.budget)
+        if not _FEWEST_LISTED < len(reached) < min(_MOST_LISTED, self._room_to_list):
+            return found, operation
+        self._room_to_list -= len(reached)
+        return found, replace(operation, reached=reached.tobytes())
 
-    def _sums(self, table: Automaton, atom: Linear, places: Places, keep: bool) -> Arrays:
+    def _sums(
+        self, table: Automaton, atom: Linear, places: Places, keep: bool
+    ) -> tuple[Arrays, Int64s]:
         radix, (_, _, *moves, finals) = self.radix, arrays_of(table)
         size, operands = _sum_tables(self.system, atom)
         found = Exploration(self.budget, radix, table.width, np.zeros(size + 1, np.int64))
@@ -130,11 +150,12 @@ class FastOperations:
             loops.sums,
             found.spread * (size + 1),
             *(*moves, gather(radix, table.width, places), *operands),
-            *(loops.SETTLED if keep else -loops.SETTLED, found.spread),
+            *(SETTLED if keep else -SETTLED, found.spread),
         )
-        states, totals = found.pool[: found.known * (size + 1)].reshape(-1, size + 1).T[:2]
+        reached = found.pool[: found.known * (size + 1)]
+        states, totals = reached.reshape(-1, size + 1).T[:2]
         holds = totals <= atom.constant if atom.op == "<=" else totals == atom.constant
-        return found.arrays(finals.take(states) & (holds == keep))
+        return found.arrays(finals.take(states) & (holds == keep)), reached
 
     def _counts(self, table: Automaton, atom: Linear, places: Places, keep: bool) -> Arrays:
         machine, read = machine_of(atom, self.system), gather(self.radix, table.width, places).data

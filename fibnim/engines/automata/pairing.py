@@ -8,7 +8,7 @@ from fibnim.engines.automata import loops
 from fibnim.engines.automata.budget import StateBudget
 from fibnim.engines.automata.exploring import Exploration
 from fibnim.engines.automata.minimising import Arrays, arrays_of
-from fibnim.jit import Int32s
+from fibnim.jit import Int32s, Int64s
 from fibnim.kernel.automata.automaton import Automaton, Places
 
 _NOTHING = np.empty(0, np.int32)
@@ -46,8 +46,8 @@ def paired(
     places: tuple[int | None, ...],
     keep: bool,
     budget: StateBudget,
-) -> Arrays:
-    """The result of a `Meet` or a `Within`, not minimised."""
+) -> tuple[Arrays, Int64s]:
+    """The result of a `Meet` or a `Within`, not minimised; and the pair of each state."""
     radix, added = left.radix, places.count(None)
     left_key, right_key, own, heads = _keys(radix, left.width, places)
     (_, _, *one, finals), (_, _, *other, _) = arrays_of(left), arrays_of(right)
@@ -60,4 +60,4 @@ def paired(
     )
     pairs = found.hashes[: found.known]
     passes = np.frombuffer(right.finals + b"\0", np.bool_).take(pairs & 0x7FFFFFFF)
-    return found.arrays(finals.take(pairs >> 31) & (passes if keep else ~passes))
+    return found.arrays(finals.take(pairs >> 31) & (passes if keep else ~passes)), pairs

@@ -167,7 +167,7 @@ class PrunedSubsets:
 
     def _lost_by(self, guess: Automaton) -> list[list[int]]:
         """Some shortest words of the projection that the guess rejects, each written backwards."""
-        lost = paired(self._table, guess, self._places, False, self._budget)
+        lost, _ = paired(self._table, guess, self._places, False, self._budget)
         self._work += _WORK_A_MOVE * len(lost.letters)
         (_, _, offsets, letters, targets, finals), words = lost, list[list[int]]()
         # States are numbered breadth first, so the first move into each ends a shortest word.

@@ -71,14 +71,20 @@ class Automaton:
             state = self.moves[state][letter]
         return state in self.accepting
 
-    def is_well_formed(self, radix: int, width: int) -> bool:
-        offsets, letters, targets = self.offsets, self.letters, self.targets
+    def has_shape(self, radix: int, width: int) -> bool:
+        offsets, moves = self.offsets, len(self.letters)
         return (
             (self.radix, self.width) == (radix, width)
             and 0 <= width <= most_tracks(radix)
             and len(offsets) == self.states + 1 > 1
-            and set(self.finals) <= {0, 1}
-            and (offsets[0], offsets[-1], len(targets)) == (0, len(letters), len(letters))
+            and not self.finals.translate(None, b"\0\1")
+            and (offsets[0], offsets[-1], len(self.targets)) == (0, moves, moves)
+        )
+
+    def is_well_formed(self, radix: int, width: int) -> bool:
+        offsets, letters, targets = self.offsets, self.letters, self.targets
+        return (
+            self.has_shape(radix, width)
             and all(map(le, offsets, offsets[1:]))
             and all(0 <= letter < radix**width for letter in set(letters))
             and 0 <= min(targets, default=0) <= max(targets, default=0) < self.states
@@ -181,19 +187,19 @@ def explore(
         letters, ends = (map(itemgetter(side), chain.from_iterable(rows)) for side in (0, 1))
         return map(accepts, states), map(len, rows), letters, ends
 
-    return explore_in_batches(radix, width, start, expand, limit)
+    return explore_in_batches(radix, width, [start], expand, limit)
 
 
 def explore_in_batches(
     radix: int,
     width: int,
-    start: State,
+    first: Iterable[State],
     expand: Callable[[list[State]], Expansion],
     limit: int = EXPLORED_STATES,
 ) -> Automaton:
-    """The one loop. It numbers the states breadth first."""
-    numbers: dict[State, int] = defaultdict(count(1).__next__, {start: 0})
-    states, finals = [start], bytearray()
+    """The one loop. It numbers the start and any other `first` states, then breadth first."""
+    states, finals = list(dict.fromkeys(first)), bytearray()
+    numbers: dict[State, int] = defaultdict(count(len(states)).__next__, zip(states, count()))
     sizes, letters, targets = array("i"), array("i"), array("i")
     while batch := states[len(finals) : len(finals) + _STATES_AT_ONCE]:
         accepts, counts, read, ends = expand(batch)

@@ -8,9 +8,24 @@ from fibnim.kernel.automata.formula import Linear
 from fibnim.kernel.automata.unknowns import Unknown
 from fibnim.numerals.numeration import Numeration
 
+# A pair of states is left * PAIR + right, and the right's last state has rejected the word.
+PAIR = 1 << 31
+# A phase of a sum that is settled holds this if the atom is false, and its negative if true.
+SETTLED = 3**38
+
 
 @dataclass(frozen=True)
-class Meet:
+class _Walk:
+    """`reached` may list the states that building it meets, as 64-bit numbers. It only saves time.
+
+    They are pairs; or, for a sum, each a state of the automaton and then the terms.
+    """
+
+    reached: bytes = field(default=b"", compare=False, repr=False, kw_only=True)
+
+
+@dataclass(frozen=True)
+class Meet(_Walk):
     """What two automata both accept.
 
     `places` has, for each track of the second, the same track of the first, or None. The result
@@ -21,7 +36,7 @@ class Meet:
 
 
 @dataclass(frozen=True)
-class Within:
+class Within(_Walk):
     """The words of one automaton at whose `places` the answer of another is `keep`."""
 
     places: Places
@@ -29,7 +44,7 @@ class Within:
 
 
 @dataclass(frozen=True)
-class Satisfying:
+class Satisfying(_Walk):
     """The words of an automaton, all valid numerals, at whose `places` the atom is `keep`."""
 
     atom: Linear

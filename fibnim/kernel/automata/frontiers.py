@@ -12,13 +12,20 @@ from fibnim.kernel.automata.automaton import (
     EXPLORED_STATES,
     Automaton,
     Expansion,
-    Places,
     TooManyStates,
     explore,
     explore_in_batches,
     picked,
 )
-from fibnim.kernel.automata.certificate import Meet, Operation, Project, Satisfying, Within
+from fibnim.kernel.automata.certificate import (
+    PAIR,
+    SETTLED,
+    Meet,
+    Operation,
+    Project,
+    Satisfying,
+    Within,
+)
 from fibnim.kernel.automata.growth import Terms
 from fibnim.kernel.automata.machines import Sums
 from fibnim.kernel.automata.numerals import NumeralSystem
@@ -29,8 +36,6 @@ SUBSET_BYTES = 1_600_000_000
 Numbers: TypeAlias = NDArray[Any]
 
 _MOVES_AT_ONCE = 1 << 18
-# A phase of a sum that is settled holds this if the atom is false, and its negative if true.
-_SETTLED = 1 << 62
 
 
 def built(system: NumeralSystem, operation: Operation, *operands: Automaton) -> Automaton | None:
@@ -40,9 +45,21 @@ def built(system: NumeralSystem, operation: Operation, *operands: Automaton) -> 
             return _paired(operation, *operands)
         case Project():
             return projected(operation, operands[0], _subsets, _mirrored)
-        case Satisfying(atom, places, keep) if atom.is_about_values:
-            return _summed(operands[0], Sums(atom, system), places, keep)
+        case Satisfying(atom) if atom.is_about_values:
+            return _summed(operation, operands[0], Sums(atom, system))
     return None
+
+
+def is_well_formed(automaton: Automaton, radix: int, width: int) -> bool:
+    """As `Automaton.is_well_formed`."""
+    letters, targets = np.asarray(automaton.letters), np.asarray(automaton.targets)
+    return bool(
+        automaton.has_shape(radix, width)
+        and (np.diff(np.asarray(automaton.offsets, np.int64)) >= 0).all()
+        and ((letters >= 0) & (letters < radix**width)).all()
+        and ((targets >= 0) & (targets < automaton.states)).all()
+        and (np.diff(_sources(automaton) * radix**width + letters) > 0).all()
+    )
 
 
 def is_image(found: Automaton, claimed: Automaton) -> bool:
@@ -53,19 +70,22 @@ def is_image(found: Automaton, claimed: Automaton) -> bool:
     keys = np.append(_sources(claimed) * size + claimed.letters, (dead + 1) * size)
     ends, targets = np.append(claimed.targets, dead), np.asarray(found.targets)
     sources, letters = _sources(found), np.asarray(found.letters)
-    partner, images = np.zeros(found.states, np.int64), np.full(len(targets), -1)
-    # Level by level: the states below `known` have their partners. One that changes is seen below.
-    done, known, highest = 0, 1, np.maximum.accumulate(np.append(0, targets)).data
-    while done < known:
-        moves = slice(found.offsets[done], found.offsets[known])
-        wanted = partner.take(sources[moves]) * size + letters[moves]
-        at = keys.searchsorted(wanted)
-        partner[targets[moves]] = images[moves] = np.where(keys.take(at) == wanted, ends[at], dead)
-        done, known = known, highest[moves.stop] + 1
+
+    def after(states: Numbers, read: Numbers) -> Numbers:
+        at = keys.searchsorted(wanted := states * size + read)
+        return np.where(keys.take(at) == wanted, ends.take(at), dead)
+
+    # Partners are guessed level by level, along the move that first enters each state.
+    entries = np.flatnonzero(np.diff(np.maximum.accumulate(np.append(0, targets))))
+    parents, read = sources[entries], letters[entries]
+    partner, done = np.zeros(found.states, np.int64), 0
+    while (known := int(parents.searchsorted(done, "right"))) > done:
+        partner[done + 1 : known + 1] = after(partner.take(parents[done:known]), read[done:known])
+        done = known
+    images = after(partner.take(sources), letters)
     matched = np.bincount(sources[images != dead], minlength=found.states)
     return (
-        int(partner[0]) == 0
-        and np.array_equal(partner[targets], images)
+        np.array_equal(partner.take(targets), images)
         and np.array_equal(np.append(np.diff(claimed.offsets), 0)[partner], matched)
         and np.array_equal(np.append(_finals(claimed), False)[partner], _finals(found))
     )
@@ -105,10 +125,9 @@ def _plain(numbers: Numbers) -> "array[int]":
 
 
 def _paired(operation: Meet | Within, left: Automaton, right: Automaton) -> Automaton:
-    """A state is left * size + right. The right's last state is for a word that it has rejected."""
     *tables, added, keep = pairing(operation, left, right)
     left_shared, right_shared, own = map(np.asarray, tables)
-    size, span, room = right.states + 1, len(right_shared), left.radix**added
+    span, room = len(right_shared), left.radix**added
     keys = _sources(right) * span + right_shared[right.letters]
     order = keys.argsort(kind="stable")
     keys, passes = keys[order], np.append(_finals(right), False) == keep
@@ -119,7 +138,7 @@ def _paired(operation: Meet | Within, left: Automaton, right: Automaton) -> Auto
     most = _batch_size(left, room)
 
     def expand(states: list[int]) -> Expansion:
-        ones, twos = np.divmod(states[:most], size)
+        ones, twos = np.divmod(states[:most], PAIR)
         sources, moves = _moves_from(left, ones)
         wanted = twos[sources] * span + left_shared[letters[moves]]
         matches = keys.searchsorted(wanted)
@@ -128,20 +147,22 @@ def _paired(operation: Meet | Within, left: Automaton, right: Automaton) -> Auto
             sources, moves = sources[which], moves[which]
         else:
             matches[matches == keys.searchsorted(wanted, "right")] = -1
-        ends = (targets[moves] * size + others[matches]).tolist()
+        ends = (targets[moves] * PAIR + others[matches]).tolist()
         read = letters[moves] * room + more[matches]
         return _expansion(_finals(left)[ones] & passes[twos], sources, read, ends)
 
-    return explore_in_batches(left.radix, left.width + added, 0, expand)
+    first = [0, *array("q", operation.reached)]
+    return explore_in_batches(left.radix, left.width + added, first, expand)
 
 
-def _summed(table: Automaton, machine: Sums, places: Places, keep: bool) -> Automaton | None:
+def _summed(operation: Satisfying, table: Automaton, machine: Sums) -> Automaton | None:
     """A state is the bytes of the table's state and the machine's terms."""
     atom, growth, radix = machine.atom, machine.growth, table.radix
+    places, keep = operation.places, operation.keep
     period, size = growth.period, growth.period * growth.length
     (down, above), (up, below) = machine.too_large, machine.too_small
     # While no term is larger than this, none of the sums below can wrap or look settled.
-    safe = _SETTLED // (sum(map(abs, growth.coefficients)) + radix * len(places) + 2)
+    safe = SETTLED // (sum(map(abs, growth.coefficients)) + radix * len(places) + 2)
     given = [above, below, atom.constant, atom.modulus, *sum(sum(machine.units, down + up), ())]
     if max(map(abs, given)) >= safe:
         return None
@@ -163,24 +184,26 @@ def _summed(table: Automaton, machine: Sums, places: Places, keep: bool) -> Auto
         _batch_size(table),
     )
 
+    row = np.dtype(f"V{8 * (size + 1)}")
+
     def expand(states: list[bytes]) -> Expansion:
         rows = np.frombuffer(b"".join(states[:most]), np.int64).reshape(-1, size + 1).T
         at, sums = rows[0], rows[1:]
-        if ((abs(sums) >= safe) & (abs(sums) != _SETTLED)).any():
+        if ((abs(sums) >= safe) & (abs(sums) != SETTLED)).any():
             raise TooManyStates("a sum grows without bound")
         top = np.array(growth.coefficients[::-1]) @ sums[::period][-len(growth.coefficients) :]
-        turned = np.vstack([sums[1:], np.where(abs(sums[0]) == _SETTLED, sums[0], top)])
+        turned = np.vstack([sums[1:], np.where(abs(sums[0]) == SETTLED, sums[0], top)])
         sources, moves = _moves_from(table, at)
         before = turned.take(sources, 1).reshape(growth.length, period, -1)
         after = before + columns.take(np.asarray(read)[letters[moves]], 2)
-        verdicts = np.where(abs(before[0]) == _SETTLED, before[0], 0)
+        verdicts = np.where(abs(before[0]) == SETTLED, before[0], 0)
         if atom.modulus:
             after %= atom.modulus
         else:
-            unsettled, small = verdicts == 0, -_SETTLED if atom.op == "<=" else _SETTLED
+            unsettled, small = verdicts == 0, -SETTLED if atom.op == "<=" else SETTLED
             verdicts[unsettled & stays_above(-after - rises, below)] = small
-            verdicts[unsettled & stays_above(after - falls, above)] = _SETTLED
-        kept = (verdicts != (_SETTLED if keep else -_SETTLED)).any(0)
+            verdicts[unsettled & stays_above(after - falls, above)] = SETTLED
+        kept = (verdicts != (SETTLED if keep else -SETTLED)).any(0)
         after = np.where(verdicts != 0, verdicts, after).reshape(size, -1)
         ends = np.ascontiguousarray(np.vstack([targets[moves], after]).T[kept])
         if atom.modulus:
@@ -188,10 +211,11 @@ def _summed(table: Automaton, machine: Sums, places: Places, keep: bool) -> Auto
         else:
             holds = sums[0] <= atom.constant if atom.op == "<=" else sums[0] == atom.constant
         accepts = _finals(table)[at] & (holds == keep)
-        keys = ends.view(f"V{8 * (size + 1)}").ravel().tolist()
+        keys = ends.view(row).ravel().tolist()
         return _expansion(accepts, sources[kept], letters[moves[kept]], keys)
 
-    return explore_in_batches(radix, table.width, bytes(8 * (size + 1)), expand)
+    first = np.frombuffer(bytes(8 * (size + 1)) + operation.reached, row).tolist()
+    return explore_in_batches(radix, table.width, first, expand)
 
 
 def _subsets(
@@ -212,7 +236,7 @@ def _subsets(
         owners = np.arange(len(sizes)).repeat(sizes)
         which, moves = _moves_from(table, members)
         found = (owners * size << shift)[which] + codes[moves]
-        found = np.sort(found.astype(np.min_scalar_type(len(sizes) * size << shift | 1 << 31)))
+        found = np.sort(found if len(sizes) * size << shift >> 31 else found.astype(np.int32))
         found = found[_firsts(found)]
         begins = np.flatnonzero(_firsts(found >> shift))
         packed = (found & (1 << shift) - 1).astype(np.int32).tobytes()
@@ -222,7 +246,7 @@ def _subsets(
         return _expansion(accepts, sources, letters, sets)
 
     start = np.array(sorted(starts), np.int32).tobytes()
-    return explore_in_batches(table.radix, width, start, expand)
+    return explore_in_batches(table.radix, width, [start], expand)
 
 
 def _mirrored(

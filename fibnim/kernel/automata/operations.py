@@ -37,6 +37,18 @@ def _moves(step: Step) -> int:
     return sum(len(each.letters) for each in (*step.operands, step.claimed))
 
 
+def _are_few(moves: int) -> bool:
+    return moves <= (_PLAIN_MOVES if "numpy" in sys.modules else _MOVES_BEFORE_NUMPY)
+
+
+def _is_well_formed(automaton: Automaton, radix: int) -> bool:
+    if _are_few(len(automaton.letters)):
+        return automaton.is_well_formed(radix, automaton.width)
+    from fibnim.kernel.automata import frontiers
+
+    return frontiers.is_well_formed(automaton, radix, automaton.width)
+
+
 def _parts(step: Step) -> list[Step]:
     """Steps from which it follows.
 
@@ -83,7 +95,7 @@ class CheckedOperations:
         """The operation makes sense of its operands, and all its automata are well formed."""
         operation, radix = step.operation, self.system.radix
         automata = {*step.operands, step.claimed}
-        self._sound |= {a for a in automata - self._sound if a.is_well_formed(radix, a.width)}
+        self._sound |= {a for a in automata - self._sound if _is_well_formed(a, radix)}
         added = operation.places.count(None)
         match operation, [each.width for each in step.operands]:
             case Meet(), [width, read]:
@@ -107,7 +119,7 @@ class CheckedOperations:
         operation, operands, claimed = step
         plainly = partial(products.built, self.system, operation, *operands)
         moves = _moves(step) * (_SUBSETS_A_MOVE if isinstance(operation, Project) else 1)
-        if moves <= (_PLAIN_MOVES if "numpy" in sys.modules else _MOVES_BEFORE_NUMPY):
+        if _are_few(moves):
             return products.is_image(plainly(), claimed)
         from fibnim.kernel.automata import frontiers
 
