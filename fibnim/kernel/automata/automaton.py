@@ -127,6 +127,7 @@ def from_rows(
     )
 
 
+@lru_cache(maxsize=64)
 def empty(radix: int, width: int) -> Automaton:
     return from_rows(radix, width, [{}], ())
 

@@ -111,7 +111,7 @@ class Case(NamedTuple, Generic[V]):
     needs: tuple[Formula, ...] = ()
 
     def holds(self, *more: Formula) -> Formula:
-        return exists(self.bound, (*self.needs, *more))
+        return exists(self.bound, self.needs + more)
 
 
 Cases: TypeAlias = list[Case[V]]

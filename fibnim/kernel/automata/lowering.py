@@ -113,7 +113,7 @@ class Lowering:
         self.arithmetic = Arithmetic(numeration, self.known, strides or {})
         self._calls = Calls(self.arithmetic, lambda tree, *at: self._cases(tree, _entering(*at)))
         self._loops = Loops(self.arithmetic, self._cases, self._truth)
-        self._has_loop = cache(lambda function: has_loop(function.body))
+        self._has_loop: dict[Function, bool] = {}
         self._parts = 0
 
     def formula(self, tree: Tree, lows: Mapping[str, int] | None = None) -> Formula:
@@ -140,7 +140,7 @@ class Lowering:
                     for case in self._arguments(function, args, scope)
                 )
         cases = self._cases(tree, scope)
-        return either(case.holds(case.value if want else negation(case.value)) for case in cases)
+        return either([case.holds(case.value if want else negation(case.value)) for case in cases])
 
     def _cases(self, tree: Tree, scope: Bindings) -> Cases[Any]:
         """A truth has formulas as its values, and a number has forms."""
@@ -203,8 +203,10 @@ class Lowering:
 
     def _is_built_once(self, function: Function) -> bool:
         """Its loops are over its own parameters, and so are the same automata at every call."""
-        loops = function.body is not None and not function.recursive and self._has_loop(function)
-        return loops and SUBSTITUTED not in self.arithmetic.strides
+        if function not in self._has_loop:
+            body = None if function.recursive else function.body
+            self._has_loop[function] = body is not None and has_loop(body)
+        return self._has_loop[function] and SUBSTITUTED not in self.arithmetic.strides
 
     def _arguments(
         self, function: Function, args: Iterable[Tree], scope: Bindings
