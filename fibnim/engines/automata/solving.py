@@ -10,11 +10,11 @@ from fibnim.engines.automata.budget import TooLarge
 from fibnim.engines.automata.minimising import Arrays, arrays_of, minimised
 from fibnim.engines.automata.operations import FastOperations
 from fibnim.kernel.automata.arithmetic import as_written
-from fibnim.kernel.automata.automaton import Automaton, Places
+from fibnim.kernel.automata.automaton import Automaton, Places, empty
 from fibnim.kernel.automata.certificate import Operation, Step, Steps
 from fibnim.kernel.automata.conjunction import About, Conjunction, Relation
 from fibnim.kernel.automata.costs import Costs
-from fibnim.kernel.automata.formula import Block, Fixed, Formula, Linear, Not, Tracks
+from fibnim.kernel.automata.formula import FALSE, Block, Fixed, Formula, Linear, Not, Tracks
 from fibnim.kernel.automata.planning import Planner, as_block
 from fibnim.language.tree import Tree
 
@@ -56,8 +56,13 @@ class Solver(Planner):
 
     def solutions(self, formula: Formula, tracks: Tracks | None) -> Solutions:
         """With no `tracks`, only a witness is wanted: the relation may keep bound tracks."""
+        if formula is FALSE:
+            return Solutions(Relation((), empty(self.system.radix, 0)), (), True)
         if tracks is not None:
-            return Solutions(self.solve(formula, tracks), tuple(self._steps.values()), True)
+            found = (
+                self.solve(formula, tracks) if tracks else self.relation(as_block(formula), None)
+            )
+            return Solutions(found, tuple(self._steps.values()), True)
         state = self._seeking = Conjunction(self, as_block(formula), None)
         self.work_through(state, to_a_witness=True)
         if state.is_false and self._cut_short is not None:

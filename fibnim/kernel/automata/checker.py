@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 
 from fibnim.kernel.automata.certificate import AutomataCertificate, Decision
-from fibnim.kernel.automata.formula import Formula, NotFirstOrder, bounded, exists
+from fibnim.kernel.automata.formula import FALSE, Formula, NotFirstOrder, bounded, exists
 from fibnim.kernel.automata.lowering import Lowering
 from fibnim.kernel.automata.session import Session
 from fibnim.kernel.theorem import Accepted, Goal, NotProved, Scope, Theorem
+from fibnim.language.bounds import always_defined
 from fibnim.language.definedness import defined
 from fibnim.language.statement import Statement
-from fibnim.language.tree import Name, Source, Tree, all_of, apply, implies
+from fibnim.language.tree import TRUE, Name, Source, Tree, all_of, apply, implies
 
 
 def lows_of(statement: Statement) -> dict[str, int]:
@@ -25,7 +26,13 @@ def _cases(statement: Statement, lowering: Lowering, tree: Tree) -> Formula:
 
 
 def undefined(statement: Statement, lowering: Lowering, eager: bool) -> Formula:
-    given, holds = (defined(tree, eager=eager) for tree in (statement.given, statement.holds))
+    lows = {variable.name: variable.low for variable in statement.variables}
+    given, holds = (
+        TRUE if always_defined(tree, lows) else defined(tree, eager=eager)
+        for tree in (statement.given, statement.holds)
+    )
+    if given == holds == TRUE:
+        return FALSE
     has_value = all_of(given, implies(statement.given, holds))
     return bounded(_cases(statement, lowering, apply("not", has_value)), above=True)
 

@@ -39,12 +39,12 @@ class Costs:
 
     def size(self, part: Formula) -> int:
         """Roughly how many states its largest atom has, before minimising."""
-        if part not in self._sizes:
+        if (size := self._sizes.get(part)) is None:
             if isinstance(part, Linear):
-                self._sizes[part] = self._of_atom(part)
+                size = self._sizes[part] = self._of_atom(part)
             else:
-                self._sizes[part] = max(map(self.size, _children(part)), default=0)
-        return self._sizes[part]
+                size = self._sizes[part] = max(map(self.size, _children(part)), default=0)
+        return size
 
     def _of_atom(self, atom: Linear) -> int:
         times = [n for _, _, n in atom.terms]
