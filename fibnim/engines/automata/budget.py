@@ -4,6 +4,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from typing import Any
 
 from fibnim.errors import Undecided
 from fibnim.jit import Jitted
@@ -54,7 +55,7 @@ class StateBudget:
         finally:
             self.states = whole
 
-    def is_compiled(self, loop: Jitted[..., int]) -> bool:
+    def is_compiled(self, loop: Jitted[..., Any]) -> bool:
         if loop.compiled is not None:
             return True
         return self.work > _PLAIN_WORK // (20 if "numba" in sys.modules else 1)

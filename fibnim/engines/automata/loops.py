@@ -14,6 +14,7 @@ from fibnim.kernel.automata.certificate import SETTLED
 # A loop returns the work that it did, or this.
 OVERFLOW = -1
 
+ACCEPTS, SHIFT = 0x56E8FEB86659FD93, 31
 _MIX, _BITS, _SPARE = 0x1E3779B97F4A7C15, (1 << 62) - 1, 30
 
 
@@ -32,13 +33,17 @@ def rehash(slots: Any, hashes: Any, known: int) -> int:
 def pairs(
     counts: Any, slots: Any, hashes: Any, begins: Any, pool: Any,
     offsets: Any, letters: Any, targets: Any, limit: int,
-    left_offsets: Any, left_letters: Any, left_targets: Any, left_key: Any,
-    right_offsets: Any, right_letters: Any, right_targets: Any, right_key: Any,
-    added: Any, room: int, heads: Any, links: Any, outside: int, spread: int,
+    left_offsets: Any, left_letters: Any, left_targets: Any, left_finals: Any, left_key: Any,
+    right_offsets: Any, right_letters: Any, right_targets: Any, right_finals: Any, right_key: Any,
+    added: Any, room: int, heads: Any, links: Any, outside: bool, spread: int,
 ) -> int:  # fmt: skip
-    """A pair is its own hash: left * 2**31 + right. With `outside`, the right side may die."""
+    """A pair is its own hash: left * 2**31 + right. With `outside`, the right side may die.
+
+    Each state's entry in `begins` says whether it accepts.
+    """
     done, known, moves, mask, work = counts[0], counts[1], counts[2], len(slots) - 1, 0
     dead = len(right_offsets) - 1
+    begins[0] = left_finals[0] and right_finals[0] != outside
     while done < known and work < limit:
         if known + spread > len(hashes) or moves + spread > len(letters):
             break
@@ -53,7 +58,7 @@ def pairs(
         for move in range(left_offsets[left], left_offsets[left + 1]):
             letter = left_letters[move]
             other = heads[left_key[letter]]
-            lone = outside != 0 and other < 0
+            lone = outside and other < 0
             while other >= 0 or lone:
                 pair = left_targets[move] << 31
                 if lone:
@@ -66,7 +71,9 @@ def pairs(
                 while slots[slot] >= 0 and hashes[slots[slot]] != pair:
                     slot = (slot + 1) & mask
                 if slots[slot] < 0:
-                    slots[slot], hashes[known] = known, pair
+                    slots[slot], hashes[known], end = known, pair, pair & 0x7FFFFFFF
+                    passes = (end != dead and right_finals[end]) != outside
+                    begins[known] = left_finals[pair >> 31] and passes
                     known += 1
                 targets[moves] = slots[slot]
                 moves += 1
@@ -197,55 +204,54 @@ def subsets(
 
 
 @Jitted
-def refine(
-    offsets: Any, targets: Any, weights: Any, base: Any, hashes: Any, spare: Any, slots: Any,
-    rounds: int, shift: Any,
-) -> int:  # fmt: skip
-    """Rounds of `minimising._refined`, and the number of hashes but 0. It needs wrapping."""
-    for _ in range(rounds):
-        for state in range(len(base)):
-            total = base[state]
-            for move in range(offsets[state], offsets[state + 1]):
-                total += weights[move] * hashes[targets[move]]
-            spare[state] = total ^ total >> shift
-        for state in range(len(base)):
-            hashes[state] = spare[state]
-    mask, found = len(slots) - 1, 0
-    for place in range(len(slots)):
-        slots[place] = 0
-    for code in hashes:
-        slot = np.int64(code >> shift) & mask
-        while slots[slot] and slots[slot] != code:
-            slot = (slot + 1) & mask
-        if slots[slot] != code:
-            slots[slot] = code
-            found += 1
-    return found
+def minimise(
+    offsets: Any, letters: Any, targets: Any, finals: Any, codes: Any, hashes: Any, limit: int
+) -> tuple[Any, Any, Any, Any]:  # fmt: skip
+    """As `minimising._plainly`, from these hashes on. It needs wrapping, so it is always compiled.
 
-
-@Jitted
-def quotient(
-    offsets: Any, letters: Any, targets: Any, hashes: Any, slots: Any, chosen: Any,
-    new_offsets: Any, new_letters: Any, new_targets: Any,
-) -> int:  # fmt: skip
-    """Keep one state for each hash but 0, numbered breadth first, and return their number.
-
-    A slot holds one more than a new state, or 0.
+    It gives no states if the hashes have not settled within the limit.
     """
-    mask, done, known, moves = len(slots) - 1, 0, 1, 0
-    slots[hashes[0] >> _SPARE & mask] = 1
+    size, shift, weights = len(finals), np.uint64(SHIFT), np.empty(len(letters), np.uint64)
+    for move in range(len(letters)):
+        weights[move] = codes[letters[move]]
+    mask, found, classes, rounds, work = 1, 0, -1, 3, 0
+    while mask < 2 * size:
+        mask = 2 * mask + 1
+    spare, slots = np.empty(size, np.uint64), np.empty(mask + 1, np.uint64)
+    places = np.empty(size, np.int32)
+    while found != classes and found != size and work < limit:
+        for _ in range(rounds):
+            for state in range(size):
+                total = np.uint64(ACCEPTS * finals[state])
+                for move in range(offsets[state], offsets[state + 1]):
+                    total += weights[move] * hashes[targets[move]]
+                spare[state] = total ^ total >> shift
+            for state in range(size):
+                hashes[state] = spare[state]
+        classes, found, work = found, 0, work + rounds * len(letters)
+        rounds += rounds // 3
+        for slot in range(mask + 1):
+            slots[slot] = 0
+        for state in range(size):
+            slot = np.int64(hashes[state] >> shift) & mask
+            while slots[slot] and slots[slot] != hashes[state]:
+                slot = (slot + 1) & mask
+            found += slots[slot] != hashes[state]
+            slots[slot], places[state] = hashes[state], slot
+    # One state for each hash but 0 is kept, and numbered breadth first.
+    numbers, chosen = np.zeros(mask + 1, np.int32), np.zeros(size, np.int32)
+    new_offsets, new_finals = np.zeros(size + 1, np.int32), np.empty(size, np.bool_)
+    new_letters, new_targets = np.empty(len(letters), np.int32), np.empty(len(letters), np.int32)
+    done, known, moves, numbers[places[0]] = 0, int(found == classes or found == size), 0, 1
     while done < known:
         for move in range(offsets[chosen[done]], offsets[chosen[done] + 1]):
-            code = hashes[targets[move]]
-            if code:
-                slot = code >> _SPARE & mask
-                while slots[slot] and hashes[chosen[slots[slot] - 1]] != code:
-                    slot = (slot + 1) & mask
-                if not slots[slot]:
-                    slots[slot], chosen[known] = known + 1, targets[move]
+            if hashes[targets[move]]:
+                slot = places[targets[move]]
+                if not numbers[slot]:
+                    numbers[slot], chosen[known] = known + 1, targets[move]
                     known += 1
-                new_letters[moves], new_targets[moves] = letters[move], slots[slot] - 1
+                new_letters[moves], new_targets[moves] = letters[move], numbers[slot] - 1
                 moves += 1
+        new_finals[done], new_offsets[done + 1] = finals[chosen[done]], moves
         done += 1
-        new_offsets[done] = moves
-    return known
+    return new_offsets[: known + 1], new_letters[:moves], new_targets[:moves], new_finals[:known]

@@ -9,15 +9,16 @@ from numpy.typing import NDArray
 
 from fibnim.engines.automata import loops
 from fibnim.engines.automata.budget import TooLarge
-from fibnim.jit import Int32s, run_loop
-from fibnim.kernel.automata.automaton import Automaton, empty
+from fibnim.jit import Int32s
+from fibnim.kernel.automata.automaton import Automaton, explore
 
 Flags: TypeAlias = NDArray[np.bool_]
 Codes: TypeAlias = NDArray[np.uint64]
 
 # Rounds of refinement times moves, for one automaton.
 _MINIMISING_WORK, _WORK_AT_ONCE = 3_000_000_000, 50_000_000
-_ACCEPTS, _SHIFT = np.array([0, 0xD6E8FEB86659FD93], np.uint64), np.uint64(31)
+_ROUNDS_AT_ONCE = 10
+_CODE, _SHIFT = np.dtype(np.uint64), np.uint64(loops.SHIFT)
 INT32, INT64, _FLAG = np.dtype(np.int32), np.dtype(np.int64), np.dtype(np.bool_)
 
 
@@ -70,53 +71,51 @@ def _scrambled(bits: int) -> Codes:
 
 
 def minimised(table: Arrays, compiled: bool = False) -> Automaton:
-    """The same as the kernel's `minimal`, and faster."""
-    radix, width, offsets, letters, targets, finals = table
-    weights = scrambled(radix**width).take(letters)
-    hashes, live = _refined(offsets, targets, weights, _ACCEPTS.take(finals), compiled)
-    if not hashes[0]:
-        return empty(radix, width)
-    chosen, slots = np.zeros(live, INT32), np.zeros(2 << live.bit_length(), INT32)
-    new = np.zeros(live + 1, INT32), np.empty(len(letters), INT32), np.empty(len(letters), INT32)
-    old = offsets, letters, targets, hashes.view(INT64)
-    states = run_loop(loops.quotient, compiled, *old, slots, chosen, *new)
-    moves = new[0][states]
-    kept = new[0][: states + 1], new[1][:moves], new[2][:moves], finals.take(chosen[:states])
-    return Arrays(radix, width, *kept).automaton()
+    """The same as the kernel's `minimal`, and faster.
 
-
-def _refined(
-    offsets: Int32s, targets: Int32s, weights: Codes, base: Codes, compiled: bool
-) -> tuple[Codes, int]:
-    """A hash of each state's language, which is 0 for the empty one; and how many are not 0.
-
-    After n rounds it stands for the words of up to n letters. A collision is as good as
-    impossible, and would only make the kernel refuse the step.
+    Each state has a hash of its language, which is 0 for the empty one. After n rounds it stands
+    for the words of up to n letters. A collision is as good as impossible, and would only make the
+    kernel refuse the step.
     """
-    hashes, classes, work, rounds = base.copy(), 0, 0, 3
-    spare, slots = base.copy(), np.empty(2 << len(base).bit_length(), base.dtype)
-    while True:
-        tables = offsets, targets, weights, base, hashes
-        if compiled:
-            found = loops.refine(*tables, spare, slots, rounds, _SHIFT)
-        else:
-            found = _refine_in_numpy(*tables, rounds)
-        if found in (classes, len(base)):
-            return hashes, found
-        classes, work = found, work + rounds * len(weights)
-        rounds = max(3, min(rounds + rounds // 3, _WORK_AT_ONCE // (len(weights) + 1)))
+    radix, width, *rows = table
+    hashes, codes = np.zeros(len(table.finals), _CODE), scrambled(radix**width)
+    if not compiled:
+        return _plainly(table, codes, hashes)
+    limit = max(_WORK_AT_ONCE, _ROUNDS_AT_ONCE * len(table.letters))
+    for _ in range(0, _MINIMISING_WORK, limit):
+        found = Arrays(radix, width, *loops.minimise(*rows, codes, hashes, limit))
+        if len(found.finals):
+            return found.automaton()
+    raise _too_deep()
+
+
+def _plainly(table: Arrays, codes: Codes, hashes: Codes) -> Automaton:
+    radix, width, offsets, letters, targets, finals = table
+    weights, base = codes.take(letters), finals * np.uint64(loops.ACCEPTS)
+    totals, found, classes, rounds, work = np.zeros(len(letters) + 1, _CODE), 0, -1, 3, 0
+    while found not in (classes, len(finals)):
+        for _ in range(rounds):
+            np.add.accumulate(hashes.take(targets) * weights, out=totals[1:])
+            sums = totals.take(offsets)
+            hashes = sums[1:] - sums[:-1] + base
+            hashes ^= hashes >> _SHIFT
+        ordered = np.sort(hashes)
+        classes, found = (
+            found,
+            int(np.count_nonzero(ordered[1:] != ordered[:-1])) + bool(ordered[0]),
+        )
+        rounds, work = rounds + rounds // 3, work + rounds * len(letters)
         if work > _MINIMISING_WORK:
-            raise TooLarge("is too deep to minimise", may_fit=False)
+            raise _too_deep()
+    begins, read, ends = offsets.tolist(), letters.tolist(), hashes.take(targets).tolist()
+    member = dict(zip(hashes.tolist(), range(len(finals)), strict=True))
+
+    def moves(code: int) -> list[tuple[int, int]]:
+        state = member[code]
+        return [(read[m], ends[m]) for m in range(begins[state], begins[state + 1]) if ends[m]]
+
+    return explore(radix, width, int(hashes[0]), moves, lambda code: finals.data[member[code]])
 
 
-def _refine_in_numpy(
-    offsets: Int32s, targets: Int32s, weights: Codes, base: Codes, hashes: Codes, rounds: int
-) -> int:
-    totals = np.zeros(len(weights) + 1, np.uint64)
-    for _ in range(rounds):
-        np.add.accumulate(hashes.take(targets) * weights, out=totals[1:])
-        sums = totals.take(offsets)
-        hashes[:] = sums[1:] - sums[:-1] + base
-        hashes ^= hashes >> _SHIFT
-    ordered = np.sort(hashes)
-    return int(np.count_nonzero(ordered[1:] != ordered[:-1])) + bool(ordered[0])
+def _too_deep() -> TooLarge:
+    return TooLarge("is too deep to minimise", may_fit=False)

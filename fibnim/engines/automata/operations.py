@@ -33,7 +33,7 @@ from fibnim.kernel.automata.numerals import NumeralSystem
 _COUNTING_STATES = 6_000
 _SMALL_MOVES, _SMALL_STEPS = 5_000, 1_000
 # The kernel is told the states of a middling step, whose frontiers are too narrow for numpy.
-_FEWEST_LISTED, _MOST_LISTED, _LISTED_IN_ALL = 60, 50_000, 2_000_000
+_FEWEST_LISTED, _MOST_LISTED, _LISTED_IN_ALL = 250, 50_000, 2_000_000
 
 
 @lru_cache(maxsize=8)
@@ -79,12 +79,13 @@ class FastOperations:
         self._steps: dict[Hashable, Step] = {}
         self._too_large: dict[Hashable, tuple[int, tuple[Any, ...]]] = {}
         self._room_to_list = _LISTED_IN_ALL
+        self._small = small_steps(system)
         self.large: set[int] = set()
         self._distinct: dict[Automaton, Automaton] = {}
 
     @property
     def shared(self) -> dict[Hashable, Any]:
-        return small_steps(self.system) if self.budget.states >= _SMALL_MOVES else {}
+        return self._small if self.budget.states >= _SMALL_MOVES else {}
 
     def share(self, key: Hashable, found: object) -> None:
         if len(shared := self.shared) < _SMALL_STEPS:
@@ -109,7 +110,7 @@ class FastOperations:
             self._too_large[key] = self.budget.states, error.args
             raise
         self.budget.work += 2 * len(found.letters)
-        result = minimised(found, self.budget.is_compiled(loops.refine))
+        result = minimised(found, self.budget.is_compiled(loops.minimise))
         if (known := self._distinct.get(result)) is None:
             self.budget.keep(result)
             known = self._distinct[result] = result
@@ -135,7 +136,9 @@ class FastOperations:
                 return self._counts(table, atom, places, keep), operation
             case Project(places):
                 return projected(table, places, self.budget)
-        if not _FEWEST_LISTED < len(reached) < min(_MOST_LISTED, self._room_to_list):
+        if len(found.letters) < _FEWEST_LISTED or len(reached) > min(
+            _MOST_LISTED, self._room_to_list
+        ):
             return found, operation
         self._room_to_list -= len(reached)
         return found, replace(operation, reached=reached.tobytes())

@@ -7,7 +7,7 @@ import numpy as np
 from fibnim.engines.automata import loops
 from fibnim.engines.automata.budget import StateBudget
 from fibnim.engines.automata.exploring import Exploration
-from fibnim.engines.automata.minimising import Arrays, arrays_of
+from fibnim.engines.automata.minimising import INT32, Arrays, arrays_of
 from fibnim.jit import Int32s, Int64s
 from fibnim.kernel.automata.automaton import Automaton, Places
 
@@ -50,14 +50,11 @@ def paired(
     """The result of a `Meet` or a `Within`, not minimised; and the pair of each state."""
     radix, added = left.radix, places.count(None)
     left_key, right_key, own, heads = _keys(radix, left.width, places)
-    (_, _, *one, finals), (_, _, *other, _) = arrays_of(left), arrays_of(right)
     found = Exploration(budget, radix, left.width + added, _NOTHING)
     found.run(
         loops.pairs,
         0,
-        *(*one, left_key, *other, right_key, own, radix**added, heads.copy()),
-        *(np.empty(len(own), np.int32), int(not keep), found.spread),
+        *(*arrays_of(left)[2:], left_key, *arrays_of(right)[2:], right_key, own, radix**added),
+        *(heads.copy(), np.empty(len(own), INT32), not keep, found.spread),
     )
-    pairs = found.hashes[: found.known]
-    passes = np.frombuffer(right.finals + b"\0", np.bool_).take(pairs & 0x7FFFFFFF)
-    return found.arrays(finals.take(pairs >> 31) & (passes if keep else ~passes)), pairs
+    return found.arrays(found.begins[: found.known].astype(np.bool_)), found.hashes[: found.known]

@@ -78,7 +78,7 @@ def projected(table: Automaton, places: Places, budget: StateBudget) -> tuple[Ar
             )
         elif found := pruned.run(work - _WORK_BEFORE_PRUNING):
             answer, enough = map(arrays_of, found)
-            compiled = budget.is_compiled(loops.refine)
+            compiled = budget.is_compiled(loops.minimise)
             return answer, Project(places, enough=minimised(enough, compiled))
         elif forwards.run(work := work + work // 2):
             break
