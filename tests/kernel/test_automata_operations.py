@@ -138,7 +138,7 @@ def test_no_list_of_states_makes_a_false_step_pass(monkeypatch):
 
 @pytest.mark.parametrize("spec", ["base:3", "zeckendorf", "1,3:3,-1", "1,3,4,11:0,4,0,-1"])
 def test_the_engine_lists_just_the_states_that_the_kernel_meets(monkeypatch, spec):
-    monkeypatch.setattr("fibnim.engines.automata.operations._FEWEST_LISTED", 0)
+    monkeypatch.setattr("fibnim.engines.automata.budget._FEWEST_LISTED", 0)
     small_steps.cache_clear()
     system = numeral_system(read_numeration(spec))
     step, terms = FastOperations(system).step, (("value", "0", 3), ("shift", "1", -2))
@@ -147,6 +147,7 @@ def test_the_engine_lists_just_the_states_that_the_kernel_meets(monkeypatch, spe
         atom = Linear(terms, op, 2, 5 * (op == "%"))
         steps.append(step(Satisfying(atom, (0, 1), keep), steps[0].claimed))
     steps.append(step(Within((1, 0), False), steps[-1].claimed, steps[1].claimed))
+    steps.append(step(Project((1,)), steps[1].claimed))
     for operation, operands, _ in steps:
         assert operation.reached
         assert frontiers.built(system, operation, *operands) == products.built(

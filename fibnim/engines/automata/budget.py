@@ -13,6 +13,7 @@ from fibnim.kernel.automata.automaton import Automaton
 AUTOMATON_STATES = 1_000_000
 
 _KEPT_A_STATE = 30
+_FEWEST_LISTED, _MOST_LISTED, _LISTED_IN_ALL = 250, 50_000, 2_000_000
 # Plain Python does about this much in the time that numba takes to start.
 _PLAIN_WORK = 2_000_000
 
@@ -37,6 +38,7 @@ class StateBudget:
     states: int = AUTOMATON_STATES
     work: int = 0
     kept: int = 0
+    listed: int = 0
 
     def keep(self, result: Automaton) -> None:
         """The results stay in memory together, and go to the kernel together."""
@@ -46,6 +48,13 @@ class StateBudget:
                 f"outgrew, with those before it, the memory that goes with {most:,} states"
             )
         self.kept += size
+
+    def may_list(self, moves: int, numbers: int) -> bool:
+        """The kernel is told the states of a middling step, whose frontiers are narrow for numpy."""
+        if moves < _FEWEST_LISTED or numbers > min(_MOST_LISTED, _LISTED_IN_ALL - self.listed):
+            return False
+        self.listed += numbers
+        return True
 
     @contextmanager
     def cut_to(self, states: int) -> Iterator[None]:

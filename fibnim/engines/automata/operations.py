@@ -32,8 +32,6 @@ from fibnim.kernel.automata.numerals import NumeralSystem
 # Counts are followed in plain Python, and one that has not settled by then seldom will.
 _COUNTING_STATES = 6_000
 _SMALL_MOVES, _SMALL_STEPS = 5_000, 1_000
-# The kernel is told the states of a middling step, whose frontiers are too narrow for numpy.
-_FEWEST_LISTED, _MOST_LISTED, _LISTED_IN_ALL = 250, 50_000, 2_000_000
 
 
 @lru_cache(maxsize=8)
@@ -78,7 +76,6 @@ class FastOperations:
         self.budget = StateBudget(max_states or AUTOMATON_STATES)
         self._steps: dict[Hashable, Step] = {}
         self._too_large: dict[Hashable, tuple[int, tuple[Any, ...]]] = {}
-        self._room_to_list = _LISTED_IN_ALL
         self._small = small_steps(system)
         self.large: set[int] = set()
         self._distinct: dict[Automaton, Automaton] = {}
@@ -136,12 +133,9 @@ class FastOperations:
                 return self._counts(table, atom, places, keep), operation
             case Project(places):
                 return projected(table, places, self.budget)
-        if len(found.letters) < _FEWEST_LISTED or len(reached) > min(
-            _MOST_LISTED, self._room_to_list
-        ):
-            return found, operation
-        self._room_to_list -= len(reached)
-        return found, replace(operation, reached=reached.tobytes())
+        if self.budget.may_list(len(found.letters), len(reached)):
+            operation = replace(operation, reached=reached.tobytes())
+        return found, operation
 
     def _sums(
         self, table: Automaton, atom: Linear, places: Places, keep: bool

@@ -18,7 +18,7 @@ from fibnim.engines.automata.pairing import gather
 from fibnim.engines.automata.pruning import PrunedSubsets
 from fibnim.jit import Int32s, Int64s
 from fibnim.kernel.automata.automaton import Automaton, Places
-from fibnim.kernel.automata.certificate import Project
+from fibnim.kernel.automata.certificate import PAIR, Project
 
 # The work that is done forwards before the other end is tried: in all, and for each move.
 _HEAD_START, _HEAD_START_A_MOVE = 200_000, 30
@@ -57,6 +57,15 @@ class SubsetConstruction:
         members = self._finals.take(self.found.pool[: self.found.used])
         return self.found.arrays(np.logical_or.reduceat(members, begins[:-1]))
 
+    def listed(self) -> bytes:
+        found = self.found
+        if not found.budget.may_list(found.moves, found.used):
+            return b""
+        sizes = found.begins[1 : found.known + 1] - found.begins[: found.known]
+        return bytes(
+            (np.arange(0, found.known * PAIR, PAIR).repeat(sizes) + found.pool[: found.used]).data
+        )
+
 
 def projected(table: Automaton, places: Places, budget: StateBudget) -> tuple[Arrays, Project]:
     """The result, and the way that the kernel can build it."""
@@ -64,7 +73,7 @@ def projected(table: Automaton, places: Places, budget: StateBudget) -> tuple[Ar
     starts, work = _after_zeros(table, letters), _HEAD_START + _HEAD_START_A_MOVE * len(letters)
     forwards = SubsetConstruction(table, letters, width, starts, budget)
     if forwards.run(work):
-        return forwards.arrays(), Project(places)
+        return forwards.arrays(), Project(places, reached=forwards.listed())
     backwards = endings = Endings(table, letters, width, starts, budget)
     pruned = PrunedSubsets(table, places, starts, endings, budget)
     # Once all endings are known, the second reversal makes no state that the answer lacks.

@@ -18,7 +18,8 @@ SETTLED = 3**38
 class _Walk:
     """`reached` may list the states that building it meets, as 64-bit numbers. It only saves time.
 
-    They are pairs; or, for a sum, each a state of the automaton and then the terms.
+    They are pairs of states; or of a set's number and a member; or, for a sum, each a state of the
+    automaton and then the terms.
     """
 
     reached: bytes = field(default=b"", compare=False, repr=False, kw_only=True)
@@ -53,7 +54,7 @@ class Satisfying(_Walk):
 
 
 @dataclass(frozen=True)
-class Project:
+class Project(_Walk):
     """The words that an automaton accepts at its `places` with some other tracks, however long.
 
     It is the same operation `backwards`, but is built by reading the words from their other end.

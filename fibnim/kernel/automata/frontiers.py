@@ -2,6 +2,7 @@
 
 from array import array
 from collections.abc import Collection, Iterator, Sequence
+from functools import partial
 from itertools import pairwise
 from typing import Any, TypeAlias
 
@@ -44,7 +45,9 @@ def built(system: NumeralSystem, operation: Operation, *operands: Automaton) -> 
         case Meet() | Within():
             return _paired(operation, *operands)
         case Project():
-            return projected(operation, operands[0], _subsets, _mirrored)
+            return projected(
+                operation, operands[0], partial(_subsets, operation.reached), _mirrored
+            )
         case Satisfying(atom) if atom.is_about_values:
             return _summed(operation, operands[0], Sums(atom, system))
     return None
@@ -55,7 +58,7 @@ def is_well_formed(automaton: Automaton, radix: int, width: int) -> bool:
     letters, targets = np.asarray(automaton.letters), np.asarray(automaton.targets)
     return bool(
         automaton.has_shape(radix, width)
-        and (np.diff(np.asarray(automaton.offsets, np.int64)) >= 0).all()
+        and _degrees(automaton).min() >= 0
         and ((letters >= 0) & (letters < radix**width)).all()
         and ((targets >= 0) & (targets < automaton.states)).all()
         and (np.diff(_sources(automaton) * radix**width + letters) > 0).all()
@@ -86,7 +89,7 @@ def is_image(found: Automaton, claimed: Automaton) -> bool:
     matched = np.bincount(sources[images != dead], minlength=found.states)
     return (
         np.array_equal(partner.take(targets), images)
-        and np.array_equal(np.append(np.diff(claimed.offsets), 0)[partner], matched)
+        and np.array_equal(np.append(_degrees(claimed), 0)[partner], matched)
         and np.array_equal(np.append(_finals(claimed), False)[partner], _finals(found))
     )
 
@@ -95,8 +98,13 @@ def _finals(automaton: Automaton) -> Numbers:
     return np.frombuffer(automaton.finals, np.bool_)
 
 
+def _degrees(automaton: Automaton) -> Numbers:
+    offsets = np.array(automaton.offsets, np.int64)
+    return offsets[1:] - offsets[:-1]
+
+
 def _sources(automaton: Automaton) -> Numbers:
-    return np.repeat(np.arange(automaton.states), np.diff(automaton.offsets))
+    return np.arange(automaton.states).repeat(_degrees(automaton))
 
 
 def _runs(begins: Numbers, ends: Numbers) -> tuple[Numbers, Numbers]:
@@ -112,7 +120,7 @@ def _moves_from(automaton: Automaton, states: Numbers) -> tuple[Numbers, Numbers
 
 
 def _batch_size(automaton: Automaton, spread: int = 1) -> int:
-    return _MOVES_AT_ONCE // (int(np.diff(automaton.offsets).max()) * spread + 1) + 1
+    return _MOVES_AT_ONCE // (int(_degrees(automaton).max()) * spread + 1) + 1
 
 
 def _expansion(accepts: Numbers, sources: Numbers, letters: Numbers, ends: list[Any]) -> Expansion:
@@ -219,7 +227,7 @@ def _summed(operation: Satisfying, table: Automaton, machine: Sums) -> Automaton
 
 
 def _subsets(
-    table: Automaton, read: Sequence[int], width: int, starts: Collection[int]
+    reached: bytes, table: Automaton, read: Sequence[int], width: int, starts: Collection[int]
 ) -> Automaton:
     """A state is the bytes of its members, in order. A move is coded as set, letter and target."""
     size, shift, held = table.radix**width, table.states.bit_length(), 0
@@ -238,15 +246,21 @@ def _subsets(
         found = (owners * size << shift)[which] + codes[moves]
         found = np.sort(found if len(sizes) * size << shift >> 31 else found.astype(np.int32))
         found = found[_firsts(found)]
-        begins = np.flatnonzero(_firsts(found >> shift))
-        packed = (found & (1 << shift) - 1).astype(np.int32).tobytes()
-        sets = [packed[a:b] for a, b in pairwise([*(4 * begins).tolist(), len(packed)])]
+        begins, sets = _sets(found, shift)
         accepts = np.bincount(owners[_finals(table)[members]], minlength=len(sizes)) > 0
         sources, letters = np.divmod((found[begins] >> shift).astype(np.int64), size)
         return _expansion(accepts, sources, letters, sets)
 
     start = np.array(sorted(starts), np.int32).tobytes()
-    return explore_in_batches(table.radix, width, [start], expand)
+    _, listed = _sets(np.sort(np.frombuffer(reached, np.int64)), PAIR.bit_length() - 1)
+    return explore_in_batches(table.radix, width, [start, *listed], expand)
+
+
+def _sets(codes: Numbers, shift: int) -> tuple[Numbers, list[bytes]]:
+    """Ordered codes have a member in their low bits. Where each set begins, and the sets."""
+    begins = _firsts(codes >> shift).nonzero()[0]
+    packed = (codes & (1 << shift) - 1).astype(np.int32).tobytes()
+    return begins, [packed[a:b] for a, b in pairwise([*(4 * begins).tolist(), len(packed)])]
 
 
 def _mirrored(

@@ -21,6 +21,8 @@ def is_image(found: Automaton, claimed: Automaton) -> bool:
 
     Then they accept the same words. A claimed automaton that is not minimal may be refused.
     """
+    if found == claimed:
+        return True
     if claimed.is_empty:
         return found.is_empty
     partner: dict[int, int | None] = {0: 0}
