@@ -56,6 +56,12 @@ SUMS = [
     "n < 1000 or any(lower(a) and lower(n - a) for a in range(1, n))",
     "n < 10000 or any(terms(a) % 3 == 0 and terms(n - a) % 3 == 0 for a in range(1, n))",
 ]
+# Likewise with two free variables. Both subset constructions outgrow the budget on these.
+PRUNED = [
+    "any(f(i) != f(i + p) for i in count(n))",
+    "m < 9 or any(terms(n + t) % 2 == 1 for t in range(m))",
+    "any(smallest(n + t) >= m for t in range(4*m))",
+]
 # Between them, these use every compiled loop.
 WARM_UP = ["recurrent", "least-period", "smallest(20*n) <= 20*n"]
 # Each game's winners are guessed and proved from its moves, in this numeration.
@@ -94,7 +100,7 @@ def _prover(claim: str) -> Any:
     from fibnim.kernel.automata.rule_numerals import rule_numeration
     from fibnim.numerals.numeration import read_numeration
 
-    rule = Factor(Fraction(3 if claim in SUMS else 2))
+    rule = Factor(Fraction(3 if claim in SUMS + PRUNED else 2))
     prover = Learner(
         rule, read_numeration(GAMES[claim]) if claim in GAMES else rule_numeration(rule)
     )
@@ -163,6 +169,7 @@ def figures(quick: bool) -> Iterator[Figure]:
             "a large projection": {PROJECTED[0]: ""},
             "a coefficient of 150": {COEFFICIENT: ""},
             "two sums at factor 3": dict.fromkeys(SUMS, ""),
+            "three sums with two free variables": dict.fromkeys(PRUNED, ""),
             **{f"the game {claim.partition('_wins')[0]}": {claim: ""} for claim in GAMES},
         }
     projected = PROJECTED[: 1 if quick else None] if shutil.which("mona") else []

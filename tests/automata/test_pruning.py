@@ -127,3 +127,9 @@ def test_a_sum_under_a_quantifier_with_two_free_variables_at_factor_3():
 def test_a_small_case_is_found_where_all_cases_outgrow_the_budget():
     claim = "a <= b or any(is_tail(1, a + t) != is_tail(1, b + t) for t in range(b))"
     assert decided(claim).witness == {"a": 3, "b": 2}
+
+
+def test_a_multiple_that_ends_a_range_is_read_apart_from_the_sum_inside():
+    claim = "any(has_term(n + t, largest(m)) for t in range({}))"
+    assert decided(claim.format("5*m")).verdict == "proved"
+    assert decided(claim.format("5*m - 4")).witness == {"m": 1, "n": 2}

@@ -39,6 +39,7 @@ class StateBudget:
     work: int = 0
     kept: int = 0
     listed: int = 0
+    pruned_in_vain: int = 0
 
     def keep(self, result: Automaton) -> None:
         """The results stay in memory together, and go to the kernel together."""
@@ -50,7 +51,7 @@ class StateBudget:
         self.kept += size
 
     def may_list(self, moves: int, numbers: int) -> bool:
-        """The kernel is told the states of a middling step, whose frontiers are narrow for numpy."""
+        """The kernel is told the states of a middling step, whose frontiers are too narrow."""
         if moves < _FEWEST_LISTED or numbers > min(_MOST_LISTED, _LISTED_IN_ALL - self.listed):
             return False
         self.listed += numbers

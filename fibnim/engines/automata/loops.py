@@ -214,12 +214,12 @@ def minimise(
     size, shift, weights = len(finals), np.uint64(SHIFT), np.empty(len(letters), np.uint64)
     for move in range(len(letters)):
         weights[move] = codes[letters[move]]
-    mask, found, classes, rounds, work = 1, 0, -1, 3, 0
+    mask, found, settled, rounds, work = 1, 0, False, 3, 0
     while mask < 2 * size:
         mask = 2 * mask + 1
     spare, slots = np.empty(size, np.uint64), np.empty(mask + 1, np.uint64)
     places = np.empty(size, np.int32)
-    while found != classes and found != size and work < limit:
+    while not settled and work < limit:
         for _ in range(rounds):
             for state in range(size):
                 total = np.uint64(ACCEPTS * finals[state])
@@ -233,16 +233,17 @@ def minimise(
         for slot in range(mask + 1):
             slots[slot] = 0
         for state in range(size):
-            slot = np.int64(hashes[state] >> shift) & mask
+            slot = int(np.int64(hashes[state] >> shift)) & mask
             while slots[slot] and slots[slot] != hashes[state]:
                 slot = (slot + 1) & mask
             found += slots[slot] != hashes[state]
             slots[slot], places[state] = hashes[state], slot
+        settled = found in (classes, size)
     # One state for each hash but 0 is kept, and numbered breadth first.
     numbers, chosen = np.zeros(mask + 1, np.int32), np.zeros(size, np.int32)
     new_offsets, new_finals = np.zeros(size + 1, np.int32), np.empty(size, np.bool_)
     new_letters, new_targets = np.empty(len(letters), np.int32), np.empty(len(letters), np.int32)
-    done, known, moves, numbers[places[0]] = 0, int(found == classes or found == size), 0, 1
+    done, known, moves, numbers[places[0]] = 0, int(settled), 0, 1
     while done < known:
         for move in range(offsets[chosen[done]], offsets[chosen[done] + 1]):
             if hashes[targets[move]]:

@@ -77,13 +77,14 @@ def minimised(table: Arrays, compiled: bool = False) -> Automaton:
     for the words of up to n letters. A collision is as good as impossible, and would only make the
     kernel refuse the step.
     """
-    radix, width, *rows = table
-    hashes, codes = np.zeros(len(table.finals), _CODE), scrambled(radix**width)
+    radix, width, offsets, letters, targets, finals = table
+    hashes, codes = np.zeros(len(finals), _CODE), scrambled(radix**width)
     if not compiled:
         return _plainly(table, codes, hashes)
-    limit = max(_WORK_AT_ONCE, _ROUNDS_AT_ONCE * len(table.letters))
+    limit = max(_WORK_AT_ONCE, _ROUNDS_AT_ONCE * len(letters))
     for _ in range(0, _MINIMISING_WORK, limit):
-        found = Arrays(radix, width, *loops.minimise(*rows, codes, hashes, limit))
+        rows = loops.minimise(offsets, letters, targets, finals, codes, hashes, limit)
+        found = Arrays(radix, width, *rows)
         if len(found.finals):
             return found.automaton()
     raise _too_deep()
@@ -108,13 +109,14 @@ def _plainly(table: Arrays, codes: Codes, hashes: Codes) -> Automaton:
         if work > _MINIMISING_WORK:
             raise _too_deep()
     begins, read, ends = offsets.tolist(), letters.tolist(), hashes.take(targets).tolist()
+    accepts: list[bool] = finals.tolist()
     member = dict(zip(hashes.tolist(), range(len(finals)), strict=True))
 
     def moves(code: int) -> list[tuple[int, int]]:
         state = member[code]
         return [(read[m], ends[m]) for m in range(begins[state], begins[state + 1]) if ends[m]]
 
-    return explore(radix, width, int(hashes[0]), moves, lambda code: finals.data[member[code]])
+    return explore(radix, width, int(hashes[0]), moves, lambda code: accepts[member[code]])
 
 
 def _too_deep() -> TooLarge:

@@ -11,12 +11,13 @@ from fibnim.engines.automata.operations import FastOperations
 from fibnim.engines.automata.roots import numerations_for_root
 from fibnim.engines.automata.solving import Solutions, Solver
 from fibnim.engines.automata.witnesses import least
+from fibnim.errors import Undecided
 from fibnim.games.caps import Rule
 from fibnim.kernel.automata import recursion
 from fibnim.kernel.automata.automaton import Automaton
 from fibnim.kernel.automata.certificate import Decision, Guess, Setting, Steps
 from fibnim.kernel.automata.costs import Order, has_adder, orders
-from fibnim.kernel.automata.forms import SUBSTITUTED, UNROLLED, Irregular, OtherNumerals
+from fibnim.kernel.automata.forms import HELD_ENDS, SUBSTITUTED, UNROLLED, Irregular, OtherNumerals
 from fibnim.kernel.automata.formula import (
     INDEX_AGAINST_HEAP,
     Formula,
@@ -117,7 +118,10 @@ class Prover:
         solve: Callable[[Lowering, Lowered], Result],
         guess: Mapping[Unknown, Automaton] | None = None,
     ) -> Result:
-        """Definitions are first built over their own parameters, and then over their arguments."""
+        """Definitions are first built over their own parameters, and then over their arguments.
+
+        In between, loops are built over their own ends, so that two sums need not be read at once.
+        """
         tried: list[Lowering] = []
 
         def lowered(strides: dict[str, int]) -> tuple[Lowering, Lowered]:
@@ -133,8 +137,13 @@ class Prover:
 
         try:
             return _searched(lowered, solve, {})
-        except (Irregular, TooLarge):
-            if not any(each.arithmetic.named_arguments for each in tried):
+        except (Irregular, TooLarge) as error:
+            named = max((each.arithmetic.named_arguments for each in tried), default=0)
+            if isinstance(error, TooLarge) and error.may_fit:
+                with suppress(Undecided):
+                    if lowered({HELD_ENDS: UNROLLED})[0].arithmetic.named_arguments > named:
+                        return _searched(lowered, solve, {HELD_ENDS: UNROLLED})
+            if not named:
                 raise
         return _searched(lowered, solve, {SUBSTITUTED: UNROLLED})
 

@@ -40,7 +40,7 @@ _FIRST_ENDINGS, _MOST_ENDINGS, _LOST_WORDS = 300, 1_500, 10
 _STATES_A_SIGNATURE = 100
 # In steps of the compiled loops, with which it takes turns.
 _WORK_A_STATE, _WORK_A_SIGNATURE, _WORK_A_MEMBER = 5_000, 4_000, 800
-_WORK_A_COMPARISON, _WORK_A_MOVE = 60, 20
+_WORK_A_COMPARISON, _WORK_A_MOVE, _WORK_AN_ENDING, _SHARE_AFTER_FAILING = 60, 20, 8, 5
 # A round that has gone wrong goes on for a while, to find more endings.
 _NEW_ENDINGS, _OVERRUN, _LEAST_ROUND = 100, 3, 50
 _COST_OF_A_FIGURE, _DEEPEST_RANKED = 20, 60
@@ -64,6 +64,9 @@ class PrunedSubsets:
         self._sets: list[frozenset[int]] = []
         self._moves: dict[int, dict[int, int]] = {0: {}}
         self._work, self._search = 0, self._searched()
+        # After one order of work has failed here, the next seldom does better.
+        whole = _WORK_A_STATE * budget.states
+        self._most_work = max(whole - budget.pruned_in_vain, whole // _SHARE_AFTER_FAILING)
         self.stopped = False
         self._found: tuple[Automaton, Automaton] | None = None
 
@@ -74,8 +77,9 @@ class PrunedSubsets:
                 next(self._search, None)
             except (TooLarge, TooManyStates):
                 self.stopped = True
-            self.stopped |= self._work > _WORK_A_STATE * self._budget.states
+            self.stopped |= self._work > self._most_work
             self.stopped |= len(self._tests) > min(_MOST_ENDINGS, self._endings.room)
+            self._budget.pruned_in_vain += self._work if self.stopped else 0
         return self._found
 
     def _searched(self) -> Iterator[None]:
@@ -118,10 +122,11 @@ class PrunedSubsets:
         """Fill in the moves between signatures, or else the endings that would tell more apart."""
         table, read = self._table, self._read.data
         tests = np.frombuffer(b"".join(self._tests), np.uint8).reshape(len(self._tests), -1)
+        self._work += tests.size // 2
 
         @cache
         def signature(state: int) -> _Signature:
-            self._work += _WORK_A_SIGNATURE
+            self._work += _WORK_A_SIGNATURE + _WORK_AN_ENDING * len(tests)
             column = tests[:, state >> 3] & 128 >> (state & 7)
             return int.from_bytes(np.packbits(column, bitorder="little").tobytes(), "little")
 

@@ -15,6 +15,8 @@ AUTOMATON_CASES = 400
 PLAIN, UNROLLED = 0, -1
 # With this for a variable, arguments are put into definitions as they are, and not on tracks.
 SUBSTITUTED = "(arguments)"
+# With this, an end of a range that is a sum or a multiple is put on a track, outside its loop.
+HELD_ENDS = "(ends)"
 
 Rational: TypeAlias = int | Fraction
 # A measure of `Linear` and its track; or "level" and a `calls.Levels`.

@@ -15,6 +15,7 @@ from fibnim.kernel.automata.automaton import Automaton
 from fibnim.kernel.automata.calls import Calls, congruent_to, goes_by_levels, is_guessed
 from fibnim.kernel.automata.extremes import without_an_extreme
 from fibnim.kernel.automata.forms import (
+    HELD_ENDS,
     SUBSTITUTED,
     Bindings,
     Case,
@@ -195,11 +196,17 @@ class Lowering:
                 return then(self._arguments(function, args, scope), partial(self._called, function))
             case Over() | Extreme() | Endless():
                 ends = self._all_of(ends_of(tree), scope)
+                if HELD_ENDS in self.arithmetic.strides:
+                    ends = then(ends, lambda at: together(map(self._held_if_a_sum, at)))
                 return then(ends, lambda at: self._loops.cases(tree, scope, *at))
         raise self.arithmetic.irregular("is a recursive call outside its definition")
 
     def _all_of(self, trees: Iterable[Tree], scope: Bindings) -> Cases[list[Any]]:
         return together([self._cases(tree, scope) for tree in trees])
+
+    def _held_if_a_sum(self, end: Form) -> Cases[Form]:
+        is_a_sum = sum(abs(times) for times in end.terms.values()) > 1
+        return self.arithmetic.held(end) if is_a_sum else [Case(end)]
 
     def _is_built_once(self, function: Function) -> bool:
         """Its loops are over its own parameters, and so are the same automata at every call."""
