@@ -205,7 +205,7 @@ class Lowering:
         return together([self._cases(tree, scope) for tree in trees])
 
     def _held_if_a_sum(self, end: Form) -> Cases[Form]:
-        is_a_sum = sum(abs(times) for times in end.terms.values()) > 1
+        is_a_sum = [*end.terms.values()] not in ([], [1], [-1])
         return self.arithmetic.held(end) if is_a_sum else [Case(end)]
 
     def _is_built_once(self, function: Function) -> bool:
