@@ -56,6 +56,14 @@ SUMS = [
     "n < 1000 or any(lower(a) and lower(n - a) for a in range(1, n))",
     "n < 10000 or any(terms(a) % 3 == 0 and terms(n - a) % 3 == 0 for a in range(1, n))",
 ]
+# Likewise with two free variables. Both subset constructions outgrow the budget on these.
+PRUNED = [
+    "any(f(i) != f(i + p) for i in count(n))",
+    "m < 9 or any(terms(n + t) % 2 == 1 for t in range(m))",
+    "any(smallest(n + t) >= m for t in range(4*m))",
+]
+# Between them, these use every compiled loop.
+WARM_UP = ["recurrent", "least-period", "smallest(20*n) <= 20*n"]
 # Each game's winners are guessed and proved from its moves, in this numeration.
 GAMES = {
     "wythoff_2_wins(x, y) or x >= y or y == shift(x)": "1,3:2,1",
@@ -92,7 +100,7 @@ def _prover(claim: str) -> Any:
     from fibnim.kernel.automata.rule_numerals import rule_numeration
     from fibnim.numerals.numeration import read_numeration
 
-    rule = Factor(Fraction(3 if claim in SUMS else 2))
+    rule = Factor(Fraction(3 if claim in SUMS + PRUNED else 2))
     prover = Learner(
         rule, read_numeration(GAMES[claim]) if claim in GAMES else rule_numeration(rule)
     )
@@ -106,10 +114,12 @@ def _decided(claims: list[str]) -> Timed:
     from fibnim.engines.automata.operations import small_steps
     from fibnim.engines.learning.examining import examine
     from fibnim.kernel.automata.certificate import AutomataCertificate
+    from fibnim.kernel.automata.operations import small_checked_steps
     from fibnim.kernel.check import check
     from fibnim.kernel.theorem import Goal
 
     small_steps.cache_clear()
+    small_checked_steps.cache_clear()
     timed = Timed()
     for claim in claims:
         statement, began = _statement(claim), time.process_time()
@@ -140,8 +150,8 @@ def _largest_projection(claim: str) -> tuple[Any, tuple[int, ...], float, int]:
     letters = np.asarray(picked(table.radix, table.width, kept))[table.letters]
     start, budget = np.zeros(1, np.int32), prover.operations.budget
     (subsets := SubsetConstruction(table, letters, len(kept), start, budget)).run()
-    minimised(result := subsets.automaton(), compiled=True)
-    return table, kept, time.process_time() - began, result.states
+    minimised(result := subsets.arrays(), compiled=True)
+    return table, kept, time.process_time() - began, len(result.finals)
 
 
 def _everything(job: tuple[list[list[str]], list[str]]) -> tuple[list[Timed], list[Any]]:
@@ -159,11 +169,12 @@ def figures(quick: bool) -> Iterator[Figure]:
             "a large projection": {PROJECTED[0]: ""},
             "a coefficient of 150": {COEFFICIENT: ""},
             "two sums at factor 3": dict.fromkeys(SUMS, ""),
+            "three sums with two free variables": dict.fromkeys(PRUNED, ""),
             **{f"the game {claim.partition('_wins')[0]}": {claim: ""} for claim in GAMES},
         }
     projected = PROJECTED[: 1 if quick else None] if shutil.which("mona") else []
     job = [list(group) for group in groups.values()], projected
-    ours = measure(_everything, job, warm_up=([["recurrent", "least-period"]], []))
+    ours = measure(_everything, job, warm_up=([WARM_UP], []))
     start_up = f"{ours.start_up:.1f} s CPU, with an empty cache of compiled loops"
     for (title, group), timed in zip(groups.items(), ours.answer[0], strict=True):
         finding, checking = sum(timed.finding), sum(timed.checking)

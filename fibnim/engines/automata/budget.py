@@ -4,6 +4,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from typing import Any
 
 from fibnim.errors import Undecided
 from fibnim.jit import Jitted
@@ -12,6 +13,7 @@ from fibnim.kernel.automata.automaton import Automaton
 AUTOMATON_STATES = 1_000_000
 
 _KEPT_A_STATE = 30
+_FEWEST_LISTED, _MOST_LISTED, _LISTED_IN_ALL = 250, 50_000, 2_000_000
 # Plain Python does about this much in the time that numba takes to start.
 _PLAIN_WORK = 2_000_000
 
@@ -36,6 +38,8 @@ class StateBudget:
     states: int = AUTOMATON_STATES
     work: int = 0
     kept: int = 0
+    listed: int = 0
+    pruned_in_vain: int = 0
 
     def keep(self, result: Automaton) -> None:
         """The results stay in memory together, and go to the kernel together."""
@@ -46,6 +50,13 @@ class StateBudget:
             )
         self.kept += size
 
+    def may_list(self, moves: int, numbers: int) -> bool:
+        """The kernel is told the states of a middling step, whose frontiers are too narrow."""
+        if moves < _FEWEST_LISTED or numbers > min(_MOST_LISTED, _LISTED_IN_ALL - self.listed):
+            return False
+        self.listed += numbers
+        return True
+
     @contextmanager
     def cut_to(self, states: int) -> Iterator[None]:
         whole, self.states = self.states, min(self.states, states)
@@ -54,6 +65,7 @@ class StateBudget:
         finally:
             self.states = whole
 
-    def is_compiled(self, loop: Jitted[..., int]) -> bool:
-        started = loop.compiled is not None or "numba" in sys.modules
-        return loop.compiled is not None or self.work > _PLAIN_WORK // (20 if started else 1)
+    def is_compiled(self, loop: Jitted[..., Any]) -> bool:
+        if loop.compiled is not None:
+            return True
+        return self.work > _PLAIN_WORK // (20 if "numba" in sys.modules else 1)

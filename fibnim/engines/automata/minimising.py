@@ -2,41 +2,58 @@
 
 from array import array
 from functools import lru_cache
-from typing import Any, TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from fibnim.engines.automata import loops
 from fibnim.engines.automata.budget import TooLarge
-from fibnim.jit import Int32s, run_loop
-from fibnim.kernel.automata.automaton import Automaton, empty
+from fibnim.jit import Int32s
+from fibnim.kernel.automata.automaton import Automaton, explore
 
 Flags: TypeAlias = NDArray[np.bool_]
 Codes: TypeAlias = NDArray[np.uint64]
 
 # Rounds of refinement times moves, for one automaton.
 _MINIMISING_WORK, _WORK_AT_ONCE = 3_000_000_000, 50_000_000
-_ACCEPTS, _SHIFT = np.uint64(0xD6E8FEB86659FD93), np.uint64(31)
+_ROUNDS_AT_ONCE = 10
+_CODE, _SHIFT = np.dtype(np.uint64), np.uint64(loops.SHIFT)
+INT32, INT64, _FLAG = np.dtype(np.int32), np.dtype(np.int64), np.dtype(np.bool_)
 
 
-def arrays_of(automaton: Automaton) -> tuple[Int32s, Int32s, Int32s]:
-    """Its offsets, letters and targets, not copied."""
-    return viewed(automaton.offsets), viewed(automaton.letters), viewed(automaton.targets)
+class Arrays(NamedTuple):
+    """The parts of an `Automaton`, as the loops read and write them."""
+
+    radix: int
+    width: int
+    offsets: Int32s
+    letters: Int32s
+    targets: Int32s
+    finals: Flags
+
+    def automaton(self) -> Automaton:
+        radix, width, offsets, letters, targets, finals = self
+        return Automaton(
+            radix,
+            width,
+            array("i", offsets.tobytes()),
+            array("i", letters.tobytes()),
+            array("i", targets.tobytes()),
+            finals.tobytes(),
+        )
 
 
-def viewed(numbers: "array[int]") -> Int32s:
-    return np.frombuffer(numbers, np.int32)
-
-
-def finals_of(automaton: Automaton) -> Flags:
-    return np.frombuffer(automaton.finals, np.bool_)
-
-
-def from_arrays(radix: int, width: int, *arrays: NDArray[Any]) -> Automaton:
-    """From offsets, letters and targets of 32 bits, and a flag for each state."""
-    offsets, letters, targets = (array("i", each.tobytes()) for each in arrays[:3])
-    return Automaton(radix, width, offsets, letters, targets, arrays[3].tobytes())
+def arrays_of(automaton: Automaton) -> Arrays:
+    """Nothing is copied."""
+    return Arrays(
+        automaton.radix,
+        automaton.width,
+        np.frombuffer(automaton.offsets, INT32),
+        np.frombuffer(automaton.letters, INT32),
+        np.frombuffer(automaton.targets, INT32),
+        np.frombuffer(automaton.finals, _FLAG),
+    )
 
 
 def scrambled(count: int) -> Codes:
@@ -53,56 +70,54 @@ def _scrambled(bits: int) -> Codes:
     return odd
 
 
-def minimised(automaton: Automaton, compiled: bool = False) -> Automaton:
-    """The same as the kernel's `minimal`, and faster."""
-    radix, width = automaton.radix, automaton.width
-    if automaton.is_empty:
-        return empty(radix, width)
-    offsets, letters, targets = old = arrays_of(automaton)
-    weights, finals = scrambled(radix**width).take(letters), finals_of(automaton)
-    hashes, live = _refined(offsets, targets, weights, finals * _ACCEPTS, compiled)
-    if not hashes[0]:
-        return empty(radix, width)
-    chosen, slots = np.zeros(live, np.int32), np.full(2 << live.bit_length(), -1, np.int32)
-    new = np.zeros(live + 1, np.int32), np.empty_like(letters), np.empty_like(targets)
-    states = run_loop(loops.quotient, compiled, *old, hashes.view(np.int64), slots, chosen, *new)
-    moves = new[0][states]
-    kept = new[0][: states + 1], new[1][:moves], new[2][:moves], finals.take(chosen[:states])
-    return from_arrays(radix, width, *kept)
+def minimised(table: Arrays, compiled: bool = False) -> Automaton:
+    """The same as the kernel's `minimal`, and faster.
 
-
-def _refined(
-    offsets: Int32s, targets: Int32s, weights: Codes, base: Codes, compiled: bool
-) -> tuple[Codes, int]:
-    """A hash of each state's language, which is 0 for the empty one; and how many are not 0.
-
-    After n rounds it stands for the words of up to n letters. A collision is as good as
-    impossible, and would only make the kernel refuse the step.
+    Each state has a hash of its language, which is 0 for the empty one. After n rounds it stands
+    for the words of up to n letters. A collision is as good as impossible, and would only make the
+    kernel refuse the step.
     """
-    hashes, classes, work, rounds = base.copy(), 0, 0, 3
-    spare, slots = np.empty_like(base), np.empty(2 << len(base).bit_length(), np.uint64)
-    while True:
-        tables = offsets, targets, weights, base, hashes
-        if compiled:
-            found = loops.refine(*tables, spare, slots, rounds, _SHIFT)
-        else:
-            found = _refine_in_numpy(*tables, rounds)
-        if found == classes:
-            return hashes, found
-        classes, work = found, work + rounds * len(weights)
-        rounds = max(3, min(rounds + rounds // 3, _WORK_AT_ONCE // (len(weights) + 1)))
+    radix, width, offsets, letters, targets, finals = table
+    hashes, codes = np.zeros(len(finals), _CODE), scrambled(radix**width)
+    if not compiled:
+        return _plainly(table, codes, hashes)
+    limit = max(_WORK_AT_ONCE, _ROUNDS_AT_ONCE * len(letters))
+    for _ in range(0, _MINIMISING_WORK, limit):
+        rows = loops.minimise(offsets, letters, targets, finals, codes, hashes, limit)
+        found = Arrays(radix, width, *rows)
+        if len(found.finals):
+            return found.automaton()
+    raise _too_deep()
+
+
+def _plainly(table: Arrays, codes: Codes, hashes: Codes) -> Automaton:
+    radix, width, offsets, letters, targets, finals = table
+    weights, base = codes.take(letters), finals * np.uint64(loops.ACCEPTS)
+    totals, found, classes, rounds, work = np.zeros(len(letters) + 1, _CODE), 0, -1, 3, 0
+    while found not in (classes, len(finals)):
+        for _ in range(rounds):
+            np.add.accumulate(hashes.take(targets) * weights, out=totals[1:])
+            sums = totals.take(offsets)
+            hashes = sums[1:] - sums[:-1] + base
+            hashes ^= hashes >> _SHIFT
+        ordered = np.sort(hashes)
+        classes, found = (
+            found,
+            int(np.count_nonzero(ordered[1:] != ordered[:-1])) + bool(ordered[0]),
+        )
+        rounds, work = rounds + rounds // 3, work + rounds * len(letters)
         if work > _MINIMISING_WORK:
-            raise TooLarge("is too deep to minimise", may_fit=False)
+            raise _too_deep()
+    begins, read, ends = offsets.tolist(), letters.tolist(), hashes.take(targets).tolist()
+    accepts: list[bool] = finals.tolist()
+    member = dict(zip(hashes.tolist(), range(len(finals)), strict=True))
+
+    def moves(code: int) -> list[tuple[int, int]]:
+        state = member[code]
+        return [(read[m], ends[m]) for m in range(begins[state], begins[state + 1]) if ends[m]]
+
+    return explore(radix, width, int(hashes[0]), moves, lambda code: accepts[member[code]])
 
 
-def _refine_in_numpy(
-    offsets: Int32s, targets: Int32s, weights: Codes, base: Codes, hashes: Codes, rounds: int
-) -> int:
-    totals = np.zeros(len(weights) + 1, np.uint64)
-    for _ in range(rounds):
-        np.add.accumulate(hashes.take(targets) * weights, out=totals[1:])
-        sums = totals.take(offsets)
-        hashes[:] = sums[1:] - sums[:-1] + base
-        hashes ^= hashes >> _SHIFT
-    ordered = np.sort(hashes)
-    return int(np.count_nonzero(ordered[1:] != ordered[:-1])) + bool(ordered[0])
+def _too_deep() -> TooLarge:
+    return TooLarge("is too deep to minimise", may_fit=False)

@@ -1,6 +1,7 @@
 """The fast operations on automata. Each is done once, however the tracks are named."""
 
 from collections.abc import Hashable, Iterator
+from dataclasses import replace
 from functools import lru_cache
 from itertools import count
 from typing import Any
@@ -10,11 +11,20 @@ import numpy as np
 from fibnim.engines.automata import loops
 from fibnim.engines.automata.budget import AUTOMATON_STATES, StateBudget, TooLarge
 from fibnim.engines.automata.exploring import Exploration
-from fibnim.engines.automata.minimising import arrays_of, finals_of, minimised
+from fibnim.engines.automata.minimising import Arrays, arrays_of, minimised
+from fibnim.engines.automata.pairing import gather, paired
 from fibnim.engines.automata.projecting import projected
-from fibnim.jit import Int32s
+from fibnim.jit import Int64s
 from fibnim.kernel.automata.automaton import Automaton, Places, explore
-from fibnim.kernel.automata.certificate import Meet, Operation, Project, Satisfying, Step, Within
+from fibnim.kernel.automata.certificate import (
+    SETTLED,
+    Meet,
+    Operation,
+    Project,
+    Satisfying,
+    Step,
+    Within,
+)
 from fibnim.kernel.automata.formula import Linear
 from fibnim.kernel.automata.machines import machine_of
 from fibnim.kernel.automata.numerals import NumeralSystem
@@ -22,21 +32,40 @@ from fibnim.kernel.automata.numerals import NumeralSystem
 # Counts are followed in plain Python, and one that has not settled by then seldom will.
 _COUNTING_STATES = 6_000
 _SMALL_MOVES, _SMALL_STEPS = 5_000, 1_000
-_NOTHING = np.empty(0, np.int32)
-
-
-@lru_cache(maxsize=512)
-def _gather(radix: int, width: int, places: Places) -> Int32s:
-    """For each letter, its figures at these places."""
-    letters = np.arange(radix**width, dtype=np.int32)
-    moved = (letters // radix**place % radix * radix**at for at, place in enumerate(places))
-    return sum(moved, letters * 0)
 
 
 @lru_cache(maxsize=8)
-def small_steps(system: NumeralSystem) -> dict[Hashable, Step]:
+def small_steps(system: NumeralSystem) -> dict[Hashable, Any]:
     """Claims share these, such as the adder. They fit the budget, so no verdict depends on it."""
     return {}
+
+
+def _sum_tables(system: NumeralSystem, atom: Linear) -> tuple[int, tuple[object, ...]]:
+    """How many sums a state has; and what `loops.sums` needs to know of the atom."""
+    radix, growth = system.radix, system.growth
+    size = growth.period * growth.length
+    units = {track: [0] * size for track in atom.tracks}
+    # What the columns to come can add or take away: a multiple of the ceiling, and a little.
+    reach, little = {1: [0] * size, -1: [0] * size}, {1: 0, -1: 0}
+    for measure, track, times in atom.terms:
+        weights, sign = system.weights(measure), 1 if times > 0 else -1
+        for m in range(size):
+            term, phase = divmod(m, growth.period)
+            units[track][m] += weights.places[phase][term] * times
+            reach[sign][m] += weights.ceiling[phase][term] * abs(times)
+        little[sign] += abs(times) * (weights.excess - 1)
+    large = [each + max(0, atom.constant + little[-1] + 1) for each in reach[-1]]
+    small = [-each - max(0, (atom.op == "==") - atom.constant + little[1]) for each in reach[1]]
+    largest = SETTLED // (4 * radix * sum(map(abs, growth.coefficients)))
+    if max(*large, -min(small), atom.modulus) > largest // 32:
+        raise TooLarge("has coefficients that are too large", may_fit=False)
+    figures = np.array([gather(radix, len(units), (place,)) for place in range(len(units))])
+    columns = (figures.T @ np.array([*units.values()], np.int64)).ravel()
+    lags = {back * growth.period: n for back, n in enumerate(growth.coefficients, 1) if n}
+    rows = (np.array(each, np.int64) for each in (large, small, [*lags], [*lags.values()]))
+    if_small = -SETTLED if atom.op == "<=" else SETTLED
+    numbers = growth.period, int(growth.must_rise), atom.modulus, if_small, largest
+    return size, (columns, *rows, *numbers)
 
 
 class FastOperations:
@@ -46,112 +75,87 @@ class FastOperations:
         self.system, self.radix = system, system.radix
         self.budget = StateBudget(max_states or AUTOMATON_STATES)
         self._steps: dict[Hashable, Step] = {}
-        self._too_large: dict[Hashable, tuple[Any, ...]] = {}
+        self._too_large: dict[Hashable, tuple[int, tuple[Any, ...]]] = {}
+        self._small = small_steps(system)
+        self.large: set[int] = set()
         self._distinct: dict[Automaton, Automaton] = {}
+
+    @property
+    def shared(self) -> dict[Hashable, Any]:
+        return self._small if self.budget.states >= _SMALL_MOVES else {}
+
+    def share(self, key: Hashable, found: object) -> None:
+        if len(shared := self.shared) < _SMALL_STEPS:
+            shared[key] = found
 
     def apply(self, operation: Operation, *operands: Automaton) -> Automaton:
         return self.step(operation, *operands).claimed
 
     def step(self, operation: Operation, *operands: Automaton) -> Step:
-        key, shared = (operation, operands), small_steps(self.system)
-        if (step := self._steps.get(key)) is None:
-            step = shared.get(key) if self.budget.states >= _SMALL_MOVES else None
+        if (step := self._steps.get(key := (operation, operands))) is None:
+            step = self.shared.get(key)
             step = self._steps[key] = step or self._new_step(operation, operands)
         return step
 
     def _new_step(self, operation: Operation, operands: tuple[Automaton, ...]) -> Step:
-        attempt = operation, operands, self.budget.states
-        if attempt in self._too_large:
-            raise TooLarge(*self._too_large[attempt])
+        outgrown, reasons = self._too_large.get(key := (operation, operands), (0, ()))
+        if self.budget.states <= outgrown:
+            raise TooLarge(*reasons)
         try:
             found, operation = self._built(operation, *operands)
         except TooLarge as error:
-            self._too_large[attempt] = error.args
+            self._too_large[key] = self.budget.states, error.args
             raise
         self.budget.work += 2 * len(found.letters)
-        result = minimised(found, self.budget.is_compiled(loops.refine))
-        if result not in self._distinct:
+        result = minimised(found, self.budget.is_compiled(loops.minimise))
+        if (known := self._distinct.get(result)) is None:
             self.budget.keep(result)
-        step = Step(operation, operands, self._distinct.setdefault(result, result))
-        shared, moves = small_steps(self.system), sum(len(a.letters) for a in (found, *operands))
-        if moves < _SMALL_MOVES and len(shared) < _SMALL_STEPS:
-            shared[operation, operands] = step
+            known = self._distinct[result] = result
+        step = Step(operation, operands, known)
+        if len(found.letters) + sum([len(each.letters) for each in operands]) < _SMALL_MOVES:
+            self.share(key, step)
+        else:
+            self.large.add(id(step))
         return step
 
     def _built(
         self, operation: Operation, table: Automaton, *other: Automaton
-    ) -> tuple[Automaton, Operation]:
+    ) -> tuple[Arrays, Operation]:
         """The result, not minimised, and the way that it was built."""
         match operation:
             case Meet(places):
-                return self._pairs(table, other[0], places, True), operation
+                found, reached = paired(table, other[0], places, True, self.budget)
             case Within(places, keep):
-                return self._pairs(table, other[0], places, keep), operation
+                found, reached = paired(table, other[0], places, keep, self.budget)
+            case Satisfying(atom, places, keep) if atom.is_about_values:
+                found, reached = self._sums(table, atom, places, keep)
             case Satisfying(atom, places, keep):
-                follow = self._sums if atom.is_about_values else self._counts
-                return follow(table, atom, places, keep), operation
+                return self._counts(table, atom, places, keep), operation
             case Project(places):
-                read = _gather(self.radix, table.width, places)
-                found, backwards = projected(table, read, len(places), self.budget)
-                return found, Project(places, backwards)
+                return projected(table, places, self.budget)
+        if self.budget.may_list(len(found.letters), len(reached)):
+            operation = replace(operation, reached=reached.tobytes())
+        return found, operation
 
-    def _pairs(
-        self, left: Automaton, right: Automaton, places: tuple[int | None, ...], keep: bool
-    ) -> Automaton:
-        radix = self.radix
-        new = tuple(track for track, place in enumerate(places) if place is None)
-        shared = tuple(track for track in range(right.width) if track not in new)
-        left_key = _gather(radix, left.width, tuple(p for p in places if p is not None))
-        found = Exploration(self.budget, radix, left.width + len(new), 0, _NOTHING)
-        found.run(
-            loops.pairs,
-            0,
-            *(*arrays_of(left), left_key, *arrays_of(right), _gather(radix, right.width, shared)),
-            *(_gather(radix, right.width, new), radix ** len(new)),
-            np.full(radix ** len(shared), -1, np.int32),
-            *(np.empty(radix**right.width, np.int32), int(not keep), found.spread),
-        )
-        pairs = found.hashes[: found.known]
-        passes = np.frombuffer(right.finals + b"\0", np.bool_)[pairs & 0x7FFFFFFF] == keep
-        return found.automaton(finals_of(left)[pairs >> 31] & passes)
-
-    def _sums(self, table: Automaton, atom: Linear, places: Places, keep: bool) -> Automaton:
-        radix, growth = self.radix, self.system.growth
-        size, letters = growth.period * growth.length, np.arange(radix ** len(places))
-        units = np.zeros((len(places), size), object)
-        # What the columns to come can add or take away: a multiple of the ceiling, and a little.
-        reach = {sign: np.zeros(size, object) for sign in (1, -1)}
-        little = {1: 0, -1: 0}
-        for measure, track, times in atom.terms:
-            weights, sign = self.system.weights(measure), 1 if times > 0 else -1
-            units[atom.tracks.index(track)] += np.array(weights.places, object).T.ravel() * times
-            reach[sign] += np.array(weights.ceiling, object).T.ravel() * abs(times)
-            little[sign] += abs(times) * (weights.excess - 1)
-        large = reach[-1] + max(0, atom.constant + little[-1] + 1)
-        small = -reach[1] - max(0, (atom.op == "==") - atom.constant + little[1])
-        largest = loops.SETTLED // (4 * radix * sum(map(abs, growth.coefficients)))
-        if max(*large, *-small, atom.modulus) > largest // 32:
-            raise TooLarge("has coefficients that are too large", may_fit=False)
-        figures = letters[:, None] // radix ** np.arange(len(places)) % radix
-        lags = [back for back, times in enumerate(growth.coefficients, 1) if times]
-        found = Exploration(self.budget, radix, table.width, 0, np.zeros(size + 1, np.int64))
-        small_verdict = -loops.SETTLED if atom.op == "<=" else loops.SETTLED
+    def _sums(
+        self, table: Automaton, atom: Linear, places: Places, keep: bool
+    ) -> tuple[Arrays, Int64s]:
+        radix, (_, _, *moves, finals) = self.radix, arrays_of(table)
+        size, operands = _sum_tables(self.system, atom)
+        found = Exploration(self.budget, radix, table.width, np.zeros(size + 1, np.int64))
         found.run(
             loops.sums,
             found.spread * (size + 1),
-            *(*arrays_of(table), _gather(radix, table.width, places)),
-            (figures @ units.astype(np.int64)).ravel(),
-            *(large.astype(np.int64), small.astype(np.int64), np.array(lags) * growth.period),
-            np.array([growth.coefficients[back - 1] for back in lags]),
-            *(growth.period, int(growth.must_rise), atom.modulus, small_verdict),
-            *(loops.SETTLED if keep else -loops.SETTLED, largest, found.spread),
+            *(*moves, gather(radix, table.width, places), *operands),
+            *(SETTLED if keep else -SETTLED, found.spread),
         )
-        states, totals = found.pool[: found.known * (size + 1)].reshape(-1, size + 1).T[:2]
+        reached = found.pool[: found.known * (size + 1)]
+        states, totals = reached.reshape(-1, size + 1).T[:2]
         holds = totals <= atom.constant if atom.op == "<=" else totals == atom.constant
-        return found.automaton(finals_of(table)[states] & (holds == keep))
+        return found.arrays(finals.take(states) & (holds == keep)), reached
 
-    def _counts(self, table: Automaton, atom: Linear, places: Places, keep: bool) -> Automaton:
-        machine, read = machine_of(atom, self.system), _gather(self.radix, table.width, places).data
+    def _counts(self, table: Automaton, atom: Linear, places: Places, keep: bool) -> Arrays:
+        machine, read = machine_of(atom, self.system), gather(self.radix, table.width, places).data
         size = table.states + abs(atom.constant) + atom.modulus
         most, done = min(self.budget.states, _COUNTING_STATES + 40 * size), count()
 
@@ -169,4 +173,4 @@ class FastOperations:
         found = explore(self.radix, table.width, (0, machine.start), moves, accepts)
         if found.states > most:
             raise TooLarge(f"compares counts, and grew past {most:,} states", "", False, found)
-        return found
+        return arrays_of(found)
