@@ -73,10 +73,12 @@ def make_plan(
     reach: Reach,
     require_affordable: Callable[[Plan], None],
     *,
+    likely: int,
     listing: bool = False,
 ) -> Plan:
     """The plan with the largest bound up to `wanted`. Raises `LimitExceeded` if there is none.
 
+    If that is the `likely` bound, two tries take the place of a bisection.
     With `listing`, the digits must reach the bound even if the statement never reads them.
     """
     trees, numerals = list(specialised(statement, rule)), numerals_of(rule)
@@ -103,10 +105,9 @@ def make_plan(
         return at(wanted)
     except LimitExceeded as error:
         too_far, cause = wanted, str(error)
-    # Most often it is the winners' table that ends, and then two tries find where.
-    if 1 < reach.heap < wanted - 1 and (past := refusal_at(reach.heap + 1)):
+    if 1 < likely < wanted - 1 and (past := refusal_at(likely + 1)):
         with suppress(LimitExceeded):
-            return at(reach.heap, past)
+            return at(likely, past)
     # Far past any sweep, three significant figures are enough.
     while too_far - good.bound > max(1, good.bound // 1000 if good.bound > 10**9 else 0):
         wide = too_far > 4 * good.bound

@@ -127,8 +127,14 @@ def _estimated(statement: Statement, rule: Rule, max_heap: int, reach: Reach) ->
         if plan.bound > 1 and open_ended and steps > 1 and plan.cases * steps > work:
             raise LimitExceeded(f"its loops and long numbers have a budget of {brief(work)} steps")
 
-    plan = make_plan(statement, rule, max_heap, reach, require_affordable)
+    likely = _side(min(max_heap, limits.SWEEP_CASES), statement)
+    plan = make_plan(statement, rule, max_heap, reach, require_affordable, likely=likely)
     return Sweep(statement, rule, plan, reach)
+
+
+def _side(cases: int, statement: Statement) -> int:
+    """About the bound at which its variables have that many cases between them."""
+    return int(cases ** (1 / max(len(statement.variables), 1)))
 
 
 def _unestimated(statement: Statement, rule: Rule, reach: Reach) -> Sweep:
@@ -212,8 +218,9 @@ def plan_reference_sweep(statement: Statement, rule: Rule, max_heap: int) -> Swe
     if not _winners(statement) - {"grundy"} or not can_estimate(*specialised(statement, rule)):
         return None
     reach = Reach(REFERENCE_HEAP, _SWEPT_DIGITS)
+    wanted, likely = min(max_heap, REFERENCE_HEAP), _side(_REFERENCE_STEPS, statement)
     try:
-        plan = make_plan(statement, rule, min(max_heap, REFERENCE_HEAP), reach, require_affordable)
+        plan = make_plan(statement, rule, wanted, reach, require_affordable, likely=likely)
     except LimitExceeded:
         return None
     return Sweep(statement, rule, plan, reach, by_reference=True)

@@ -126,9 +126,12 @@ class Sampler:
                 raise LimitExceeded("its cases take too many steps to sample")
 
         statement, rule, numerals = self._statement, self.rule, numerals_of(self.rule)
+        reach = self._reach
         if can_estimate(*specialised(statement, rule)):
             with suppress(LimitExceeded):
-                return make_plan(statement, rule, CEILING, self._reach, require_quick, listing=True)
+                return make_plan(
+                    statement, rule, CEILING, reach, require_quick, likely=reach.heap, listing=True
+                )
         plan = Plan(1, ranges_to(statement, numerals, 1, _DIGITS), WorkEstimate())
         with suppress(LimitExceeded):
             for bound in (10**places for places in (1, 2, 3, 4, 6, 8, 12, 16, 24, 32)):
