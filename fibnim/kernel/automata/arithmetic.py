@@ -182,9 +182,8 @@ class Arithmetic:
         return self._atom(rest, "%", int(-form.constant % modulus), modulus)
 
     def _atom(self, form: Form, op: str, constant: int, modulus: int = 0) -> Formula:
-        if (op, constant, sorted(form.terms.values())) == ("==", 0, [-1, 1]) and form.kinds == {
-            "value"
-        }:
+        opposite = (op, constant) == ("==", 0) and sorted(form.terms.values()) == [-1, 1]
+        if opposite and form.kinds == {"value"}:
             return self.related("equal", *(track for _, track in form.terms))
         terms = tuple((kind, track, int(n)) for (kind, track), n in form.terms.items())
         atom = Linear(terms, op, constant, modulus)
