@@ -92,6 +92,12 @@ class Automaton:
             and set(offsets).issuperset(compress(count(1), map(ge, letters, letters[1:])))
         )
 
+    def copy(self) -> "Automaton":
+        """Of 32-bit numbers, and sharing nothing that can change."""
+        arrays = self.offsets, self.letters, self.targets
+        offsets, letters, targets = (array("i", each) for each in arrays)
+        return Automaton(self.radix, self.width, offsets, letters, targets, bytes(self.finals))
+
     @cached_property
     def _hash(self) -> int:
         return crc32(self.targets, crc32(self.letters, crc32(self.finals, self.width)))

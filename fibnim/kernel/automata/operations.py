@@ -1,6 +1,7 @@
 """The checker's operations. It builds each step's result, and compares the claimed one."""
 
 import sys
+from dataclasses import replace
 from functools import lru_cache, partial
 
 from fibnim.kernel.automata import products
@@ -74,9 +75,19 @@ class CheckedOperations:
         self._earlier = set() if earlier is None else earlier
         self.results: dict[tuple[Operation, tuple[Automaton, ...]], Automaton] = {}
         self._sound: set[Automaton] = set()
+        self._copies: dict[int, tuple[Automaton, Automaton]] = {}
+
+    def own(self, given: Automaton) -> Automaton:
+        """A certificate's arrays may be of any type, and may be changed after they are checked."""
+        if id(given) not in self._copies:
+            self._copies[id(given)] = given, given.copy()
+        return self._copies[id(given)][1]
 
     def admit(self, steps: Steps) -> None:
-        for step in steps:
+        for operation, operands, claimed in steps:
+            if isinstance(operation, Project) and operation.enough is not None:
+                operation = replace(operation, enough=self.own(operation.enough))
+            step = Step(operation, tuple(map(self.own, operands)), self.own(claimed))
             if self.results.get(step[:2]) != step.claimed and step not in self._earlier:
                 if not all(self._fits(each) and self._is_right(each) for each in _parts(step)):
                     name = type(step.operation).__name__.lower()

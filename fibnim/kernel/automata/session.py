@@ -67,7 +67,7 @@ class Session:
         return found.pop()
 
     def _admit(self, guess: Guess) -> None:
-        step, automaton = f"the guess for {guess.unknown}", guess.automaton
+        step, automaton = f"the guess for {guess.unknown}", self.operations.own(guess.automaton)
         sound = automaton.is_well_formed(self.system.radix, automaton.width)
         if guess.unknown in self.known or not sound:
             raise NotProved(step, "it is given twice, or is no automaton")
