@@ -62,6 +62,9 @@ PRUNED = [
     "m < 9 or any(terms(n + t) % 2 == 1 for t in range(m))",
     "any(smallest(n + t) >= m for t in range(4*m))",
 ]
+# A passing disturbance can double a time of milliseconds. So each side's is the least of so many
+# fresh processes, for the claims that Walnut is given.
+SHORT_RUNS = 3
 # Between them, these use every compiled loop.
 WARM_UP = ["recurrent", "least-period", "smallest(20*n) <= 20*n"]
 # Each game's winners are guessed and proved from its moves, in this numeration.
@@ -117,9 +120,10 @@ def _decided(claims: list[str]) -> Timed:
     from fibnim.kernel.automata.operations import small_checked_steps
     from fibnim.kernel.check import check
     from fibnim.kernel.theorem import Goal
+    from fibnim.language.definedness import defined
 
-    small_steps.cache_clear()
-    small_checked_steps.cache_clear()
+    for remembered in (small_steps, small_checked_steps, defined):
+        remembered.cache_clear()
     timed = Timed()
     for claim in claims:
         statement, began = _statement(claim), time.process_time()
@@ -176,8 +180,12 @@ def figures(quick: bool) -> Iterator[Figure]:
     job = [list(group) for group in groups.values()], projected
     ours = measure(_everything, job, warm_up=([WARM_UP], []))
     start_up = f"{ours.start_up:.1f} s CPU, with an empty cache of compiled loops"
-    for (title, group), timed in zip(groups.items(), ours.answer[0], strict=True):
-        finding, checking = sum(timed.finding), sum(timed.checking)
+    runs, brief = 1 if quick else SHORT_RUNS, ([list(SMALL), list(LARGE)], [])
+    again = [measure(_everything, brief, warm_up=([WARM_UP], [])) for _ in range(runs - 1)]
+    for place, (title, group) in enumerate(groups.items()):
+        each = [timed for run in (ours, *again) for timed in run.answer[0][place : place + 1]]
+        timed = min(each, key=lambda timed: sum(timed.finding))
+        finding, checking = sum(timed.finding), min(sum(timed.checking) for timed in each)
         sides = {"finding": f"{finding:.3f} s CPU", "checking": f"{checking:.3f} s CPU"}
         if group is not SMALL:
             require_same(title, [True] * len(group), timed.verdicts)
@@ -186,7 +194,7 @@ def figures(quick: bool) -> Iterator[Figure]:
                 f"Checking, {title}", checking / finding, "times the finding", shown, at_most=3
             )
         if all(group.values()):
-            yield from _against_walnut(title, group, timed)
+            yield from _against_walnut(title, group, timed, runs)
     if not projected:
         print("\nMONA is not on the PATH, so it is not compared")
     for table, kept, seconds, subsets in ours.answer[1]:
@@ -202,14 +210,15 @@ def figures(quick: bool) -> Iterator[Figure]:
         yield Figure(title, theirs / seconds, "times faster", dict(sides), at_least=1)
 
 
-def _against_walnut(title: str, group: dict[str, str], timed: Timed) -> Iterator[Figure]:
+def _against_walnut(title: str, group: dict[str, str], timed: Timed, runs: int) -> Iterator[Figure]:
     if not (home := os.environ.get("FIBNIM_WALNUT")):
         print(f"\nFIBNIM_WALNUT is not set, so Walnut is not run on {title}")
         return
     claims = [f'eval claim "?msd_fib {text}"' for text in group.values()]
     _, start_up, _ = automata_rivals.walnut(Path(home), [])
     definitions = _SMALL_DEFINITIONS if group is SMALL else [_SAME]
-    verdicts, cpu, reported = automata_rivals.walnut(Path(home), definitions + claims)
+    each = [automata_rivals.walnut(Path(home), definitions + claims) for _ in range(runs)]
+    verdicts, cpu, reported = min(each, key=lambda run: run[2])
     require_same(title, verdicts, timed.verdicts)
     # The JVM compiles on other threads, so Walnut is given the kinder of its two times.
     theirs, finding = min(cpu - start_up, reported), sum(timed.finding)

@@ -50,7 +50,6 @@ def requirement(call: Apply | Call | Recur) -> Tree:
     return TRUE
 
 
-@lru_cache(maxsize=1024)
 def _domain_at(function: Function, args: tuple[Tree, ...]) -> Tree:
     domain, names = parse(function.domain), function.parameters
     if isinstance(function, NumeralFunction):
@@ -58,6 +57,7 @@ def _domain_at(function: Function, args: tuple[Tree, ...]) -> Tree:
     return substitute(domain, dict(zip(names, args, strict=True)))
 
 
+@lru_cache(maxsize=256)
 def defined(tree: Tree, *, eager: bool = False) -> Tree:
     """True exactly where evaluating `tree` meets no undefined value. It has a value everywhere.
 
@@ -106,7 +106,9 @@ class _Definedness:
                     implies(apply("not", self._value(test)), self.of(otherwise)),
                 )
             case Apply() | Call() | Recur():
-                given = replace(tree, args=tuple(map(self._value, tree.args)))
+                given = tree
+                if self.deriving is not None:
+                    given = replace(tree, args=tuple(map(self._value, tree.args)))
                 return all_of(*map(self.of, tree.args), self._of_operation(given))
         return TRUE
 

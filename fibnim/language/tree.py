@@ -203,7 +203,8 @@ def apply(op: str, *args: Tree | int) -> Apply:
 
 
 def all_of(*parts: Tree) -> Tree:
-    kept = tuple(dict.fromkeys(part for whole in parts for part in conjuncts(whole)))
+    listed = [part for whole in parts if whole is not TRUE for part in conjuncts(whole)]
+    kept = tuple(dict.fromkeys(listed) if len(listed) > 1 else listed)
     return Apply("and", kept) if len(kept) > 1 else kept[0] if kept else TRUE
 
 
