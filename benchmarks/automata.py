@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from fractions import Fraction
 from pathlib import Path
+from statistics import median
 from typing import Any
 
 from benchmarks import automata_rivals
@@ -62,9 +63,9 @@ PRUNED = [
     "m < 9 or any(terms(n + t) % 2 == 1 for t in range(m))",
     "any(smallest(n + t) >= m for t in range(4*m))",
 ]
-# A passing disturbance can double a time of milliseconds. So each side's is the least of so many
+# A passing disturbance can double a time of milliseconds. So each side's is the median of so many
 # fresh processes, for the claims that Walnut is given.
-SHORT_RUNS = 3
+SHORT_RUNS = 5
 # Between them, these use every compiled loop.
 WARM_UP = ["recurrent", "least-period", "smallest(20*n) <= 20*n"]
 # Each game's winners are guessed and proved from its moves, in this numeration.
@@ -184,8 +185,8 @@ def figures(quick: bool) -> Iterator[Figure]:
     again = [measure(_everything, brief, warm_up=([WARM_UP], [])) for _ in range(runs - 1)]
     for place, (title, group) in enumerate(groups.items()):
         each = [timed for run in (ours, *again) for timed in run.answer[0][place : place + 1]]
-        timed = min(each, key=lambda timed: sum(timed.finding))
-        finding, checking = sum(timed.finding), min(sum(timed.checking) for timed in each)
+        timed = sorted(each, key=lambda timed: sum(timed.finding))[len(each) // 2]
+        finding, checking = sum(timed.finding), median(sum(timed.checking) for timed in each)
         sides = {"finding": f"{finding:.3f} s CPU", "checking": f"{checking:.3f} s CPU"}
         if group is not SMALL:
             require_same(title, [True] * len(group), timed.verdicts)
@@ -218,7 +219,7 @@ def _against_walnut(title: str, group: dict[str, str], timed: Timed, runs: int) 
     _, start_up, _ = automata_rivals.walnut(Path(home), [])
     definitions = _SMALL_DEFINITIONS if group is SMALL else [_SAME]
     each = [automata_rivals.walnut(Path(home), definitions + claims) for _ in range(runs)]
-    verdicts, cpu, reported = min(each, key=lambda run: run[2])
+    verdicts, cpu, reported = sorted(each, key=lambda run: run[2])[runs // 2]
     require_same(title, verdicts, timed.verdicts)
     # The JVM compiles on other threads, so Walnut is given the kinder of its two times.
     theirs, finding = min(cpu - start_up, reported), sum(timed.finding)

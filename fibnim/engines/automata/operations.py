@@ -40,6 +40,12 @@ def small_steps(system: NumeralSystem) -> dict[Hashable, Any]:
     return {}
 
 
+@lru_cache(maxsize=32)
+def _figures(radix: int, width: int) -> Int64s:
+    """A row for each letter."""
+    return np.array([gather(radix, width, (place,)) for place in range(width)], np.int64).T
+
+
 def _sum_tables(system: NumeralSystem, atom: Linear) -> tuple[int, tuple[object, ...]]:
     """How many sums a state has; and what `loops.sums` needs to know of the atom."""
     radix, growth = system.radix, system.growth
@@ -59,8 +65,7 @@ def _sum_tables(system: NumeralSystem, atom: Linear) -> tuple[int, tuple[object,
     largest = SETTLED // (4 * radix * sum(map(abs, growth.coefficients)))
     if max(*large, -min(small), atom.modulus) > largest // 32:
         raise TooLarge("has coefficients that are too large", may_fit=False)
-    figures = np.array([gather(radix, len(units), (place,)) for place in range(len(units))])
-    columns = (figures.T @ np.array([*units.values()], np.int64)).ravel()
+    columns = (_figures(radix, len(units)) @ np.array([*units.values()], np.int64)).ravel()
     lags = {back * growth.period: n for back, n in enumerate(growth.coefficients, 1) if n}
     rows = (np.array(each, np.int64) for each in (large, small, [*lags], [*lags.values()]))
     if_small = -SETTLED if atom.op == "<=" else SETTLED
@@ -98,9 +103,9 @@ class FastOperations:
         return step
 
     def _new_step(self, operation: Operation, operands: tuple[Automaton, ...]) -> Step:
-        outgrown, reasons = self._too_large.get(key := (operation, operands), (0, ()))
-        if self.budget.states <= outgrown:
-            raise TooLarge(*reasons)
+        key = operation, operands
+        if self._too_large and self.budget.states <= self._too_large.get(key, (0,))[0]:
+            raise TooLarge(*self._too_large[key][1])
         try:
             found, operation = self._built(operation, *operands)
         except TooLarge as error:
