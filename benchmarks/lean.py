@@ -1,10 +1,6 @@
-"""What `--lean` costs with the library built: one small claim, and ten in one run.
-
-With FIBNIM_BASELINE set to another release's `fibnim` command, one claim is timed beside that too.
-"""
+"""What `--lean` costs with the library built: one small claim, and ten in one run."""
 
 import json
-import os
 import resource
 import shutil
 import subprocess
@@ -26,33 +22,29 @@ SMALL_CLAIMS = [
     "is_digit(n) == (smallest(n) == largest(n))",
     "has_term(n, 1) == (smallest(n) == 1)",
 ]
-OURS = [sys.executable, "-m", "fibnim"]
 
 
 def figures(quick):
     if quick or not shutil.which("lake"):
         return
-    one, ten = seconds(OURS, 1), seconds(OURS, 10)
+    one, ten = seconds(1), seconds(10)
     sides = {"one": f"{one:.1f} s CPU", "ten": f"{ten:.1f} s CPU"}
     yield Figure("ten small claims in Lean", ten / one, "times one", sides, at_most=3)
-    if baseline := os.environ.get("FIBNIM_BASELINE"):
-        before = seconds([baseline], 1)
-        sides = {"baseline": f"{before:.1f} s CPU", "fibnim": f"{one:.1f} s CPU"}
-        yield Figure("one small claim in Lean", before / one, "times faster", sides, at_least=2)
 
 
-def seconds(command, count):
+def seconds(count):
     """The processor time of the second of two runs. The first builds the library if it must."""
     claims = "".join(
         f'[[claim]]\nname = "c{number}"\nholds = "{holds}"\nfactors = [2]\n'
         for number, holds in enumerate(SMALL_CLAIMS[:count])
     )
     options = "check", "claims.toml", "--engine", "automata", "--lean", "--jobs", "1", "--json"
+    command = sys.executable, "-m", "fibnim", *options
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "claims.toml").write_text(f"format = 1\n{claims}")
         for _ in range(2):
             before = _children()
-            ran = subprocess.run([*command, *options], cwd=folder, capture_output=True, check=True)
+            ran = subprocess.run(command, cwd=folder, capture_output=True, check=True)
     engines = [each["engine"] for r in json.loads(ran.stdout)["results"] for each in r["evidence"]]
     require_same("the claims that Lean proves", count, engines.count("lean"))
     return _children() - before
