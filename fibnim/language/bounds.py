@@ -1,12 +1,25 @@
 """What is plain from the least value of each name. Where this cannot tell, it says nothing."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 from fibnim.games.caps import Rule
 from fibnim.language.definedness import defined
 from fibnim.language.functions import FUNCTIONS
 from fibnim.language.kinds import sources
-from fibnim.language.tree import TRUE, Apply, Call, Endless, Loop, Name, Number, Over, Tree
+from fibnim.language.tree import (
+    TRUE,
+    Apply,
+    Call,
+    Endless,
+    Loop,
+    Name,
+    Number,
+    Over,
+    Tree,
+    all_of,
+    any_of,
+)
 
 Lows = Mapping[str, int | None]
 
@@ -49,17 +62,22 @@ def always_defined(tree: Tree, lows: Lows, rule: Rule | None = None) -> bool:
     """Under `rule`, or else under every regular rule. Another's digits or replies may end."""
     if rule is not None and not rule.regular and sources(tree):
         return False
-    return _always(defined(tree, eager=True), lows)
+    return unsettled(defined(tree, eager=True), lows) == TRUE
 
 
-def _always(condition: Tree, lows: Lows) -> bool:
+def unsettled(condition: Tree, lows: Lows) -> Tree:
+    """The same truth wherever it has a value, less the parts that are plainly true."""
     match condition:
         case Apply("and", parts):
-            return all(_always(part, lows) for part in parts)
+            return all_of(*(unsettled(part, lows) for part in parts))
         case Apply("or", parts):
-            return any(_always(part, lows) for part in parts)
-        case Apply(">=", (value, Number(bound))):
-            return at_least(value, bound, lows)
+            left = [unsettled(part, lows) for part in parts]
+            return TRUE if TRUE in left else any_of(*left)
+        case Apply(">=", (value, Number(bound))) if at_least(value, bound, lows):
+            return TRUE
+        case Apply("is_digit", (Apply("smallest" | "largest"),)):
+            return TRUE
         case Over("all") | Endless("all"):
-            return _always(condition.body, lows_inside(condition, lows))
-    return condition == TRUE
+            body = unsettled(condition.body, lows_inside(condition, lows))
+            return TRUE if body == TRUE else replace(condition, body=body)
+    return condition

@@ -229,5 +229,10 @@ def test_a_long_negative_sum_refutes_no_true_claim():
     assert decided("sum(-1 for i in range(n)) < 0", ranges=far).verdict == "unknown"
 
 
+@pytest.mark.parametrize(("heap", "verdict"), [("n + 10**9", "proved"), ("10**9 - n", "unknown")])
+def test_a_far_case_with_no_value_is_found_among_settled_ones(heap, verdict):
+    assert decided(f"index(smallest(n)) + index(smallest({heap})) >= 0").verdict == verdict
+
+
 def test_a_long_sum_of_naturals_is_still_not_negative():
     assert decided("sum(smallest(i) for i in range(1, n)) >= 0").verdict == "proved"

@@ -8,7 +8,7 @@ import pytest
 
 from fibnim.errors import Undefined
 from fibnim.games.caps import Factor
-from fibnim.language.bounds import always_defined, least_value
+from fibnim.language.bounds import always_defined, least_value, unsettled
 from fibnim.language.definedness import defined
 from fibnim.language.definitions import body_at, unfolded
 from fibnim.language.interpreter import Unsettled, evaluator
@@ -180,6 +180,21 @@ def test_what_is_plainly_defined(text, always):
     assert always_defined(parse(text), {"n": 1}) is always
     assert always_defined(parse(text), {"n": 1}, TWO) is always
     assert always_defined(parse(text), {"n": 1}, THREE) is False
+
+
+@pytest.mark.parametrize(
+    ("text", "left"),
+    [
+        ("index(smallest(n)) + index(largest(n + 1))", "True"),
+        ("index(smallest(n - 1))", "n - 1 >= 1"),
+        ("index(n + 1)", "is_digit(n + 1)"),
+        ("n > 5 or smallest(n) > smallest(n - 1)", "n > 5 or n - 1 >= 1"),
+        ("sum(terms(t) + terms(n - t) for t in range(9))", "all(n - t >= 0 for t in range(9))"),
+        ("sum(smallest(n) for n in range(9))", "all(n >= 1 for n in range(9))"),
+    ],
+)
+def test_only_what_is_plainly_true_is_dropped(text, left):
+    assert unsettled(defined(parse(text)), {"n": 1}) == parse(left)
 
 
 def test_what_needs_nothing_is_plainly_true_and_eagerness_reaches_into_definitions():

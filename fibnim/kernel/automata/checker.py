@@ -7,7 +7,7 @@ from fibnim.kernel.automata.formula import FALSE, Formula, NotFirstOrder, bounde
 from fibnim.kernel.automata.lowering import Lowering
 from fibnim.kernel.automata.session import Session
 from fibnim.kernel.theorem import Accepted, Goal, NotProved, Scope, Theorem
-from fibnim.language.bounds import always_defined
+from fibnim.language.bounds import unsettled
 from fibnim.language.definedness import defined
 from fibnim.language.statement import Statement
 from fibnim.language.tree import TRUE, Name, Source, Tree, all_of, apply, implies
@@ -28,8 +28,7 @@ def _cases(statement: Statement, lowering: Lowering, tree: Tree) -> Formula:
 def undefined(statement: Statement, lowering: Lowering, eager: bool) -> Formula:
     lows = {variable.name: variable.low for variable in statement.variables}
     given, holds = (
-        TRUE if always_defined(tree, lows) else defined(tree, eager=eager)
-        for tree in (statement.given, statement.holds)
+        unsettled(defined(tree, eager=eager), lows) for tree in (statement.given, statement.holds)
     )
     if given == holds == TRUE:
         return FALSE

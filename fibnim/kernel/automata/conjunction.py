@@ -26,7 +26,7 @@ from fibnim.kernel.automata.numerals import NumeralSystem
 About: TypeAlias = Iterable[str | Linear]
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, slots=True)
 class Relation:
     """The automaton accepts exactly the valid numerals of a relation, padded to any length."""
 
