@@ -188,7 +188,7 @@ def test_what_is_plainly_defined(text, always):
         ("index(smallest(n)) + index(largest(n + 1))", "True"),
         ("index(smallest(n - 1))", "n - 1 >= 1"),
         ("index(n + 1)", "is_digit(n + 1)"),
-        ("n > 5 or smallest(n) > smallest(n - 1)", "n > 5 or n - 1 >= 1"),
+        ("n > 5 or smallest(n) > smallest(n - 1)", "not not n > 5 or n - 1 >= 1"),
         ("sum(terms(t) + terms(n - t) for t in range(9))", "all(n - t >= 0 for t in range(9))"),
         ("sum(smallest(n) for n in range(9))", "all(n >= 1 for n in range(9))"),
     ],
