@@ -300,6 +300,12 @@ def test_a_malformed_automaton_is_seen(change, is_well_formed):
     assert not is_well_formed(replace(ODD, **fields), 3, 1)
 
 
+@pytest.mark.parametrize("is_well_formed", [Automaton.is_well_formed, frontiers.is_well_formed])
+@pytest.mark.parametrize(("letter", "fits"), [(2, True), (3, False)])
+def test_a_letter_is_below_the_size_of_the_alphabet(is_well_formed, letter, fits):
+    assert is_well_formed(from_rows(3, 1, [{letter: 0}], {0}), 3, 1) is fits
+
+
 def test_what_would_fill_the_memory_is_refused(monkeypatch):
     def counting(limit):
         return explore(2, 1, 0, lambda n: [(0, min(n + 1, 9))], bool, limit)

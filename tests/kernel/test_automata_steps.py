@@ -127,6 +127,7 @@ def test_an_index_against_a_heap_has_an_automaton_only_where_its_bounds_agree():
     ("holds", "given", "step"),
     [
         ("smallest(n - 1) >= 1", None, "definedness"),
+        ("n >= 1", "smallest(n - 1) >= 1", "definedness"),
         ("smallest(n) < n", None, "the claim"),
         ("smallest(n) <= n", "is_digit(n) and n == 4", "the premise"),
         ("n * n > 0", None, "the first-order form"),

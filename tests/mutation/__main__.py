@@ -33,7 +33,8 @@ PARTS = {
     ),
     "gate": (
         _in("kernel", "check theorem replay evaluation"),
-        "kernel/test_theorems_and_refutations.py kernel/test_replayed_cases.py",
+        "kernel/test_theorems_and_refutations.py kernel/test_replayed_cases.py "
+        "kernel/test_hidden_domains.py",
     ),
     "meaning": (
         _in("language", "normal_form definedness bounds definitions"),
@@ -50,7 +51,7 @@ PARTS = {
     ),
     "operations": (
         _in("kernel.automata", "automaton products frontiers operations"),
-        "kernel/test_automata_operations.py",
+        "kernel/test_automata_operations.py kernel/test_borrowed_arrays.py",
     ),
     "machines": (
         _in("kernel.automata", "rule_numerals growth numerals slopes machines"),
