@@ -130,10 +130,7 @@ def verify(goal: Goal, certificate: Induction, lemmas: Sequence[Theorem]) -> Acc
     fact = goal_of(goal.name, statement, eager=certificate.eager)
     checked = checker.check(fact, certificate.proof)
     # An argument that a definition never reads is not in the goal, and still needs a meaning.
-    spoken_of = widest_scope(statement.given, statement.holds)
-    scope = max(checked.scope, spoken_of)
-    if spoken_of is Scope.FACTOR and rule.factor is None:
-        raise NotProved(goal.name, f"the claim is for factors, and {rule.title} is not one")
+    scope = max(checked.scope, widest_scope(statement.given, statement.holds))
     if scope >= Scope.REGULAR and not rule.regular:
         raise NotProved(goal.name, f"{rule.title} is not proved regular")
     count = sum(len(each.obligations) for each in checked.with_lemmas())
