@@ -9,8 +9,8 @@ from fibnim.engines.compiler.arithmetic import ARITHMETIC
 from fibnim.engines.compiler.assembler import BIT, WORD, Assembler, Code
 from fibnim.engines.compiler.lookups import Lookups, Peeled
 from fibnim.engines.faster_forms import LISTED_REPLY
+from fibnim.language.bounds import at_least
 from fibnim.language.definedness import requirement
-from fibnim.language.functions import FUNCTIONS
 from fibnim.language.kinds import kind_of, sources
 from fibnim.language.numeral_functions import Matches, NumeralFunction
 from fibnim.language.tree import (
@@ -257,10 +257,10 @@ class TreeWriter:
 
 
 def _goes_without_saying(need: Tree) -> bool:
-    """It asks no more of an argument than every value of that function has."""
+    """It asks no more of an argument than its every value has."""
     match need:
-        case Apply(">=", (Apply(op), Number(floor))) if op in FUNCTIONS:
-            return (least := FUNCTIONS[op].least) is not None and least >= floor
+        case Apply(">=", (value, Number(floor))):
+            return at_least(value, floor, {})
     return False
 
 
